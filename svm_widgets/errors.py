@@ -1,0 +1,24 @@
+"""The errors that users see. Each names the value, the cause and the cure."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import TypeVar
+
+Option = TypeVar("Option")
+
+
+class Unsolvable(ValueError):
+    """The settings are each valid, but on this data they define no model or no step."""
+
+
+def choose(what: str, value: Option, options: Iterable[object]) -> Option:
+    """Return `value` if it is one of `options`; otherwise raise, suggesting the nearest."""
+    options = list(options)
+    if isinstance(value, str | int | None) and value in options:
+        return value
+    by_name = {str(option).lower(): option for option in options}
+    nearest = get_close_matches(str(value).strip().lower(), by_name, n=1)
+    hint = f" Did you mean {by_name[nearest[0]]!r}?" if nearest else ""
+    raise ValueError(
+        f"Unknown {what} {value!r}.{hint} Choose from {', '.join(map(repr, options))}."
+    )

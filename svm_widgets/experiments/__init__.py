@@ -1,0 +1,1 @@
+"""Everything that a view shows, as plain values: traces, frames, edits, paths and searches."""
