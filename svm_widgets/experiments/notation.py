@@ -1,0 +1,153 @@
+"""The two ways of writing an SVM: what each quantity is called, and in which units it is shown.
+
+"alpha" minimises ½‖w‖² + C Σ loss, with multipliers α in [0, C]. "lambda" divides that by C, so
+it minimises Σ loss + (λ/2)‖w‖², with multipliers γ = α/C in [0, 1]. The letters α, β and γ mean
+different things in each, so everything on screen takes its symbols from here.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from svm_widgets.errors import choose
+
+if TYPE_CHECKING:
+    from svm_widgets.experiments.frame import Frame
+    from svm_widgets.variants import Variant
+
+_SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A number as a lecturer writes it: a few digits, a true minus sign and no padding."""
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        text = "∞" if value > 0 else "-∞"
+    elif 10**digits - 0.5 <= abs(value) < 1e6:
+        text = f"{value:.0f}"
+    else:
+        text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e")
+    return text.replace("e+", "e").replace("-", "−")
+
+
+def subscript(symbol: str, index: int | str) -> str:
+    """("α", 12) gives α₁₂. A star or sign follows the index, as in α₃*."""
+    return symbol[0] + str(index).translate(_SUBSCRIPTS) + symbol[1:]
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """The names of one variant's quantities. Pairs are (sign +1, sign −1)."""
+
+    multipliers: tuple[str, str]
+    slacks: tuple[str, str]
+    slack_multipliers: tuple[str, str]
+    coefficient: str  # The weight of a point's kernel in f.
+
+    @property
+    def multiplier(self) -> str:
+        """The name for all dual variables together, as on an axis: "α", or "α, α*"."""
+        return ", ".join(dict.fromkeys(self.multipliers))
+
+
+@dataclass(frozen=True)
+class Units:
+    """Factors that turn a Frame's numbers into a notation's."""
+
+    multiplier: float = 1.0  # For `alpha` and `upper`.
+    level: float = 1.0  # For `rho`, `slack`, and any f, w or b that is not divided by ρ.
+
+    @property
+    def objective(self) -> float:
+        """For the primal and dual objectives and the gap."""
+        return self.multiplier * self.level
+
+
+@dataclass(frozen=True)
+class Notation:
+    """One textbook's symbols and units."""
+
+    name: str
+    title: str
+    regulariser: str  # The setting whose control is shown: "C" or "lam".
+    kernel_gamma: str  # The symbol for the kernel's `gamma`.
+    labels: Mapping[str, str]
+    one_sided: Symbols
+    two_sided: Symbols
+    unit_box: bool  # Whether the objective is divided so that C leaves the multipliers' box.
+
+    def label(self, setting: str) -> str:
+        """The text beside a setting's control."""
+        return self.labels.get(setting, setting)
+
+    def symbols(self, variant: Variant) -> Symbols:
+        return self.two_sided if variant.loss.two_sided else self.one_sided
+
+    def units(self, frame: Frame) -> Units:
+        variant = frame.variant
+        if not self.unit_box or variant.loss.hard:
+            return Units()
+        if "C" in variant.parameters:
+            return Units(multiplier=1 / frame.trace.model.C)
+        if variant.learns == "rho":
+            # The mean slack replaces the sum, which shrinks w, b and ρ along with the multipliers.
+            share = 1 / float(frame.trace.weight.sum())
+            return Units(multiplier=share, level=share)
+        return Units()
+
+    def factor(self, frame: Frame) -> float:
+        """Multiply `frame.alpha` and `frame.upper` by this to get this notation's multipliers."""
+        return self.units(frame).multiplier
+
+    def variable(self, frame: Frame, variable: int) -> str:
+        """One dual variable, under the caller's row number: α₃, α₃* or γ₃⁻."""
+        dual = frame.trace.dual
+        symbol = self.symbols(frame.variant).multipliers[int(dual.sign[variable] < 0)]
+        return subscript(symbol, frame.trace.rows[dual.point[variable]])
+
+    def cap(self, frame: Frame, variable: int | None = None) -> str:
+        """The upper bound of one variable, or of all: "C" where it is C, and else its value."""
+        upper = frame.upper if variable is None else frame.upper[variable : variable + 1]
+        if upper.min() != upper.max():
+            return "its cap"
+        has_c = "C" in frame.variant.parameters
+        if has_c and not self.unit_box and upper[0] == frame.trace.model.C:
+            return "C"
+        return number(upper[0] * self.factor(frame))
+
+
+_LABELS = {"C": "C", "lam": "λ", "nu": "ν", "epsilon": "ε", "rho": "ρ", "radius": "R"}
+
+NOTATIONS: dict[str, Notation] = {
+    "alpha": Notation(
+        name="alpha",
+        title="C and α",
+        regulariser="C",
+        kernel_gamma="γ",
+        labels=_LABELS | {"gamma": "γ", "fit_intercept": "intercept b"},
+        one_sided=Symbols(("α", "α"), ("ξ", "ξ"), ("β", "β"), "y·α"),
+        two_sided=Symbols(("α", "α*"), ("ξ", "ξ*"), ("η", "η*"), "α − α*"),
+        unit_box=False,
+    ),
+    "lambda": Notation(
+        name="lambda",
+        title="λ and γ",
+        regulariser="lam",
+        kernel_gamma="κ",
+        labels=_LABELS | {"gamma": "kernel κ", "fit_intercept": "bias b"},
+        one_sided=Symbols(("γ", "γ"), ("ξ", "ξ"), ("β", "β"), "α"),
+        two_sided=Symbols(("γ⁺", "γ⁻"), ("ξ", "ξ"), ("β", "β"), "α"),
+        unit_box=True,
+    ),
+}
+
+
+def as_notation(notation: str | Notation) -> Notation:
+    """The notation of that name; a misspelt name is refused with the nearest one."""
+    if isinstance(notation, Notation):
+        return notation
+    return NOTATIONS[choose("notation", notation, NOTATIONS)]
