@@ -1,0 +1,143 @@
+"""What one column of a table holds: numbers, numbers left as text, or something else."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+# What people and spreadsheets write in a cell that has no value.
+_BLANKS = ("", "-", "--", "–", "—", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none")
+_TRUTH = {"true": 1.0, "false": 0.0}
+_ID_NAME = re.compile(r"(?i:^(.*[\W_])?(id|uuid)$|^(index|row|unnamed: 0|#)$)|[a-z]I[dD]$")
+_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*"
+
+
+@dataclass(frozen=True)
+class _Spelling:
+    """One way to write numbers: its decimal mark, and the marks between thousands."""
+
+    decimal: str
+    grouping: str
+
+    def read(self, text: pd.Series) -> pd.Series:
+        """The cells as floats, with NaN where a cell is not a number in this spelling."""
+        whole = rf"(?:\d*|[1-9]\d{{0,2}}(?:[{self.grouping}]\d{{3}})+)"
+        pattern = rf"[+-]?(?:{whole}(?:[{self.decimal}]\d*)?(?:e[+-]?\d+)?|inf|infinity)"
+        plain = text.where(text.str.fullmatch(pattern, case=False, na=False))
+        plain = plain.str.replace(f"[{self.grouping}]", "", regex=True)
+        return pd.to_numeric(plain.str.replace(self.decimal, "."), errors="coerce").astype(float)
+
+
+_POINT = _Spelling(".", ", '’\u00a0\u202f")
+_COMMA = _Spelling(",", ". '’\u00a0\u202f")
+
+
+def quote(value: object) -> str:
+    """A name or a cell as a message shows it: `'age'` or `3`, never `np.int64(3)`."""
+    return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def listing(values: object, limit: int = 5) -> str:
+    """The first few values, quoted, and a count of the rest."""
+    items = list(values)  # type: ignore[call-overload]
+    rest = f" and {len(items) - limit} more" if len(items) > limit else ""
+    return ", ".join(map(quote, items[:limit])) + rest
+
+
+def folded(name: object) -> str:
+    """A name without the differences that nobody means: letter case, spaces, a byte-order mark."""
+    return " ".join(str(name).replace("\ufeff", "").split()).casefold()
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    return types.is_any_real_numeric_dtype(column.dtype)
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """The cells as trimmed text, missing ones left missing."""
+    return column.astype("string").str.strip()
+
+
+def is_blank(column: pd.Series) -> pd.Series:
+    """Which cells are missing or hold only spaces."""
+    if holds_numbers(column):
+        return column.isna()
+    return as_text(column).fillna("").eq("").astype(bool)
+
+
+def read_numbers(column: pd.Series, notes: list[str]) -> pd.Series | None:
+    """The column as float64 with NaN in its empty cells, or None if it is not one of numbers.
+
+    A column that is mostly numbers but not wholly, or that can be read in two ways, is an error.
+    """
+    name = quote(column.name)
+    if holds_numbers(column):
+        return column.astype(float)
+    if types.is_complex_dtype(column.dtype):
+        raise ValueError(f"Column {name} holds complex numbers; pass their real and imag parts.")
+    text = as_text(column).str.replace("−", "-")
+    filled = ~(text.isna() | text.str.lower().isin(_BLANKS))
+    if not filled.any():
+        return None
+    if text[filled].str.lower().isin(_TRUTH).all():
+        notes.append(f"Read column {name} as 1 for true and 0 for false.")
+        return text.str.lower().map(_TRUTH).astype(float)
+
+    text, unit = _without_unit(text.where(filled))
+    with_point, with_comma = _POINT.read(text), _COMMA.read(text)
+    numbers = with_comma if with_comma.count() > with_point.count() else with_point
+    if 2 * (with_point.notna() | with_comma.notna()).sum() <= filled.sum():
+        return None
+    if numbers.count() < filled.sum():
+        raise ValueError(
+            f"Column {name} holds numbers, but {first_cell(column, filled & numbers.isna())}. "
+            "Correct or empty that cell, or drop the column."
+        )
+    # A lone point is read as Python reads it; a lone comma before three digits could be either.
+    unclear = text.str.contains(",", na=False) & (with_point != with_comma)
+    if with_comma.count() == with_point.count() and unclear.any():
+        raise ValueError(
+            f"In column {name}, {first_cell(column, unclear)}, whose comma may mark decimals or "
+            "thousands. Say which when reading the file: pandas.read_csv(path, decimal=',') or "
+            "pandas.read_csv(path, thousands=',')."
+        )
+    if types.infer_dtype(column) not in ("integer", "floating", "mixed-integer-float", "decimal"):
+        how = " with a decimal comma" if numbers is with_comma else ""
+        how += f", without the {unit!r}" if unit else ""
+        notes.append(f"Read the text in column {name} as numbers{how}.")
+    return numbers
+
+
+def _without_unit(text: pd.Series) -> tuple[pd.Series, str]:
+    """Strip a currency or percent sign that every cell has."""
+    for unit in "%$€£¥":
+        if text.dropna().str.contains(unit, regex=False).all():
+            return text.str.replace(unit, "").str.strip(), unit
+    return text, ""
+
+
+def first_cell(column: pd.Series, where: pd.Series) -> str:
+    """ "row 3 has 'abc'", for the first of the cells marked in `where`."""
+    position = int(np.argmax(where.to_numpy(dtype=bool)))
+    return f"row {quote(column.index[position])} has {quote(column.iloc[position])}"
+
+
+def is_row_id(numbers: pd.Series) -> bool:
+    """Whether a column names its rows: it is called an id, and holds distinct whole numbers."""
+    values = numbers.dropna()
+    named_so = _ID_NAME.search(str(numbers.name).strip()) is not None
+    return named_so and values.is_unique and bool((values == values.round()).all())
+
+
+def why_not_numbers(column: pd.Series) -> str:
+    """What a column holds instead of numbers, and how to make a feature of it."""
+    if (
+        types.infer_dtype(column).startswith(("date", "time", "period"))
+        or as_text(column).dropna().str.fullmatch(_DATE).all()
+    ):
+        return "it holds dates or times; convert them to numbers, such as days, to use it"
+    if as_text(column).dropna().is_unique:
+        return "it holds different text in every row, like a name or an id"
+    return "it holds text; pandas.get_dummies turns categories into numbers"

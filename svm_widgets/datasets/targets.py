@@ -1,0 +1,117 @@
+"""The target column: which task it implies, and its cells as labels or as numbers."""
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from svm_widgets.datasets.columns import (
+    as_text,
+    first_cell,
+    folded,
+    holds_numbers,
+    is_blank,
+    listing,
+    quote,
+    read_numbers,
+)
+
+MAX_CLASSES = 100
+_MOST_CLASSES_GUESSED = 20
+
+
+def read_target(column: pd.Series, task: str | None, notes: list[str]) -> tuple[pd.Series, str]:
+    """The target with its empty cells missing, and the task: the given one, or else its own."""
+    name = quote(column.name)
+    if is_blank(column).all():
+        raise ValueError(f"The target {name} is empty; choose a column that has values.")
+    if types.infer_dtype(column).startswith(("date", "time", "period")):
+        raise ValueError(f"The target {name} holds dates or times; convert it to numbers first.")
+    if task == "regression":
+        numbers = read_numbers(column, notes)
+        if numbers is None:
+            raise ValueError(
+                f"Regression needs numbers, but in the target {name} "
+                f"{first_cell(column, ~is_blank(column))}. Choose a classifier, such as 'c-svc'."
+            )
+        return numbers, task
+
+    numbers = None if _is_labels(column) else read_numbers(column, notes)
+    if numbers is None:
+        return _tidy_labels(column, notes), "classification"
+    if (task or _task_of(numbers, notes)) == "regression":
+        return numbers, "regression"
+    fractional = numbers.notna() & (numbers != numbers.round())
+    if fractional.any() and numbers.nunique() > 2:
+        raise ValueError(
+            f"A classifier needs classes, but the target {name} is continuous: "
+            f"{first_cell(numbers, fractional)}. Choose a regression, such as 'epsilon-svr'."
+        )
+    return (column if holds_numbers(column) else numbers), "classification"
+
+
+def _is_labels(column: pd.Series) -> bool:
+    """Whether the column is one of names, even if some of them, such as "1" and "3+", are digits."""
+    if holds_numbers(column):
+        return False
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return True
+    distinct = as_text(column[~is_blank(column)]).drop_duplicates()
+    numeric = distinct.str.fullmatch(r"[-+−]?[\d.,]*\d(?:[eE][-+]?\d+)?")
+    return (not numeric.all() and len(distinct) <= min(_MOST_CLASSES_GUESSED, len(column) / 2)) or (
+        not distinct.str.contains(r"\d").any()
+    )
+
+
+def _task_of(numbers: pd.Series, notes: list[str]) -> str:
+    """Whole numbers are classes if they are few and repeat; the note says how to overrule that."""
+    values = numbers.dropna()
+    distinct = values.nunique()
+    if (values != values.round()).any():
+        return "regression"
+    if distinct <= 2:
+        return "classification"
+    few = distinct <= min(_MOST_CLASSES_GUESSED, len(values) / 2)
+    chosen, other = ("classes", "epsilon-svr") if few else ("amounts", "c-svc")
+    notes.append(
+        f"The target {quote(numbers.name)} has {distinct} different whole numbers, taken as "
+        f"{chosen}. For {'regression' if few else 'classes'}, pass model={other!r}."
+    )
+    return "classification" if few else "regression"
+
+
+def _tidy_labels(column: pd.Series, notes: list[str]) -> pd.Series:
+    """Labels that differ only in letter case or spaces are one class, in its commonest spelling."""
+    labels = column.astype(object).where(~is_blank(column))
+    kind = types.infer_dtype(labels)
+    if kind in ("boolean", "integer", "floating", "mixed-integer-float"):
+        return labels
+    if kind != "string":
+        notes.append(f"Read the labels in {quote(column.name)} as text; they are of mixed types.")
+    labels = labels.map(str, na_action="ignore")
+    spellings: dict[str, list[str]] = {}
+    for label in labels.value_counts().index:
+        # Single letters keep their case: "a" and "A" are classes of their own in handwriting.
+        key = label.strip() if len(label.strip()) == 1 else folded(label)
+        spellings.setdefault(key, []).append(label)
+    renamed = {label: group[0].strip() for group in spellings.values() for label in group}
+    if changed := [label for label, tidy in renamed.items() if label != tidy]:
+        notes.append(
+            f"In {quote(column.name)}, read {listing(changed)} as "
+            f"{listing(renamed[label] for label in changed)}."
+        )
+    return labels.map(renamed)
+
+
+def as_array(target: pd.Series) -> np.ndarray:
+    """A complete target as an array of numbers, booleans or text, never of objects."""
+    return np.array(target.tolist())
+
+
+def classes_of(y: np.ndarray, name: str) -> np.ndarray:
+    classes = np.unique(y)
+    if len(classes) > MAX_CLASSES:
+        raise ValueError(
+            f"The target {name!r} has {len(classes)} classes, and the limit is {MAX_CLASSES}. "
+            "Choose another target, merge rare classes, or use a regression."
+        )
+    return classes
