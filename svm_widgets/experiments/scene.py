@@ -1,0 +1,35 @@
+"""All that the views show at one moment."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from svm_widgets.datasets import Dataset
+    from svm_widgets.experiments.frame import Frame
+    from svm_widgets.experiments.notation import Notation
+
+PHASES = ("choose", "solve", "clip", "update")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A frame, with the data that it was fitted to and the words to describe it in.
+
+    In slow motion `frame` is the step being taken and `phase` is one of `PHASES`.
+    `check` is the last frame of cvxopt's solve of the same problem, while that is asked for.
+    """
+
+    frame: Frame
+    notation: Notation
+    dataset: Dataset
+    phase: str | None = None
+    check: Frame | None = None
+
+    @property
+    def standing(self) -> Frame:
+        """The iterate that the solver stands on: the previous one until the update phase."""
+        if self.phase in (None, PHASES[-1]):
+            return self.frame
+        return self.frame.trace[self.frame.step - 1]

@@ -1,0 +1,161 @@
+"""Colours, the style sheet, and the chart parts that all panels share.
+
+Each colour has one meaning. It is a CSS variable, so that it follows a switch of theme, and its
+fallback is its value on white paper.
+"""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+import bqplot as bq
+import ipywidgets as widgets
+import numpy as np
+from numpy.typing import ArrayLike
+
+POSITIVE = "var(--svmw-positive, #1f6fc4)"  # labels, coefficients and f above zero
+NEGATIVE = "var(--svmw-negative, #e07400)"  # and below zero
+INK = "var(--svmw-ink, #1c1e21)"  # the model: boundary, curve, support vectors, the dual
+MUTED = "var(--svmw-muted, #697079)"  # guides, caps and notes
+FAINT = "var(--svmw-faint, #dfe2e6)"  # grids and shading
+PAPER = "var(--svmw-paper, #ffffff)"
+MOVED = "var(--svmw-moved, #c2188f)"  # the variables of the current step
+SELECTED = "var(--svmw-selected, #00936c)"  # the hovered or pinned point
+CHECK = "var(--svmw-check, #7a4fd6)"  # a second opinion: cvxopt, or the primal beside the dual
+
+POSITIVE_MARKER = "circle"
+NEGATIVE_MARKER = "triangle-up"
+FONT_SIZE = 14
+ROOT_CLASS = "svmw"
+
+Scales = dict[str, bq.Scale]
+
+
+def style_sheet() -> widgets.HTML:
+    """A hidden child that styles its root, which must have the class `ROOT_CLASS`."""
+    css = files(__package__).joinpath("theme.css").read_text(encoding="utf-8")
+    return styled(widgets.HTML(f"<style>{css}</style>"), "svmw-hidden")
+
+
+def styled(widget: Any, *classes: str) -> Any:
+    for name in classes:
+        widget.add_class(name)
+    return widget
+
+
+def scales() -> Scales:
+    """Linear x and y scales that stay where `set_range` puts them; at first from 0 to 1."""
+    return {name: bq.LinearScale(min=0.0, max=1.0, allow_padding=False) for name in "xy"}
+
+
+def set_range(scale: bq.Scale, low: float, high: float) -> None:
+    put(scale, min=float(low), max=float(high))
+
+
+def axis(scale: bq.Scale, label: str = "", side: str = "bottom", **traits: Any) -> bq.Axis:
+    defaults = {
+        "grid_lines": "none",
+        "label_offset": "34px" if side in ("bottom", "top") else "42px",
+        "tick_format": "~g",
+    }
+    return bq.Axis(scale=scale, label=label, side=side, **(defaults | traits))
+
+
+def set_axis(axis: bq.Axis, low: float, high: float, label: str, ticks: int = 5) -> None:
+    """Fix an axis's range and label, with at most `ticks` ticks at round values."""
+    set_range(axis.scale, low, high)
+    put(axis, label=label, tick_values=round_ticks(low, high, ticks))
+
+
+def round_ticks(low: float, high: float, most: int = 5) -> np.ndarray:
+    """Multiples of 1, 2 or 5 times a power of ten; bqplot's `num_ticks` are not round."""
+    if not high > low:
+        return np.array([low])
+    power = 10.0 ** np.floor(np.log10((high - low) / most))
+    for step in power * np.array([1, 2, 5, 10, 20]):
+        first, last = np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9)
+        if last - first < most:
+            break
+    return np.arange(first, last + 1) * step + 0.0
+
+
+def figure(marks: Sequence[bq.Mark], axes: Sequence[bq.Axis], **margin: int) -> bq.Figure:
+    """A figure that fills its slot. Keywords override the margins, in pixels."""
+    # Unused by our marks, but a figure that is given none builds two scales of its own.
+    shared = {f"scale_{name}": marks[0].scales[name] for name in "xy" if name in marks[0].scales}
+    return bq.Figure(
+        marks=list(marks),
+        axes=list(axes),
+        fig_margin={"top": 8, "right": 14, "bottom": 40, "left": 58} | margin,
+        padding_y=0,
+        display_toolbar=False,
+        **shared,
+    )
+
+
+def line(scales: Scales, color: str = INK, **traits: Any) -> bq.Lines:
+    return bq.Lines(scales=scales, **({"colors": [color], "enable_hover": False} | traits))
+
+
+def area(scales: Scales, color: str, opacity: float = 0.15, **traits: Any) -> bq.Lines:
+    """A filled polygon with no outline."""
+    fill = {"fill": "inside", "fill_colors": [color], "fill_opacities": [opacity]}
+    return line(scales, color, **(fill | {"stroke_width": 0} | traits))
+
+
+def dots(scales: Scales, color: str = INK, size: int = 64, **traits: Any) -> bq.Scatter:
+    """Filled markers, which take the pointer; `size` is an area in square pixels."""
+    return bq.Scatter(scales=scales, default_size=size, **({"colors": [color]} | traits))
+
+
+def rings(scales: Scales, color: str, size: int = 300, **traits: Any) -> bq.Scatter:
+    """Hollow markers, which let the pointer through to what lies under them."""
+    return dots(scales, color, size, **({"fill": False, "stroke_width": 2.5} | traits))
+
+
+def text(scales: Scales, color: str = INK, **traits: Any) -> bq.Label:
+    defaults = {"colors": [color], "default_size": FONT_SIZE, "font_weight": "normal"}
+    return bq.Label(scales=scales, **(defaults | {"apply_clip": False} | traits))
+
+
+def sign_colors(signs: ArrayLike) -> list[str]:
+    return [POSITIVE if sign > 0 else NEGATIVE for sign in np.ravel(signs)] or [POSITIVE]
+
+
+def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> dict[str, np.ndarray]:
+    """The `x` and `y` of one line mark that draws separate segments."""
+    x0, y0, x1, y1, gap = np.broadcast_arrays(np.atleast_1d(x0), y0, x1, y1, np.nan)
+    return {
+        "x": np.column_stack([x0, x1, gap]).ravel()[:-1],
+        "y": np.column_stack([y0, y1, gap]).ravel()[:-1],
+    }
+
+
+def put(widget: widgets.Widget, **traits: Any) -> None:
+    """Send the traits that differ, in one message, so that x and y arrive together.
+
+    Arrays are copied, because a mark keeps the array that it is given.
+    """
+    changed = {}
+    for name, value in traits.items():
+        old = getattr(widget, name)
+        if isinstance(old, np.ndarray) or isinstance(value, np.ndarray):
+            value = np.array(value)
+            if not _same_array(old, value):
+                changed[name] = value
+        elif old != value:
+            changed[name] = value
+    if changed:
+        with widget.hold_sync():
+            for name, value in changed.items():
+                setattr(widget, name, value)
+
+
+def clear(*marks: bq.Mark) -> None:
+    for mark in marks:
+        put(mark, x=[], y=[])
+
+
+def _same_array(old: np.ndarray | None, new: np.ndarray) -> bool:
+    # Bytes, because NaN separates the pieces of a line and is not equal to itself.
+    return old is not None and old.shape == new.shape and old.tobytes() == new.tobytes()

@@ -1,0 +1,40 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.browser.lab import find_chromium, open_lab
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.browser)
+
+
+@pytest.fixture(scope="session")
+def lab():
+    """One JupyterLab and one Chromium for all browser tests."""
+    if find_chromium() is None:
+        reason = "the browser tests need Chromium on PATH"
+        if os.environ.get("CI") == "true":
+            pytest.fail(reason)
+        pytest.skip(reason)
+    with open_lab() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def shared_notebook(lab):
+    with lab.notebook() as opened:
+        yield opened
+
+
+@pytest.fixture
+def notebook(shared_notebook):
+    """A notebook whose kernel has served earlier tests. A console error fails the test."""
+    shared_notebook.page.bring_to_front()
+    yield shared_notebook
+    errors = shared_notebook.errors[:]
+    shared_notebook.errors.clear()
+    assert not errors, "\n".join(errors)
