@@ -98,7 +98,7 @@ def default_feature_names(count: int) -> tuple[str, ...]:
 # fmt: off
 _DECLARATIONS = (
     Generated("moons", "Two moons", "classification",
-              "No straight line will do; a kernel bends the boundary.", shapes.moons, 60, 0.2),
+              "No straight line will do; a kernel bends the boundary.", shapes.moons, 60, 0.17),
     Generated("separable", "Separable", "classification",
               "A few points fix the widest street; the rest could go.", shapes.separable, 30, 0.5),
     Generated("overlapping", "Overlapping", "classification",
@@ -125,7 +125,8 @@ _DECLARATIONS = (
               "Each pair of classes is a problem with duals of its own.",
               shapes.three_classes, 60, 0.7),
     Generated("sinc", "Sinc wave", "regression",
-              "Points inside the tube cost nothing and drop out of the fit.", shapes.sinc, 40, 0.1),
+              "Points inside the tube cost nothing and drop out of the fit.",
+              shapes.sinc, 40, 0.13),
     Generated("line", "Noisy line", "regression",
               "The flattest line whose tube holds most of the points.", shapes.line, 20, 0.15),
     Generated("line-outliers", "Line with outliers", "regression",

@@ -1,6 +1,7 @@
 """What one column of a table holds: numbers, numbers left as text, or something else."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,8 +31,8 @@ class _Spelling:
         return pd.to_numeric(plain.str.replace(self.decimal, "."), errors="coerce").astype(float)
 
 
-_POINT = _Spelling(".", ", '’\u00a0\u202f")
-_COMMA = _Spelling(",", ". '’\u00a0\u202f")
+_POINT = _Spelling(".", ", '’")
+_COMMA = _Spelling(",", ". '’")
 
 
 def quote(value: object) -> str:
@@ -39,9 +40,9 @@ def quote(value: object) -> str:
     return repr(value.item() if isinstance(value, np.generic) else value)
 
 
-def listing(values: object, limit: int = 5) -> str:
+def listing(values: Iterable[object], limit: int = 5) -> str:
     """The first few values, quoted, and a count of the rest."""
-    items = list(values)  # type: ignore[call-overload]
+    items = list(values)
     rest = f" and {len(items) - limit} more" if len(items) > limit else ""
     return ", ".join(map(quote, items[:limit])) + rest
 
@@ -53,6 +54,10 @@ def folded(name: object) -> str:
 
 def holds_numbers(column: pd.Series) -> bool:
     return types.is_any_real_numeric_dtype(column.dtype)
+
+
+def holds_dates(column: pd.Series) -> bool:
+    return types.infer_dtype(column).startswith(("date", "time", "period"))
 
 
 def as_text(column: pd.Series) -> pd.Series:
@@ -77,7 +82,7 @@ def read_numbers(column: pd.Series, notes: list[str]) -> pd.Series | None:
         return column.astype(float)
     if types.is_complex_dtype(column.dtype):
         raise ValueError(f"Column {name} holds complex numbers; pass their real and imag parts.")
-    text = as_text(column).str.replace("−", "-")
+    text = as_text(column).str.normalize("NFKC").str.replace("−", "-")
     filled = ~(text.isna() | text.str.lower().isin(_BLANKS))
     if not filled.any():
         return None
@@ -119,7 +124,7 @@ def _without_unit(text: pd.Series) -> tuple[pd.Series, str]:
 
 
 def first_cell(column: pd.Series, where: pd.Series) -> str:
-    """ "row 3 has 'abc'", for the first of the cells marked in `where`."""
+    """Words such as "row 3 has 'abc'", for the first of the cells marked in `where`."""
     position = int(np.argmax(where.to_numpy(dtype=bool)))
     return f"row {quote(column.index[position])} has {quote(column.iloc[position])}"
 
@@ -133,10 +138,7 @@ def is_row_id(numbers: pd.Series) -> bool:
 
 def why_not_numbers(column: pd.Series) -> str:
     """What a column holds instead of numbers, and how to make a feature of it."""
-    if (
-        types.infer_dtype(column).startswith(("date", "time", "period"))
-        or as_text(column).dropna().str.fullmatch(_DATE).all()
-    ):
+    if holds_dates(column) or as_text(column).dropna().str.fullmatch(_DATE).all():
         return "it holds dates or times; convert them to numbers, such as days, to use it"
     if as_text(column).dropna().is_unique:
         return "it holds different text in every row, like a name or an id"

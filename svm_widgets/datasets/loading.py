@@ -1,16 +1,19 @@
 """Whatever the user passes as data, to one checked `Dataset`."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
 from svm_widgets.datasets import tables, targets
-from svm_widgets.datasets.catalogue import DATASETS
+from svm_widgets.datasets.catalogue import DATASETS, default_feature_names
 from svm_widgets.datasets.columns import (
     first_cell,
+    folded,
     is_blank,
     is_row_id,
     listing,
@@ -22,12 +25,15 @@ from svm_widgets.datasets.record import TASKS, Dataset
 from svm_widgets.errors import choose
 
 
-def load(data: Any, target: Any = None, task: str | None = None) -> Dataset:
+def load(data: Any, target: Any = None, task: str | None = None, encoder: Any = None) -> Dataset:
     """Check `data` and return it as a `Dataset` that shares no memory with it.
 
     `data` is a name in `DATASETS`, an array, a list of rows, a pandas or Polars table, or a
     `Dataset`. `target` is a column's name or one value per row. `task` is one of `TASKS`; left
     out, the target decides. What is left out or retyped is told in `Dataset.notes`.
+
+    `encoder` is a scikit-learn transformer for columns that are not yet plain numbers. A copy of
+    it is fitted on the table as it is, text and gaps included, and its output is the features.
     """
     if task is not None:
         choose("task", task, TASKS)
@@ -37,11 +43,20 @@ def load(data: Any, target: Any = None, task: str | None = None) -> Dataset:
     if isinstance(data, Dataset):
         if target is not None:
             raise ValueError(f"{data.name!r} comes with its own target; leave the target out.")
-        return data if task in (None, data.task) else _for_task(data, task)
+        if encoder is None:
+            return data if task in (None, data.task) else _for_task(data, task)
+        return replace(load(*_as_table(data), task or data.task, encoder), name=data.name)
 
     notes: list[str] = []
     table, column = _split(data, target, notes)
-    return _assemble(_features(table, notes), column, task, notes)
+    if encoder is not None:
+        encoder = clone(encoder).fit(table, column)
+        table = _encoded(table, encoder)
+        notes.append("The features are those that the pipeline's first steps make of the columns.")
+        features = _numbers_in_every_column(table, notes)
+    else:
+        features = _features(table, notes)
+    return replace(_assemble(features, column, task, notes), encoder=encoder)
 
 
 def load_test(test: Any, train: Dataset) -> Dataset:
@@ -60,6 +75,8 @@ def load_test(test: Any, train: Dataset) -> Dataset:
     try:
         tables.refuse_path(data)
         table, column = _split(data, target, notes)
+        if train.encoder is not None:
+            table = _encoded(table, train.encoder)
         features = _same_features(table, train, tables.has_column_names(data), notes)
         held_out = _assemble(features, column, train.task, notes)
         y = held_out.y if train.classes is None else _same_classes(held_out, train.classes)
@@ -74,10 +91,23 @@ def load_test(test: Any, train: Dataset) -> Dataset:
     )
 
 
-def _for_task(data: Dataset, task: str | None) -> Dataset:
+def _as_table(data: Dataset) -> tuple[pd.DataFrame, pd.Series | None]:
     features = pd.DataFrame(data.X, index=data.index, columns=data.feature_names)
     column = None if data.y is None else pd.Series(data.y, data.index, name=data.target_name)
-    return replace(_assemble(features, column, task, list(data.notes)), name=data.name)
+    return features, column
+
+
+def _for_task(data: Dataset, task: str | None) -> Dataset:
+    assembled = _assemble(*_as_table(data), task, list(data.notes))
+    return replace(assembled, name=data.name, encoder=data.encoder)
+
+
+def _encoded(table: pd.DataFrame, encoder: Any) -> pd.DataFrame:
+    encoded = tables.as_table(encoder.transform(table)).set_axis(table.index)
+    # Custom transformers need not name their output.
+    with suppress(AttributeError):
+        encoded = encoded.set_axis(encoder.get_feature_names_out(), axis="columns")
+    return encoded
 
 
 def _split(data: Any, target: Any, notes: list[str]) -> tuple[pd.DataFrame, pd.Series | None]:
@@ -96,15 +126,15 @@ def _split(data: Any, target: Any, notes: list[str]) -> tuple[pd.DataFrame, pd.S
         label = tables.find_column(table, target, notes)
         return table[rows].drop(columns=[label]), table[label][rows]
 
-    column = _beside(given, target).iloc[len(given) - len(table) :]
+    column = _beside(data, given, target).iloc[len(given) - len(table) :]
     if column.name in table.columns and table[column.name].equals(column):
         notes.append(f"Left out column {quote(column.name)}: it is the target.")
         table = table.drop(columns=[column.name])
     return table[rows], column[rows]
 
 
-def _beside(table: pd.DataFrame, target: Any) -> pd.Series:
-    """A target given as values, lined up with the table's rows."""
+def _beside(data: Any, table: pd.DataFrame, target: Any) -> pd.Series:
+    """A target given as values, lined up with the rows of `table`, which is `data` as a table."""
     values = tables.as_table(target)
     if values.shape != (len(table), 1):
         raise ValueError(
@@ -113,12 +143,8 @@ def _beside(table: pd.DataFrame, target: Any) -> pd.Series:
         )
     column = values.iloc[:, 0]
     # pandas users expect rows to match by index and scikit-learn users by position.
-    if (
-        isinstance(target, pd.Series | pd.DataFrame)
-        and not isinstance(table.index, pd.RangeIndex)
-        and not column.index.equals(table.index)
-        and column.index.isin(table.index).all()
-    ):
+    shuffled = not column.index.equals(table.index) and column.index.isin(table.index).all()
+    if shuffled and isinstance(data, pd.Series | pd.DataFrame) and hasattr(target, "iloc"):
         raise ValueError(
             "The data and the target have the same row labels in different orders. Pass "
             "y.loc[X.index] to match rows by label, or y.to_numpy() to match them by position."
@@ -152,7 +178,7 @@ def _same_features(
     table: pd.DataFrame, train: Dataset, named: bool, notes: list[str]
 ) -> pd.DataFrame:
     names = train.feature_names
-    if named and names != tables.default_feature_names(len(names)):
+    if named and names != default_feature_names(len(names)):
         table = table.rename(columns=str)
         table = table[[tables.find_column(table, name, notes) for name in names]]
     elif len(table.columns) > len(names):
@@ -162,20 +188,24 @@ def _same_features(
             f"There are {len(table.columns)} features, but the model is trained on {len(names)}: "
             f"{listing(names)}. Pass the same columns."
         )
+    return _numbers_in_every_column(table, notes)
+
+
+def _numbers_in_every_column(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     features = {}
     for name, column in table.items():
         features[name] = read_numbers(column, notes)
         if features[name] is None:
-            raise ValueError(f"Column {quote(name)} has no numbers, unlike in the training data.")
+            raise ValueError(f"The model needs numbers in column {quote(name)}, and it has none.")
     return pd.DataFrame(features)
 
 
 def _same_classes(held_out: Dataset, classes: np.ndarray) -> np.ndarray:
     """The held-out labels in the training data's own spelling and type."""
     labels = pd.Series(held_out.y, held_out.index)
-    codes = {tables.folded(label): code for code, label in enumerate(classes)}
+    codes = {folded(label): code for code, label in enumerate(classes)}
     exact = {label: code for code, label in enumerate(classes.tolist())}
-    found = labels.map(lambda label: exact.get(label, codes.get(tables.folded(label), -1)))
+    found = labels.map(lambda label: exact.get(label, codes.get(folded(label), -1)))
     if (found < 0).any():
         raise ValueError(
             f"In the target, {first_cell(labels, found < 0)}, which is not among the training "

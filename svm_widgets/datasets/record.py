@@ -1,6 +1,7 @@
 """The checked data that everything else works on."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,8 @@ class Dataset:
     `X` is float64 with one row per point. `y` holds the user's own labels (classification),
     float64 values (regression) or None (novelty). `classes` holds the sorted labels; of two, the
     second is the positive class. `index` gives each row's label in the user's table. `notes` has
-    a sentence for everything that was left out, retyped or decided on the way here.
+    a sentence for everything that was left out, retyped or decided on the way here. `encoder`
+    is the fitted transformer that made `X` from the user's columns, if one did.
     """
 
     X: np.ndarray
@@ -26,3 +28,4 @@ class Dataset:
     index: np.ndarray
     notes: tuple[str, ...] = ()
     name: str = "your data"
+    encoder: Any = None

@@ -9,12 +9,13 @@ import pandas as pd
 import scipy.sparse
 
 from svm_widgets.datasets.catalogue import default_feature_names
-from svm_widgets.datasets.columns import as_text, folded, holds_numbers, is_blank, listing, quote
+from svm_widgets.datasets.columns import as_text, folded, is_blank, listing, quote
 from svm_widgets.errors import choose
 
 MAX_DENSE_CELLS = 50_000_000
 _ROWS_ABOVE_HEADER = 20
-_SEPARATORS = (";", "\t", "|", ",")
+_SEPARATORS = (";", "\t", "|")
+_SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
 def refuse_path(data: object) -> None:
@@ -66,7 +67,7 @@ def _as_matrix(data: Any) -> np.ndarray:
                     "the same features, and pass X and y as two arguments."
                 )
     if isinstance(data, np.ma.MaskedArray):
-        data = data.astype(float).filled(np.nan)
+        data = np.ma.filled(data.astype(float), np.nan)
     array = np.asarray(data, dtype=object if isinstance(data, list | tuple) else None)
     if array.ndim not in (1, 2):
         raise ValueError(
@@ -77,58 +78,56 @@ def _as_matrix(data: Any) -> np.ndarray:
 
 
 def with_header(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """The table under its real column names, which a title in the file pushes down into the rows."""
+    """The table under its real column names, which a title in the file pushes into the rows."""
     if table.empty:
         raise ValueError(f"The data has shape {table.shape}; pass at least one row and one column.")
-    _refuse_unsplit(table)
-    unnamed = [not folded(name) or folded(name).startswith(("unnamed: ", "_duplicated_"))
-               for name in table.columns]  # fmt: skip
-    if len(unnamed) > 1 and all(unnamed[1:]) and not any(map(holds_numbers, _filled(table))):
-        table = _promote_header(table, notes)
     if table.columns.has_duplicates:
         twice = table.columns[table.columns.duplicated()][0]
         raise ValueError(f"Two columns are called {quote(twice)}; rename or drop one of them.")
-    return table
-
-
-def _filled(table: pd.DataFrame) -> list[pd.Series]:
-    return [column for _, column in table.items() if not is_blank(column).all()]
-
-
-def _promote_header(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    top = table.head(_ROWS_ABOVE_HEADER)
-    filled = sum(~is_blank(column).to_numpy() for _, column in top.items())
-    row = int(np.argmax(filled))
-    names = as_text(table.iloc[row])
-    if pd.to_numeric(names, errors="coerce").notna().any():
+    if len(table.columns) == 1:
+        _refuse_unsplit(table)
+    row = _header_row(table)
+    if row is None:
         return table
-    notes.append(
-        f"Took the column names from row {quote(table.index[row])}, and left out the title above."
-    )
-    names = [f"Unnamed: {place}" if pd.isna(name) else name for place, name in enumerate(names)]
-    return table.iloc[row + 1 :].set_axis(names, axis="columns")
+    if _has_stray_index(table):
+        raise ValueError(
+            f"The table's header starts with {quote(table.columns[0])}, which looks like a title. "
+            f"Skip the lines above the real header: pandas.read_csv(path, skiprows={row + 1})."
+        )
+    notes.append(f"Took the column names from row {row}, and left out the title above it.")
+    cells = enumerate(as_text(table.iloc[row]))
+    names = [f"Unnamed: {place}" if pd.isna(name) else name for place, name in cells]
+    return with_header(table.iloc[row + 1 :].set_axis(names, axis="columns"), notes)
+
+
+def _header_row(table: pd.DataFrame) -> int | None:
+    """The first full row, if it is all words and the present header has holes, as a title has."""
+    has_holes = any(
+        not name or name.startswith(("unnamed: ", "_duplicated_"))
+        for name in map(folded, table.columns[1:])
+    ) or (len(table.columns) == 1 and _has_stray_index(table))
+    if not has_holes:
+        return None
+    top = table.head(_ROWS_ABOVE_HEADER)
+    row = int(np.argmax(sum(~is_blank(column).to_numpy() for _, column in top.items())))
+    cells = as_text(table.iloc[row]).dropna()
+    return None if cells.empty or pd.to_numeric(cells, errors="coerce").notna().any() else row
 
 
 def _refuse_unsplit(table: pd.DataFrame) -> None:
-    """Catch a file that was read with the wrong separator, or with a title as its header."""
+    """Catch a file that was read with the wrong separator, and so has one column."""
     header = str(table.columns[0])
-    if len(table.columns) > 1 or (holds_numbers(table.iloc[:, 0]) and table.index.nlevels == 1):
-        if not any(separator in header for separator in _SEPARATORS[:2]):
-            return
     for separator in _SEPARATORS:
-        if separator in header and len(table.columns) == 1:
+        if separator in header and (isinstance(table.iloc[0, 0], str) or _has_stray_index(table)):
             raise ValueError(
                 f"The table has the one column {header!r}, so its file was not split into "
                 f"columns. Read it with pandas.read_csv(path, sep={separator!r})."
             )
-    # With a one-cell title for a header, pandas makes an index of all columns but the last.
-    if len(table.columns) == 1 and not isinstance(table.index, pd.RangeIndex):
-        first_row = [*np.atleast_1d(table.index[0]), table.iloc[0, 0]]
-        if table.index.names[0] is None and all(isinstance(cell, str) for cell in first_row):
-            raise ValueError(
-                f"The table has the one column {header!r}, which looks like a title above the "
-                "header. Skip the lines above the header: pandas.read_csv(path, skiprows=1)."
-            )
+
+
+def _has_stray_index(table: pd.DataFrame) -> bool:
+    """pandas makes a nameless index of the cells for which a short header has no names."""
+    return not isinstance(table.index, pd.RangeIndex) and table.index.names[0] is None
 
 
 def find_column(table: pd.DataFrame, name: Hashable, notes: list[str]) -> Hashable:
@@ -145,7 +144,7 @@ def find_column(table: pd.DataFrame, name: Hashable, notes: list[str]) -> Hashab
 
 
 def rows_with_data(table: pd.DataFrame, notes: list[str]) -> np.ndarray:
-    """Which rows are neither empty nor a repeat of the header, as in files pasted together."""
+    """Which rows are points: not empty, not the header again, and not a closing total."""
     empty = np.ones(len(table), dtype=bool)
     header = np.full(len(table), len(table.columns) > 1)
     for name, column in table.items():
@@ -154,7 +153,14 @@ def rows_with_data(table: pd.DataFrame, notes: list[str]) -> np.ndarray:
             header &= as_text(column).eq(str(name).strip()).to_numpy(dtype=bool, na_value=False)
     note_rows(notes, table.index[empty], "with nothing in any column")
     note_rows(notes, table.index[header], "repeating the header")
-    return ~(empty | header)
+    rows = ~(empty | header)
+    if rows.any():
+        last = np.flatnonzero(rows)[-1]
+        label = folded(table.iloc[last, 0]).rstrip(":")
+        if label in _SUMMARIES and (table.iloc[:, 0] == table.iloc[last, 0]).sum() == 1:
+            note_rows(notes, table.index[[last]], f"which holds the {label}")
+            rows[last] = False
+    return rows
 
 
 def note_rows(notes: list[str], rows: pd.Index, reason: str) -> None:

@@ -8,6 +8,7 @@ from svm_widgets.datasets.columns import (
     as_text,
     first_cell,
     folded,
+    holds_dates,
     holds_numbers,
     is_blank,
     listing,
@@ -24,7 +25,7 @@ def read_target(column: pd.Series, task: str | None, notes: list[str]) -> tuple[
     name = quote(column.name)
     if is_blank(column).all():
         raise ValueError(f"The target {name} is empty; choose a column that has values.")
-    if types.infer_dtype(column).startswith(("date", "time", "period")):
+    if holds_dates(column):
         raise ValueError(f"The target {name} holds dates or times; convert it to numbers first.")
     if task == "regression":
         numbers = read_numbers(column, notes)
@@ -46,20 +47,24 @@ def read_target(column: pd.Series, task: str | None, notes: list[str]) -> tuple[
             f"A classifier needs classes, but the target {name} is continuous: "
             f"{first_cell(numbers, fractional)}. Choose a regression, such as 'epsilon-svr'."
         )
-    return (column if holds_numbers(column) else numbers), "classification"
+    return (column if holds_numbers(column) else numbers.convert_dtypes()), "classification"
 
 
 def _is_labels(column: pd.Series) -> bool:
-    """Whether the column is one of names, even if some of them, such as "1" and "3+", are digits."""
+    """Whether the column holds names, even if some of them are digits, as in "1", "2", "3+"."""
     if holds_numbers(column):
         return False
-    if isinstance(column.dtype, pd.CategoricalDtype):
+    if isinstance(column.dtype, pd.CategoricalDtype) or types.infer_dtype(column) == "boolean":
         return True
     distinct = as_text(column[~is_blank(column)]).drop_duplicates()
     numeric = distinct.str.fullmatch(r"[-+−]?[\d.,]*\d(?:[eE][-+]?\d+)?")
-    return (not numeric.all() and len(distinct) <= min(_MOST_CLASSES_GUESSED, len(column) / 2)) or (
-        not distinct.str.contains(r"\d").any()
-    )
+    if not distinct.str.contains(r"\d").any():
+        return True
+    return not numeric.all() and _are_few(len(distinct), len(column))
+
+
+def _are_few(distinct: int, rows: int) -> bool:
+    return distinct <= min(_MOST_CLASSES_GUESSED, rows / 2)
 
 
 def _task_of(numbers: pd.Series, notes: list[str]) -> str:
@@ -70,7 +75,7 @@ def _task_of(numbers: pd.Series, notes: list[str]) -> str:
         return "regression"
     if distinct <= 2:
         return "classification"
-    few = distinct <= min(_MOST_CLASSES_GUESSED, len(values) / 2)
+    few = _are_few(distinct, len(values))
     chosen, other = ("classes", "epsilon-svr") if few else ("amounts", "c-svc")
     notes.append(
         f"The target {quote(numbers.name)} has {distinct} different whole numbers, taken as "

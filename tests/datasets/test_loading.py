@@ -1,0 +1,196 @@
+import io
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import scipy.sparse
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import OneHotEncoder
+
+from svm_widgets.datasets import load, load_test
+
+CSV = "length,mass,kind\n1.5,10,cat\n2.5,20,cat\n3.5,30,dog\n4.5,40,dog\n"
+X = [[1.5, 10], [2.5, 20], [3.5, 30], [4.5, 40]]
+LABELS = ["cat", "cat", "dog", "dog"]
+
+
+def read(text=CSV):
+    return pd.read_csv(io.StringIO(text))
+
+
+def assert_is_the_sample(data, note=None):
+    np.testing.assert_array_equal(data.X, X)
+    assert data.X.dtype == np.float64
+    assert list(data.y) == LABELS
+    assert note in " ".join(data.notes) if note else not data.notes
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (X, LABELS),
+        (np.asfortranarray(X, dtype=np.float32), np.array(LABELS)[:, None]),
+        (scipy.sparse.csr_array(np.array(X)), pd.Categorical(LABELS)),
+        (read(), "kind"),
+        (read()[["length", "mass"]], read()["kind"]),
+        (read().astype({"kind": "category", "mass": "Int64"}), "kind"),
+        (read().to_dict("list"), "kind"),
+        (read().to_dict("records"), "kind"),
+        (pl.read_csv(CSV.encode()), "kind"),
+        (pl.read_csv(CSV.encode()).drop("kind"), pl.Series(LABELS, dtype=pl.Categorical)),
+    ],
+)
+def test_every_container_gives_the_same_data(arguments):
+    assert_is_the_sample(load(*arguments))
+
+
+def test_names_and_row_labels_come_from_the_table():
+    data = load(read().set_axis(list("abcd")), "kind")
+    assert (data.feature_names, data.target_name) == (("length", "mass"), "kind")
+    assert list(data.index) == list("abcd")
+
+
+def test_the_callers_arrays_are_not_shared():
+    features, target = np.array(X), np.array([0.5, 1, 2, 3])
+    data = load(features, target)
+    assert not np.shares_memory(data.X, features)
+    assert not np.shares_memory(data.y, target)
+
+
+@pytest.mark.parametrize(
+    ("table", "note"),
+    [
+        (read("Pets,,\n,,\n" + CSV), "left out the title"),
+        (read("Size,,Label\n" + CSV), "left out the title"),
+        (pl.read_csv(("Pets,,\n" + CSV).encode()), "left out the title"),
+        (read(CSV.replace("cat\n3", "cat\n,,\n3")), "row 2, with nothing"),
+        (read(CSV.replace("cat\n3", "cat\nlength,mass,kind\n3")), "repeating the header"),
+        (read(CSV + "Total,100,\n"), "holds the total"),
+        (read(CSV + "5.5,,dog\n6.5,60,\n"), "2 rows with a gap in 'mass', 'kind': 4, 5"),
+        (read(CSV + "?,50,dog\n"), "row 4, with a gap in 'length'"),
+        (read(CSV.replace("kind", " KIND ")), "Took column ' KIND ' for 'kind'"),
+        (read(CSV.replace("20,cat", "20,Cat ")), "read 'Cat ' as 'cat'"),
+        (read().assign(spare=np.nan), "'spare': it is empty"),
+        (read().assign(note=[1, None, None, None]), "only 1 of its 4 cells"),
+        (read().assign(pet_id=[7, 8, 9, 11]), "'pet_id': it numbers the rows"),
+        (read(read().to_csv()), "'Unnamed: 0': it numbers the rows"),
+        (read().assign(name=list("wxyz")), "like a name or an id"),
+        (read().assign(town=list("aabb")), "get_dummies"),
+        (read().assign(seen=pd.date_range("2024", periods=4)), "dates"),
+        (read().assign(seen=["01/02/2024"] * 4), "dates"),
+        (read().assign(mass=[" 10", "20 ", "3e1", "+40"]), "text in column 'mass' as numbers"),
+        (read().assign(length=["1,5", "2,5", "3,5", "4,5"]), "decimal comma"),
+        (read().assign(mass=["$10", "$20", "$30", "$40"]), "without the '$'"),
+    ],
+)
+def test_a_messy_table_gives_the_clean_data_and_says_what_was_done(table, note):
+    assert_is_the_sample(load(table, "kind"), note)
+
+
+def test_thousands_are_read_where_the_column_settles_the_spelling():
+    table = read().assign(mass=["1,000", "2,000.5", "30", "1,000,000"])
+    assert list(load(table, "kind").X[:, 1]) == [1000, 2000.5, 30, 1e6]
+
+
+def test_a_measurement_whose_name_ends_in_id_is_kept():
+    assert load(read().rename(columns={"mass": "acid"}), "kind").feature_names[1] == "acid"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("pets.csv", "kind"), r"pandas.read_csv\('pets.csv'\)"),
+        ((Path("pets"),), "pandas.read_csv"),
+        ((read(), "knid"), "Did you mean 'kind'"),
+        ((read().assign(KIND=1), "Kind"), "any of 'kind', 'KIND'"),
+        ((read(CSV.replace(",", ";")), "kind"), "sep=';'"),
+        ((read("Pets\n" + CSV), "kind"), "skiprows=1"),
+        ((read("sep=,\n" + CSV), "kind"), "skiprows=1"),
+        ((read(CSV.replace("20", "2O")), "kind"), "'mass'.*row 1 has '2O'.*Correct"),
+        ((read().assign(mass=["1,000", "2", "3", "4"]), "kind"), "'mass', row 0.*thousands=','"),
+        ((read(CSV.replace("20", "inf")), "kind"), "'mass', row 1 has inf"),
+        ((read().set_axis(["a", "a", "kind"], axis=1), "kind"), "Two columns are called 'a'"),
+        ((read()[["kind"]].assign(town="x"), "kind"), "no column of numbers.*'town'"),
+        ((read().head(0), "kind"), "at least one row"),
+        ((read(), "kind", "regression"), "row 0 has 'cat'.*classifier"),
+        ((read(), "length", "classification"), "continuous: row 0 has 1.5"),
+        ((X, None, "regression"), "no target"),
+        ((X, LABELS[:3]), "4 rows but the target has shape"),
+        ((X, "kind"), "no column names"),
+        (([[1, 2], [3]], [0, 1]), "Row 1 has 1 values"),
+        ((np.zeros((2, 2, 2)),), "one row per point"),
+        ((np.arange(101.0), np.arange(101), "classification"), "101 classes"),
+        ((read().iloc[[2, 0, 3, 1], :2], read()["kind"]), "different orders"),
+        ((read().iloc[:, :2], read()["kind"].iloc[[2, 0, 3, 1]]), "different orders"),
+        ((scipy.sparse.csr_array((10**5, 10**5)),), "too large"),
+    ],
+)
+def test_bad_or_ambiguous_input_gets_its_cause_and_cure(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        load(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("y", "task", "note"),
+    [
+        ([True, False] * 3, "classification", ""),
+        ([-1.0, 1.0] * 3, "classification", ""),
+        (["1", "2", "3+"] * 2, "classification", ""),
+        ([1, 2, 3] * 2, "classification", "model='epsilon-svr'"),
+        ([10, 25, 31, 47, 52, 68], "regression", "model='c-svc'"),
+        ([0.5, 1.5] * 3, "regression", ""),
+    ],
+)
+def test_the_target_decides_the_task_and_keeps_its_type(y, task, note):
+    data = load(np.arange(6), y)
+    assert data.task == task
+    assert data.y.tolist() == y
+    assert note in data.notes[0] if note else not data.notes
+    assert data.y.dtype == (np.array(y).dtype if task == "classification" else float)
+
+
+def test_a_given_task_overrules_the_guess():
+    assert load(np.arange(6), [1, 2, 3] * 2, "regression").classes is None
+    unlabelled = load(read(), "kind", "novelty")
+    assert unlabelled.y is None
+    assert unlabelled.feature_names == ("length", "mass")
+    assert load("moons", task="novelty").name == "moons"
+
+
+def test_a_target_left_among_the_features_is_not_learnt_from():
+    table = read()[["length", "mass"]]
+    assert load(table, table["length"]).feature_names == ("mass",)
+
+
+def test_test_columns_and_labels_are_matched_to_the_training_data():
+    train = load(read(), "kind")
+    test = pd.DataFrame({"Kind": ["DOG"], "extra": [0], "MASS": [35], "length": [3.0]})
+    for held_out in (load_test(test, train), load_test(([[3, 35]], ["dog"]), train)):
+        assert held_out.X.tolist() == [[3, 35]]
+        assert held_out.y.tolist() == ["dog"]
+        assert held_out.classes.tolist() == ["cat", "dog"]
+
+
+@pytest.mark.parametrize(
+    ("test", "message"),
+    [
+        (([[1, 2]], ["cow"]), "test data.*row 0 has 'cow'"),
+        (([[1, 2, 3]], ["cat"]), "3 features.*trained on 2"),
+        (read().drop(columns="mass"), "Unknown column 'mass'"),
+        (np.array(X), r"test=\(X_test, y_test\)"),
+    ],
+)
+def test_test_data_that_does_not_match_is_refused(test, message):
+    with pytest.raises(ValueError, match=message):
+        load_test(test, load(read(), "kind"))
+
+
+def test_an_encoder_gets_the_text_and_the_gaps_and_is_fitted_on_the_training_rows_only():
+    table = read().assign(town=list("abab"), mass=[10, None, 30, 50])
+    encoder = make_column_transformer((SimpleImputer(), ["mass"]), (OneHotEncoder(), ["town"]))
+    train = load(table, "kind", encoder=encoder)
+    assert train.X.tolist() == [[10, 1, 0], [30, 0, 1], [30, 1, 0], [50, 0, 1]]
+    assert load_test(table.iloc[:2], train).X.tolist() == [[10, 1, 0], [30, 0, 1]]
