@@ -1,0 +1,8 @@
+"""The process that draws a `Still`: a pickled sheet comes in, and a PNG goes out."""
+
+import pickle
+import sys
+
+from svm_widgets.export.page import picture
+
+sys.stdout.buffer.write(picture(pickle.load(sys.stdin.buffer), "png", zoom=float(sys.argv[1])))

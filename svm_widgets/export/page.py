@@ -1,0 +1,170 @@
+"""The layout of a `Sheet` on paper: headings, charts, keys and the caption."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from io import BytesIO
+
+import matplotlib.style
+import numpy as np
+from matplotlib.text import Text
+
+from svm_widgets.export import paint
+from svm_widgets.export.axes import draw_axis
+from svm_widgets.export.marks import draw_mark
+from svm_widgets.export.paper import INK, MUTED, PIXELS_PER_INCH, Box, Paper
+from svm_widgets.export.sheet import Chart, KeyEntry, Sheet, View
+
+# A 16:9 slide, on which two side views get about the pixels that they have in a notebook.
+_WIDTH, _HEIGHT = 1088, 612
+_EDGE, _GAP, _LINE = 16, 14, 22
+_HEADER, _FOOTER = 36, 62
+_SMALLEST_VIEW = 220
+_CAPTION_COLUMNS = 136
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Matplotlib's defaults with the user's fonts, which may hold a script that ours lacks."""
+    fonts = {name: matplotlib.rcParams[name] for name in ("font.family", "font.sans-serif")}
+    keep_text = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "svm-widgets"}
+    with matplotlib.style.context(["default", fonts | keep_text]):
+        yield
+
+
+def paper_for(sheet: Sheet) -> Paper:
+    """A slide, or a taller page if a column has more views than a slide can hold."""
+    if not any(view.charts for column in sheet.columns for view in column):
+        raise ValueError("There is no chart to save. Show a chart view, such as 'data', first.")
+    rows = max(map(len, sheet.columns))
+    return Paper(_WIDTH, max(_HEIGHT, 2 * _EDGE + _HEADER + _FOOTER + rows * _SMALLEST_VIEW))
+
+
+def picture(sheet: Sheet, kind: str, zoom: float = 2) -> bytes:
+    """The sheet as a "png", "svg" or "pdf" file, with `zoom` dots to a pixel where it has dots."""
+    with house_style():
+        paper = paper_for(sheet)
+        draw_sheet(paper, sheet)
+        return encode(paper, kind, zoom)
+
+
+def encode(paper: Paper, kind: str, zoom: float) -> bytes:
+    file = BytesIO()
+    paper.figure.savefig(file, format=kind, dpi=zoom * PIXELS_PER_INCH)
+    return file.getvalue()
+
+
+def draw_sheet(paper: Paper, sheet: Sheet) -> None:
+    """Draw `sheet` in place of whatever is on the paper."""
+    paper.figure.clear()
+    page = paper.box.inset(_EDGE, _EDGE, _EDGE, _EDGE)
+    _heading(paper, page, sheet.title, sheet.status, size=17)
+    lines = textwrap.wrap(sheet.caption, _CAPTION_COLUMNS, max_lines=3, placeholder=" …")
+    for number, line in enumerate(lines):
+        paper.text(page.left, page.bottom - _FOOTER + 18 + 19 * number, line, size=15)
+
+    body = page.inset(top=_HEADER, bottom=_FOOTER)
+    columns = [[view for view in column if view.charts] for column in sheet.columns]
+    columns = [column for column in columns if column]
+    left = body.left
+    for column, width in zip(columns, _column_widths(columns, body), strict=True):
+        height = body.height / len(column)
+        for row, view in enumerate(column):
+            _view(paper, view, Box(left, body.top + row * height, width, height))
+        left += width + _GAP
+
+
+def _column_widths(columns: list[list[View]], body: Box) -> list[float]:
+    """Equal shares, but a square view beside others takes only the width that it can fill."""
+    room = body.width - _GAP * (len(columns) - 1)
+    narrow = [len(column) == 1 and column[0].square for column in columns]
+    if all(narrow):
+        return [room / len(columns)] * len(columns)
+    square = min(room / len(columns), body.height)
+    other = (room - square * sum(narrow)) / narrow.count(False)
+    return [square if is_narrow else other for is_narrow in narrow]
+
+
+def _heading(paper: Paper, box: Box, title: str, aside: str, size: float = 14) -> None:
+    middle = box.top + _LINE / 2
+    taken = _fit(paper, paper.text(box.left, middle, title, INK, size, weight="bold"), box.width)
+    aside_text = paper.text(box.right, middle, aside, MUTED, ha="right")
+    _fit(paper, aside_text, box.width - taken - _GAP)
+
+
+def _fit(paper: Paper, text: Text, room: float) -> float:
+    """Shrink `text` until it is no wider than `room`, and return its width."""
+    width = paper.width_of(text)
+    if width > room:
+        text.set_fontsize(float(text.get_fontsize()) * max(room, 1) / width)
+    return min(width, room)
+
+
+def _view(paper: Paper, view: View, box: Box) -> None:
+    if view.title or view.headline:
+        _heading(paper, box, view.title, view.headline)
+        box = box.inset(top=_LINE + 2)
+    if view.key:
+        key_height = _key(paper, view.key, box)
+        box = box.inset(bottom=key_height)
+    width = box.width / len(view.charts)
+    for number, chart in enumerate(view.charts):
+        area = Box(box.left + number * width, box.top, width, box.height - 4).inset(**chart.margin)
+        if view.square:
+            side = min(area.width, area.height)
+            area = Box(area.left + (area.width - side) / 2, area.top, side, side)
+        _chart(paper, chart, area)
+
+
+def _chart(paper: Paper, chart: Chart, area: Box) -> None:
+    for axis in chart.axes:
+        draw_axis(paper, axis, area)
+    for mark in chart.marks:
+        draw_mark(paper, mark, area)
+    if chart.title:
+        paper.text(area.x(0.5), area.top - _LINE / 2, chart.title, ha="center")
+    _legend(paper, chart, area)
+
+
+def _legend(paper: Paper, chart: Chart, area: Box) -> None:
+    entries = [
+        KeyEntry(label, color, getattr(mark, "line_style", getattr(mark, "marker", "square")),
+                 bool(getattr(mark, "fill", True)))
+        for mark in chart.marks
+        if mark.display_legend
+        for label, color in zip(mark.labels, mark.colors * len(mark.labels), strict=False)
+    ]  # fmt: skip
+    low = "bottom" in chart.legend_location
+    top = area.bottom - _LINE * len(entries) if low else area.top
+    texts = [paper.text(0, 0, entry.label) for entry in entries]
+    widest = max(map(paper.width_of, texts), default=0)
+    left = area.left + 8 if "left" in chart.legend_location else area.right - widest - 34
+    for row, (entry, text) in enumerate(zip(entries, texts, strict=True)):
+        _key_entry(paper, entry, text, left, top + (row + 0.5) * _LINE)
+
+
+def _key(paper: Paper, entries: Sequence[KeyEntry], box: Box) -> float:
+    """Draw a key along the foot of `box`, on as many lines as it needs; return its height."""
+    placed, left, row = [], 0.0, 0
+    for entry in entries:
+        text = paper.text(0, 0, entry.label)
+        width = 26 + _fit(paper, text, box.width - 26)
+        if left and left + width > box.width:
+            left, row = 0, row + 1
+        placed.append((entry, text, left, row))
+        left += width + _GAP
+    for entry, text, left, line in placed:
+        _key_entry(paper, entry, text, box.left + left, box.bottom - (row - line + 0.5) * _LINE)
+    return (row + 1) * _LINE
+
+
+def _key_entry(paper: Paper, entry: KeyEntry, text: Text, left: float, middle: float) -> None:
+    color = paint.color(entry.color)
+    if entry.symbol == "solid":
+        paper.path([left, left + 20], [middle, middle], color, 2)
+    elif entry.symbol in paint.DASHES:
+        paper.path(left + np.array([0, 8, np.nan, 12, 20]), np.full(5, middle), color, 2)
+    else:
+        fill, area = (color, 70) if entry.filled else ("none", 130)
+        paper.markers([left + 12], [middle], entry.symbol, area, [fill], [color], 2)
+    text.set_position((left + 26, middle))

@@ -1,0 +1,83 @@
+"""What a picture shows, as plain values that can be pickled and drawn without any widget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A bqplot scale with its range settled. An ordinal one has a `domain` and counts along it."""
+
+    low: float = 0.0
+    high: float = 1.0
+    log: bool = False
+    reverse: bool = False
+    domain: tuple[Any, ...] = ()
+    mid: float | None = None
+    colors: tuple[str, ...] = ()
+    scheme: str = "viridis"
+
+    def share(self, values: Any) -> np.ndarray:
+        """How far along the scale each value lies, from 0 to 1; NaN where it has no place."""
+        if self.domain:
+            place = {name: at for at, name in enumerate(self.domain)}
+            values = [place.get(value, np.nan) for value in np.ravel(values).tolist()]
+        warp = np.log if self.log else np.positive
+        with np.errstate(all="ignore"):
+            low, high = warp(self.low), warp(self.high)
+            shares = (warp(np.asarray(values, dtype=float)) - low) / ((high - low) or 1.0)
+        shares = np.where(np.isfinite(shares), shares, np.nan)
+        return 1 - shares if self.reverse else shares
+
+
+class Part(SimpleNamespace):
+    """A mark or an axis: its bqplot class's name as `kind`, and its traits by name."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """One bqplot figure. `margin` has its top, right, bottom and left margins in pixels."""
+
+    marks: tuple[Part, ...]
+    axes: tuple[Part, ...]
+    margin: dict[str, float]
+    title: str = ""
+    legend_location: str = "top-right"
+
+
+@dataclass(frozen=True)
+class KeyEntry:
+    """One entry of the key under a view: a bqplot marker or line style, and what it stands for."""
+
+    label: str
+    color: str
+    symbol: str = "circle"
+    filled: bool = True
+
+
+@dataclass(frozen=True)
+class View:
+    """Charts side by side under one heading. A `square` view keeps equal units on both axes."""
+
+    charts: tuple[Chart, ...]
+    title: str = ""
+    headline: str = ""
+    square: bool = False
+    key: tuple[KeyEntry, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A page: `columns` of views from left to right, each from top to bottom.
+
+    `title` stands at the top left, `status` at the top right and `caption` at the foot.
+    """
+
+    columns: Sequence[Sequence[View]]
+    title: str = ""
+    status: str = ""
+    caption: str = ""
