@@ -1,0 +1,106 @@
+"""`%svm`: open an explorer from one line."""
+
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from IPython.core.error import UsageError
+from IPython.core.magic_arguments import MagicArgumentParser
+
+import svm_widgets as sw
+from svm_widgets.datasets.columns import folded
+from svm_widgets.datasets.tables import has_column_names, refuse_path
+from svm_widgets.errors import choose
+
+_EXAMPLES = """examples:
+  %svm
+  %svm sinc --model nu-svr --nu 0.2
+  %svm df species --views data kkt
+  explorer = %svm X y --model my_pipeline --test X_test y_test"""
+
+
+def gamma(text: str) -> float | str:
+    return text if text in ("scale", "auto") else float(text)
+
+
+def _parser() -> MagicArgumentParser:
+    parser = MagicArgumentParser(
+        prog="%svm", description="Train an SVM and open it in an explorer.", epilog=_EXAMPLES
+    )
+    parser.allow_abbrev = False
+    option = parser.add_argument
+    option(
+        "data", nargs="?", help="a variable that holds an array or a table, or a data set's name"
+    )
+    option("target", nargs="?", help="a column's name, or a variable that holds the target")
+    option("-h", "--help", action="store_true", default=None, help="show this help")
+    option("--model", help="a variant such as nu-svc, or a variable that holds a model")
+    option("--kernel", help="rbf, linear, poly, sigmoid or laplacian")
+    option("--C", "-C", type=float, help="the price of slack")
+    option("--lam", type=float, help="the weight of the regulariser, 1/C")
+    option("--nu", type=float, help="the bound on the shares of errors and of support vectors")
+    option("--epsilon", type=float, help="the half width of the tube")
+    option("--gamma", type=gamma, help="the kernel's gamma: a number, scale or auto")
+    option("--degree", type=int, help="the degree of the poly kernel")
+    option("--coef0", type=float, help="the constant of the poly and sigmoid kernels")
+    option("--no-intercept", dest="fit_intercept", action="store_false", default=None, help="b = 0")
+    option("--solver", help="auto, smo or qp")
+    option("--selection", help="the rule by which SMO picks a pair")
+    option("--test", nargs="+", metavar="VARIABLE", help="held-out data: a table, or X and y")
+    option("--views", nargs="+", metavar="VIEW", help="the views to show")
+    option("--controls", nargs="*", metavar="CONTROL", help="the controls to show")
+    option("--notation", help="alpha or lambda")
+    return parser
+
+
+def register(shell: Any) -> None:
+    parser = _parser()
+
+    def svm(line: str) -> Any:
+        try:
+            parsed = vars(parser.parse_args(shlex.split(line)))
+            options = {name: value for name, value in parsed.items() if value is not None}
+            if options.pop("help", False):
+                print(parser.format_help())
+                return None
+            arguments = _look_up(options, shell.user_ns)
+            return sw.explore(*arguments, **options)
+        except ValueError as error:
+            # IPython shows a UsageError as one line, with no traceback.
+            raise UsageError(f"{error} See %svm --help.") from error
+
+    svm.__doc__ = parser.format_help()
+    shell.register_magic_function(svm, "line")
+
+
+def _look_up(options: dict[str, Any], variables: Mapping[str, Any]) -> list[Any]:
+    """Put the user's variables in place of their names, and take out the data and the target."""
+
+    def named(what: str, name: str, built_in: Any = ()) -> Any:
+        if name in variables:
+            return variables[name]
+        data_like = [key for key, value in variables.items() if _is_data_or_model(key, value)]
+        return choose(what, name, [*built_in, *data_like])
+
+    if "model" in options and options["model"] not in sw.VARIANTS:
+        options["model"] = named("model or variable", options["model"], sw.VARIANTS)
+    if "test" in options:
+        held_out = tuple(named("variable", name) for name in options["test"])
+        options["test"] = held_out[0] if len(held_out) == 1 else held_out
+    if "data" not in options:
+        return []
+    if options["data"] not in variables:
+        refuse_path(options["data"])
+    data = named("variable or data set", options.pop("data"), sw.DATASETS)
+    if "target" not in options:
+        return [data]
+    target = options.pop("target")
+    # A column wins over a variable of the same name: a notebook is full of old `y`s.
+    is_column = folded(target) in map(folded, getattr(data, "columns", ()))
+    if is_column or (has_column_names(data) and target not in variables):
+        return [data, target]
+    return [data, named("variable", target)]
+
+
+def _is_data_or_model(name: str, value: Any) -> bool:
+    return not name.startswith("_") and any(hasattr(type(value), key) for key in ("shape", "fit"))
