@@ -12,7 +12,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from svm_widgets.errors import choose
+from svm_widgets.variants.symbols import Symbols
 
 if TYPE_CHECKING:
     from svm_widgets.experiments.frame import Frame
@@ -34,24 +37,15 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("e+", "e").replace("-", "−")
 
 
+def apart(first: float, second: float) -> tuple[str, str]:
+    """Two numbers, with enough digits to tell them apart."""
+    digits = next((d for d in range(3, 9) if number(first, d) != number(second, d)), 3)
+    return number(first, digits), number(second, digits)
+
+
 def subscript(symbol: str, index: int | str) -> str:
     """("α", 12) gives α₁₂. A star or sign follows the index, as in α₃*."""
     return symbol[0] + str(index).translate(_SUBSCRIPTS) + symbol[1:]
-
-
-@dataclass(frozen=True)
-class Symbols:
-    """The names of one variant's quantities. Pairs are (sign +1, sign −1)."""
-
-    multipliers: tuple[str, str]
-    slacks: tuple[str, str]
-    slack_multipliers: tuple[str, str]
-    coefficient: str  # The weight of a point's kernel in f.
-
-    @property
-    def multiplier(self) -> str:
-        """The name for all dual variables together, as on an axis: "α", or "α, α*"."""
-        return ", ".join(dict.fromkeys(self.multipliers))
 
 
 @dataclass(frozen=True)
@@ -109,15 +103,17 @@ class Notation:
         symbol = self.symbols(frame.variant).multipliers[int(dual.sign[variable] < 0)]
         return subscript(symbol, frame.trace.rows[dual.point[variable]])
 
-    def cap(self, frame: Frame, variable: int | None = None) -> str:
-        """The upper bound of one variable, or of all: "C" where it is C, and else its value."""
-        upper = frame.upper if variable is None else frame.upper[variable : variable + 1]
-        if upper.min() != upper.max():
+    def cap(self, frame: Frame, variables: int | slice = slice(None)) -> str:
+        """The upper bound of some variables: "C" where it is C, and else its value."""
+        upper = frame.trace.dual.upper[variables]
+        if np.min(upper) != np.max(upper):
             return "its cap"
-        has_c = "C" in frame.variant.parameters
-        if has_c and not self.unit_box and upper[0] == frame.trace.model.C:
-            return "C"
-        return number(upper[0] * self.factor(frame))
+        return self.bound(frame, float(np.min(upper)) * self.factor(frame))
+
+    def bound(self, frame: Frame, value: float) -> str:
+        """A cap that is already in this notation's units, by name if it has one."""
+        has_c = "C" in frame.variant.parameters and not self.unit_box
+        return "C" if has_c and math.isclose(value, frame.trace.model.C) else number(value)
 
 
 _LABELS = {"C": "C", "lam": "λ", "nu": "ν", "epsilon": "ε", "rho": "ρ", "radius": "R"}

@@ -15,6 +15,14 @@ _CLASSES = {
     "data": "DataPanel",
     "duals": "DualsPanel",
     "convergence": "ConvergencePanel",
+    "step": "StepPanel",
+    "kkt": "KKTPanel",
+    "offset": "OffsetPanel",
+    "loss": "LossPanel",
+    "nu": "NuPanel",
+    "kernel": "KernelPanel",
+    "formulas": "FormulasPanel",
+    "table": "TablePanel",
 }
 VIEWS = tuple(_CLASSES)
 

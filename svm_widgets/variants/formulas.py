@@ -1,0 +1,223 @@
+"""A variant's primal, Lagrangian, dual and decision function in LaTeX, from its declaration."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from svm_widgets.variants.symbols import Symbols, has_tube
+from svm_widgets.variants.variant import Variant
+
+_LETTERS = {"α": r"\alpha", "β": r"\beta", "γ": r"\gamma", "η": r"\eta", "ξ": r"\xi"}
+_MARKS = {"": "", "*": "^*", "⁺": "^+", "⁻": "^-"}
+_NORM = r"\|w\|^2"
+_DISTANCE = r"\|\phi(x_i) - w\|^2"
+
+
+def tex(symbol: str, index: str = "_i") -> str:
+    """ "α*" gives \\alpha_i^*."""
+    return _LETTERS[symbol[0]] + index + _MARKS[symbol[1:]]
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """Each formula is a list of lines. Nothing that a user typed goes into them."""
+
+    variant: Variant
+    symbols: Symbols
+    unit_box: bool
+    """Whether the objective is divided by C, or in the ν forms uses the mean slack."""
+    intercept: bool
+    weighted: bool
+    prices: tuple[float, ...] = (1.0, 1.0)
+    """The cost of a unit of slack on each side, in units of C."""
+
+    def primal(self) -> list[str]:
+        unknowns = ["w", *["b"] * self.intercept, *[tex("ξ", "")] * (not self.variant.loss.hard)]
+        unknowns += {"rho": [r"\rho"], "epsilon": [r"\varepsilon"], "radius": ["R"], None: []}[
+            self.variant.learns
+        ]
+        constraints = [rf"{left} \le {right}" for left, right in self._constraints()]
+        if self._capped:
+            constraints.append(rf"{', '.join(map(tex, self._slacks))} \ge 0")
+        lines = [
+            rf"\min_{{{','.join(unknowns)}}}\ {self._objective()}",
+            r"\text{subject to}\ \ " + r",\ \ ".join(constraints),
+        ]
+        if self.variant.task != "novelty":
+            lines.append(rf"f_i = w^\top \phi(x_i){self._plus_b}")
+        return lines
+
+    def lagrangian(self) -> list[str]:
+        half = r"\tfrac12 " if self._is_ball else ""
+        lines = [f"L = {self._objective()}"]
+        for multiplier, (left, right) in zip(self._multipliers, self._constraints(), strict=True):
+            lines.append(rf"\qquad - {half}\sum {tex(multiplier)} \,[{right} - ({left})]")
+        if self._capped:
+            pairs = dict(zip(self.symbols.slack_multipliers, self.symbols.slacks, strict=True))
+            terms = [f"{tex(multiplier)} {tex(slack)}" for multiplier, slack in pairs.items()]
+            lines[-1] += rf" - {half}\sum {_bracket(terms)}"
+        return lines
+
+    def dual(self) -> list[str]:
+        vectors = [tex(symbol, "") for symbol in self._multipliers]
+        each = [tex(symbol) for symbol in self._multipliers]
+        signed = _bracket(vectors, "-")
+        labelled = len(each) == 1 and self.variant.task == "classification"
+        front = r"\tfrac1{2\lambda}" if self._uses_lambda else r"\tfrac12"
+        objective = rf"{front} {signed}^\top {'Q' if labelled else 'K'} {signed}"
+        if len(each) == 2:
+            objective += rf" - \sum y_i {_bracket(each, '-')}"
+            if "epsilon" in self.variant.parameters:
+                objective += rf" + \varepsilon \sum {_bracket(each)}"
+        elif self._is_ball:
+            objective += rf" - \tfrac12 \sum {each[0]} K_{{ii}}"
+        elif self.variant.learns is None:
+            objective += rf" - \sum {each[0]}"
+        lines = [rf"\min\ D = {objective}"]
+        if self.variant.loss.power == 2:
+            squares = _bracket([_squared(term) for term in each])
+            ridge = rf"+ \sum {squares} / {_bracket_product('4', self._C, self._m)}"
+            lines += [rf"\qquad {ridge}"] if len(each) == 2 else []
+            lines[0] += "" if len(each) == 2 else f" {ridge}"
+
+        constraints = self._box(each)
+        if self.intercept:
+            constraints.append(rf"\sum {self._signed} = 0")
+        if self.variant.learns is not None:
+            constraints.append(rf"\sum {_bracket(each)} = {self._total}")
+        lines.append(r"\text{subject to}\ \ " + r",\ \ ".join(constraints[:2]))
+        matrix = r"Q_{ij} = y_i y_j k(x_i, x_j)" if labelled else r"K_{ij} = k(x_i, x_j)"
+        return [*lines, r",\ \ ".join([*constraints[2:], matrix])]
+
+    def solution(self) -> list[str]:
+        front = r"\tfrac1\lambda " if self._uses_lambda else ""
+        total = rf"{front}\sum {self._signed}\,"
+        w = rf"w = {total}\phi(x_i)"
+        if self._is_ball:
+            return [w, r"f(x) = R^2 - \|\phi(x) - w\|^2,\ \ \text{inside if } f(x) \ge 0"]
+        if self.variant.task == "novelty":
+            return [w, rf"f(x) = {total}k(x_i, x) - \rho,\ \ \text{{inside if }} f(x) \ge 0"]
+        f = rf"f(x) = {total}k(x_i, x){self._plus_b}"
+        if self.variant.task == "regression":
+            return [w, f]
+        scaled = r",\ \ \text{reported as } f / \rho" if self.variant.learns == "rho" else ""
+        return [rf"{w},\ \ \text{{class}} = \operatorname{{sign}} f", f + scaled]
+
+    def _objective(self) -> str:
+        if self.variant.loss.hard:
+            return rf"\tfrac12 {_NORM}"
+        power = _squared if self.variant.loss.power == 2 else str
+        terms = [
+            _factor(price) + power(tex(slack))
+            for price, slack in zip(self.prices, self._slacks, strict=False)
+        ]
+        loss = rf"\sum {self._m}{_bracket(terms)}"
+        n = self._n
+        if self._is_ball:
+            return rf"\tfrac12 \big(R^2 + \tfrac1{{\nu {n}}} {loss}\big)"
+        if self.variant.learns == "rho":
+            rest = rf"\nu\rho + \tfrac1{n} " if self.unit_box else rf"\nu {n} \rho + "
+            return rf"\tfrac12 {_NORM} - {rest}{loss}"
+        if self.variant.learns == "epsilon":
+            loss = rf"\nu {n} \varepsilon + {loss}"
+            loss = loss if self.unit_box else rf"\big({loss}\big)"
+        if self.unit_box:
+            return rf"{loss} + \tfrac\lambda2 {_NORM}"
+        return rf"\tfrac12 {_NORM} + C {loss}"
+
+    def _constraints(self) -> list[tuple[str, str]]:
+        """Each as (left, right), for left ≤ right; one for each dual variable of a point."""
+        up, down = map(tex, self.symbols.slacks)
+        if self.variant.loss.two_sided:
+            tube = r"\varepsilon + " if has_tube(self.variant) else ""
+            return [("y_i - f_i", tube + up), ("f_i - y_i", tube + down)]
+        if self._is_ball:
+            return [(_DISTANCE, f"R^2 + {up}")]
+        margin = r"\rho" if self.variant.learns else "1"
+        value = "y_i f_i" if self.variant.task == "classification" else r"w^\top \phi(x_i)"
+        return [(margin if self.variant.loss.hard else f"{margin} - {up}", value)]
+
+    def _box(self, each: list[str]) -> list[str]:
+        if not self._capped:
+            return [rf"{', '.join(each)} \ge 0"]
+        if self._is_ball:
+            cap = rf"{self._m or 1} / (\nu {self._n})"
+        elif self.variant.learns == "rho" and self.unit_box:
+            cap = f"{self._m or 1} / {self._n}"
+        else:
+            cap = f"{self._C}{self._m}"
+        caps = [(_factor(price) + cap) or "1" for price in self.prices[: len(each)]]
+        if len(set(caps)) == 1:
+            return [rf"0 \le {', '.join(each)} \le {caps[0]}"]
+        return [rf"0 \le {term} \le {cap}" for term, cap in zip(each, caps, strict=True)]
+
+    @property
+    def _total(self) -> str:
+        if self._is_ball:
+            return "1"
+        if self.variant.learns == "rho" and self.unit_box:
+            return r"\nu"
+        return rf"{self._C}\nu {self._n}"
+
+    @property
+    def _signed(self) -> str:
+        """A point's multipliers with their signs, as they enter w."""
+        label = (
+            "y_i "
+            if self.variant.task == "classification" and not self.variant.loss.two_sided
+            else ""
+        )
+        return label + _bracket([tex(symbol) for symbol in self._multipliers], "-")
+
+    @property
+    def _multipliers(self) -> list[str]:
+        return list(dict.fromkeys(self.symbols.multipliers))
+
+    @property
+    def _slacks(self) -> list[str]:
+        return list(dict.fromkeys(self.symbols.slacks))
+
+    @property
+    def _capped(self) -> bool:
+        return self.variant.loss.power == 1 and not self.variant.loss.hard
+
+    @property
+    def _is_ball(self) -> bool:
+        return self.variant.learns == "radius"
+
+    @property
+    def _uses_lambda(self) -> bool:
+        return self.unit_box and "C" in self.variant.parameters
+
+    @property
+    def _C(self) -> str:
+        return "C " if "C" in self.variant.parameters and not self.unit_box else ""
+
+    @property
+    def _m(self) -> str:
+        return "m_i " if self.weighted else ""
+
+    @property
+    def _n(self) -> str:
+        return "M" if self.weighted else "n"
+
+    @property
+    def _plus_b(self) -> str:
+        return " + b" if self.intercept else ""
+
+
+def _bracket(terms: list[str], operator: str = "+") -> str:
+    return terms[0] if len(terms) == 1 else f"({f' {operator} '.join(terms)})"
+
+
+def _bracket_product(*factors: str) -> str:
+    present = [factor for factor in factors if factor]
+    return present[0] if len(present) == 1 else f"({' '.join(present).strip()})"
+
+
+def _squared(term: str) -> str:
+    return f"{{{term}}}^2" if "^" in term else f"{term}^2"
+
+
+def _factor(price: float) -> str:
+    return "" if abs(price - 1) < 1e-9 else rf"{price:.3g}\,"
