@@ -11,6 +11,8 @@ from svm_widgets.export.sheet import Chart, KeyEntry, Part, Scale, View
 
 # These traits hold other widgets, and are copied separately or play no part in a picture.
 _LINKS = ("scales", "scale", "offset", "tooltip", "image", "scales_metadata")
+# The style sheet keeps a figure with this class square.
+_SQUARE_CLASS = "svmw-square"
 
 
 def capture(
@@ -21,10 +23,10 @@ def capture(
     key: Sequence[KeyEntry] = (),
 ) -> View:
     """The figures as they are now. Later changes to them leave the `View` as it is."""
-    return View(tuple(map(_chart, figures)), title, headline, square, tuple(key))
+    return View(tuple(_chart(figure, square) for figure in figures), title, headline, tuple(key))
 
 
-def _chart(figure: Any) -> Chart:
+def _chart(figure: Any, square: bool) -> Chart:
     marks = [mark for mark in figure.marks if mark.visible]
     shown = defaultdict(list)
     for mark in marks:
@@ -56,6 +58,7 @@ def _chart(figure: Any) -> Chart:
         margin=dict(figure.fig_margin),
         title=figure.title,
         legend_location=figure.legend_location,
+        square=square or _SQUARE_CLASS in figure.get_state("_dom_classes")["_dom_classes"],
     )
 
 

@@ -66,23 +66,25 @@ def draw_sheet(paper: Paper, sheet: Sheet) -> None:
     body = page.inset(top=_HEADER, bottom=_FOOTER)
     columns = [[view for view in column if view.charts] for column in sheet.columns]
     columns = [column for column in columns if column]
-    left = body.left
-    for column, width in zip(columns, _column_widths(columns, body), strict=True):
+    squares = [all(chart.square for view in column for chart in view.charts) for column in columns]
+    for column, strip in zip(columns, _side_by_side(body, squares, _GAP), strict=True):
         height = body.height / len(column)
         for row, view in enumerate(column):
-            _view(paper, view, Box(left, body.top + row * height, width, height))
-        left += width + _GAP
+            _view(paper, view, Box(strip.left, strip.top + row * height, strip.width, height))
 
 
-def _column_widths(columns: list[list[View]], body: Box) -> list[float]:
-    """Equal shares, but a square view beside others takes only the width that it can fill."""
-    room = body.width - _GAP * (len(columns) - 1)
-    narrow = [len(column) == 1 and column[0].square for column in columns]
-    if all(narrow):
-        return [room / len(columns)] * len(columns)
-    square = min(room / len(columns), body.height)
-    other = (room - square * sum(narrow)) / narrow.count(False)
-    return [square if is_narrow else other for is_narrow in narrow]
+def _side_by_side(box: Box, squares: list[bool], gap: float) -> Iterator[Box]:
+    """Equal shares of `box`, but a square beside others takes only the width that it can fill."""
+    room = box.width - gap * (len(squares) - 1)
+    narrow = wide = room / len(squares)
+    if not all(squares):
+        narrow = min(narrow, box.height)
+        wide = (room - narrow * sum(squares)) / squares.count(False)
+    left = box.left
+    for is_square in squares:
+        width = narrow if is_square else wide
+        yield Box(left, box.top, width, box.height)
+        left += width + gap
 
 
 def _heading(paper: Paper, box: Box, title: str, aside: str, size: float = 14) -> None:
@@ -107,10 +109,10 @@ def _view(paper: Paper, view: View, box: Box) -> None:
     if view.key:
         key_height = _key(paper, view.key, box)
         box = box.inset(bottom=key_height)
-    width = box.width / len(view.charts)
-    for number, chart in enumerate(view.charts):
-        area = Box(box.left + number * width, box.top, width, box.height - 4).inset(**chart.margin)
-        if view.square:
+    slots = _side_by_side(box.inset(bottom=4), [chart.square for chart in view.charts], gap=0)
+    for chart, slot in zip(view.charts, slots, strict=True):
+        area = slot.inset(**chart.margin)
+        if chart.square:
             side = min(area.width, area.height)
             area = Box(area.left + (area.width - side) / 2, area.top, side, side)
         _chart(paper, chart, area)

@@ -67,7 +67,7 @@ class Paper:
         self.transform = to_inches + self.figure.dpi_scale_trans
 
     def bbox(self, box: Box) -> TransformedBbox:
-        return TransformedBbox(Bbox([[box.left, box.bottom], [box.right, box.top]]), self.transform)
+        return TransformedBbox(Bbox([[box.left, box.top], [box.right, box.bottom]]), self.transform)
 
     def add(self, artist: Artist) -> None:
         artist.set_zorder(1)

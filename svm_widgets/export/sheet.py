@@ -40,13 +40,14 @@ class Part(SimpleNamespace):
 
 @dataclass(frozen=True)
 class Chart:
-    """One bqplot figure. `margin` has its top, right, bottom and left margins in pixels."""
+    """One bqplot figure. `margin` is in pixels; a `square` one has a square plotting area."""
 
     marks: tuple[Part, ...]
     axes: tuple[Part, ...]
     margin: dict[str, float]
     title: str = ""
     legend_location: str = "top-right"
+    square: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,11 @@ class KeyEntry:
 
 @dataclass(frozen=True)
 class View:
-    """Charts side by side under one heading. A `square` view keeps equal units on both axes."""
+    """Charts side by side under one heading."""
 
     charts: tuple[Chart, ...]
     title: str = ""
     headline: str = ""
-    square: bool = False
     key: tuple[KeyEntry, ...] = ()
 
 
