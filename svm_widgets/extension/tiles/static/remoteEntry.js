@@ -89,7 +89,9 @@
               void showErrorMessage(`Cannot open the ${label}`, error);
             }),
         });
-        launcher?.add({ command, category: "Notebook", rank: 100 + rank });
+        // Among the notebook tiles, the launcher shows this picture and not the command's icon.
+        const kernelIconUrl = `data:image/svg+xml,${encodeURIComponent(svgstr)}`;
+        launcher?.add({ command, category: "Notebook", rank: 100 + rank, kernelIconUrl });
         palette?.addItem({ command, category: "SVM" });
       });
     }
