@@ -37,6 +37,8 @@ _COMMA = _Spelling(",", ". '’")
 
 def quote(value: object) -> str:
     """A name or a cell as a message shows it: `'age'` or `3`, never `np.int64(3)`."""
+    if isinstance(value, tuple):
+        return f"({', '.join(map(quote, value))})"
     return repr(value.item() if isinstance(value, np.generic) else value)
 
 

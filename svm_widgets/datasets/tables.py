@@ -71,7 +71,7 @@ def _as_matrix(data: Any) -> np.ndarray:
     array = np.asarray(data, dtype=object if isinstance(data, list | tuple) else None)
     if array.ndim not in (1, 2):
         raise ValueError(
-            f"The data is a {type(data).__name__} of shape {array.shape}. Pass a table or an array "
+            f"The data ({type(data).__name__}) has shape {array.shape}. Pass a table or an array "
             "with one row per point and one column per feature; X.reshape(len(X), -1) flattens one."
         )
     return array[:, None] if array.ndim == 1 else array
