@@ -1,0 +1,8 @@
+"""The one quadratic programme behind every variant, and what can be read off any point of it."""
+
+from svm_widgets.dual.iterate import Iterate
+from svm_widgets.dual.problem import Dual
+from svm_widgets.dual.readout import Readout, read_out
+from svm_widgets.dual.starts import cold_start, repair, warm_start
+
+__all__ = ["Dual", "Iterate", "Readout", "cold_start", "read_out", "repair", "warm_start"]

@@ -1,0 +1,246 @@
+"""What the eight estimators share: the settings, the course of a fit, and the decision function."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted
+
+from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.dual import Iterate, warm_start
+from svm_widgets.errors import choose
+from svm_widgets.estimators import inputs
+from svm_widgets.estimators.kernel_choice import make_kernel
+from svm_widgets.estimators.parameters import check_settings, seed_of
+from svm_widgets.estimators.problems import Problem, Split
+from svm_widgets.kernels import Linear
+from svm_widgets.kernels.threads import thread_count
+from svm_widgets.solvers import Settings, Solution, progress_bar
+from svm_widgets.variants import VARIANTS, Decision, Variant
+
+
+class Fit(NamedTuple):
+    """What an estimator keeps of one solved problem."""
+
+    split: Split
+    alpha: Floats
+    coefficients: Floats
+    first_cap: float
+    intercept: float
+    decision: Decision
+    learnt: dict[str, float]
+    gap: float
+    n_steps: int
+    warnings: list[tuple[str, bool]]
+
+    @classmethod
+    def of(cls, problem: Problem, solution: Solution) -> "Fit":
+        variant, readout = problem.variant, solution.readout
+        scale, decision = variant.coefficient_scale(readout), variant.decision(readout)
+        return cls(
+            problem.split,
+            variant.alpha_scale(readout) * readout.iterate.alpha,
+            scale * readout.iterate.beta,
+            float(problem.dual.upper[0]),
+            problem.intercept_of(readout),
+            Decision(decision.gain / scale, decision.offset, decision.spherical),
+            variant.learnt(readout),
+            variant.objectives(readout)[2],
+            solution.n_steps,
+            problem.warnings(solution),
+        )
+
+
+# A dataclass writes the long __init__ that scikit-learn wants, and leaves repr and hash to it.
+@dataclass(kw_only=True, eq=False, repr=False)
+class KernelMachine(BaseEstimator):
+    """Settings that all estimators have, beside scikit-learn's own.
+
+    kernel : "rbf", "linear", "poly", "sigmoid", "laplacian", "precomputed", or a function
+    gamma : "scale" is 1 / (n_features · variance), with the variance pooled over all columns, so
+        columns on different levels (even a constant one) make it too small: standardise first
+    solver : "auto" is SMO with Newton rounds, "smo" only textbook steps, and "qp" is cvxopt
+    selection : "second_order", "max_violating", "platt", "random", or a function from an
+        `Iterate` to the variables to move
+    n_jobs : threads; None is every core that the process may use
+    """
+
+    kernel: str | Callable[[Any, Any], Any] = "rbf"
+    degree: int = 3
+    gamma: str | float = "scale"
+    coef0: float = 0.0
+    tol: float = 1e-3
+    shrinking: bool = True
+    cache_size: float = 200
+    verbose: bool | int = False
+    max_iter: int = -1
+    solver: str = "auto"
+    selection: str | Callable[[Iterate], Any] = "second_order"
+    random_state: Any = None
+    n_jobs: int | None = None
+    warm_start: bool = False
+
+    @property
+    def variant(self) -> Variant:
+        """The variant that these settings describe."""
+        names = [cls.__name__ for cls in type(self).__mro__]
+        candidates = [variant for variant in VARIANTS.values() if variant.estimator in names]
+        for variant in candidates:
+            if all(
+                np.isscalar(own := getattr(self, key)) and own == value
+                for key, value in variant.fixed.items()
+            ):
+                return variant
+        losses = [variant.fixed["loss"] for variant in candidates if "loss" in variant.fixed]
+        choose("loss", getattr(self, "loss", None), losses)
+        raise AssertionError("A known loss picks a variant.")
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Train on the rows of X. If that fails or is interrupted, the estimator stays as it was."""
+        with self._all_or_nothing():
+            X, problems = self._pose(X, y, sample_weight)
+            fits = []
+            for problem in problems:
+                title = problem.context.rstrip(": ") or type(self).__name__
+                with progress_bar(title) if self.verbose else nullcontext():
+                    fits.append(Fit.of(problem, problem.solve(alpha=self._warm_alpha(problem))))
+            self._adopt(X, fits)
+            for message, is_unfinished in dict.fromkeys(w for fit in fits for w in fit.warnings):
+                warnings.warn(message, ConvergenceWarning if is_unfinished else UserWarning, 2)
+        return self
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        before = dict(vars(self))
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    def _pose(self, X: Any, y: Any, sample_weight: Any) -> tuple[Points, Iterator[Problem]]:
+        """Check the input and set up the problems, each only when its turn comes."""
+        variant = self.variant
+        check_settings(self, variant.fixed)
+        X = inputs.check_points(self, X, fitting=True)
+        n = X.shape[0]
+        sample_weight = inputs.check_weights(sample_weight, n)
+        weight, splits = self._split(y, np.ones(n) if sample_weight is None else sample_weight)
+
+        intercept = bool(getattr(self, "fit_intercept", False))
+        kept = weight.nonzero()[0]
+        if len(kept) < n and self.kernel != "precomputed":  # Absent rows must not shape the kernel.
+            counted = X[kept], None if sample_weight is None else sample_weight[kept]
+        else:
+            counted = X, sample_weight
+        self._kernel = kernel = make_kernel(self, *counted, variant.ignores_origin(intercept))
+        parameters = {name: float(getattr(self, name)) for name in variant.parameters}
+        max_steps = None if self.max_iter < 0 else int(self.max_iter)
+        settings = Settings(
+            self.solver, self.selection, float(self.tol), max_steps, seed_of(self.random_state)
+        )
+        threads = thread_count(self.n_jobs)
+
+        def problem(split: Split) -> Problem:
+            points = X if len(split.rows) == n else kernel.subset(X, split.rows)
+            sides = " against ".join([*map(repr, split.classes), "the rest"][:2])
+            context = f"Class {sides}: " if len(splits) > 1 else ""
+            own_weight = weight if len(split.rows) == n else weight[split.rows]
+            return Problem(
+                variant,
+                parameters,
+                kernel,
+                split,
+                points,
+                own_weight,
+                intercept,
+                settings,
+                threads,
+                context,
+            )
+
+        return X, map(problem, splits)
+
+    def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
+        """Each row's full weight, and the problems. Rows of weight 0 are in none of them."""
+        raise NotImplementedError
+
+    def _warm_alpha(self, problem: Problem) -> Floats | None:
+        """The last fit's variables, matched by row number, with 0 for new rows."""
+        dual, split = problem.dual if self.warm_start else None, problem.split
+        if dual is None or split.classes not in getattr(self, "_starts", {}):
+            return None
+        rows, alpha, first_cap = self._starts[split.classes]
+        layers = len(dual.sign) // dual.n_points
+        if len(alpha) != layers * len(rows):
+            return None
+        by_row = np.zeros((layers, 1 + max(rows[-1], split.rows[-1])))
+        by_row[:, rows] = alpha.reshape(layers, -1)
+        return warm_start(dual, by_row[:, split.rows].ravel(), first_cap)
+
+    def _adopt(self, X: Points, fits: list[Fit]) -> None:
+        """Set the fitted attributes."""
+
+        def one_or_all(values: list[Any], collect: Callable[[list[Any]], Any] = np.array) -> Any:
+            return values[0] if len(fits) == 1 else collect(values)
+
+        support, self._coefficients, signs = self._lay_out(fits)
+        self._basis = self._kernel.basis(X, support)
+        offsets = signs * np.array([fit.decision.offset for fit in fits])
+        self._decision = fits[0].decision._replace(offset=offsets[:, None])
+        self._starts = {
+            fit.split.classes: (fit.split.rows, fit.alpha, fit.first_cap) for fit in fits
+        }
+
+        self.support_ = support.astype(np.int32)
+        self.support_vectors_ = np.empty((0, 0)) if self.kernel == "precomputed" else self._basis
+        is_dense = isinstance(X, np.ndarray)
+        self.dual_coef_ = self._coefficients if is_dense else sp.csr_matrix(self._coefficients)
+        self.intercept_ = signs * np.array([fit.intercept for fit in fits])
+        self.alpha_ = one_or_all([fit.alpha for fit in fits], list)
+        self.duality_gap_ = one_or_all([fit.gap for fit in fits])
+        self.n_iter_ = one_or_all([fit.n_steps for fit in fits])
+        self.fit_status_ = int(any(unfinished for fit in fits for _, unfinished in fit.warnings))
+        self.shape_fit_ = X.shape
+        for name in fits[0].learnt:
+            setattr(self, f"{name}_", one_or_all([fit.learnt[name] for fit in fits]))
+
+    def _lay_out(self, fits: list[Fit]) -> tuple[Indices, Floats, float]:
+        """The support rows, their coefficients as `dual_coef_` has them, and the sign of those."""
+        (fit,) = fits
+        used = fit.coefficients.nonzero()[0]
+        self.n_support_ = np.array([len(used)], np.int32)
+        return fit.split.rows[used], fit.coefficients[used][None], 1.0
+
+    def _per_problem(self, apply: Callable[[Points, Floats], Floats]) -> Floats:
+        """apply(support vectors, coefficients), which is linear in the latter, for each problem."""
+        return apply(self._basis, self._coefficients)
+
+    def _decide(self, X: Any) -> Floats:
+        """The decision function, with a row for each problem."""
+        if "_decision" not in vars(self):
+            check_is_fitted(self)
+        X = inputs.check_points(self, X, fitting=False)
+        kernel, threads = self._kernel, thread_count(self.n_jobs)
+        g = self._per_problem(lambda basis, weights: kernel.expand(X, basis, weights, threads))
+        return self._decision(g, lambda: kernel.diagonal(X))
+
+    @property
+    def coef_(self) -> Floats:
+        """The weight vector w of each problem, for the linear kernel."""
+        if not isinstance(getattr(self, "_kernel", None), Linear):
+            raise AttributeError("coef_ exists only after a fit with kernel='linear'.")
+        w = self._per_problem(self._kernel.weights)  # type: ignore[attr-defined]
+        return sp.csr_matrix(w) if sp.issparse(self._basis) else w
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        tags.input_tags.sparse = self.kernel != "precomputed"
+        return tags

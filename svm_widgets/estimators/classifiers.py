@@ -1,0 +1,182 @@
+"""The classifiers, for two classes or more."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import ClassifierMixin
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.multiclass import check_classification_targets
+
+from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.errors import Unsolvable
+from svm_widgets.estimators import inputs
+from svm_widgets.estimators.base import Fit, KernelMachine
+from svm_widgets.estimators.problems import Split
+
+MAX_CLASSES = 300
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Classifier(ClassifierMixin, KernelMachine):
+    fit_intercept: bool = True
+    class_weight: Any = None
+    multiclass: str = "ovo"
+    decision_function_shape: str = "ovr"
+    break_ties: bool = False
+    probability: bool = False
+
+    def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
+        y = inputs.check_column(self, y, len(weight))
+        classes = _classes_of(y)
+        codes, class_weight = classes.searchsorted(y), np.ones(len(classes))
+        if self.class_weight is not None:
+            class_weight = self._weigh_classes(classes, codes, weight)
+            weight = weight * class_weight[codes]
+        is_present = np.bincount(codes, weight) > 0
+        if not is_present.all():
+            codes = np.where(weight > 0, is_present.cumsum()[codes] - 1, -1)
+            classes, class_weight = classes[is_present], class_weight[is_present]
+        elif not weight.all():
+            codes = np.where(weight > 0, codes, -1)
+        labels, count = classes.tolist(), len(classes)
+        if count < 2:
+            why = "" if is_present.all() else " once rows of weight 0 are left out"
+            raise Unsolvable(
+                f"y has {count} class{why}, and a classifier needs at least 2 classes; "
+                "add points of another class, or use OneClassSVM."
+            )
+        self.classes_, self.class_weight_, self._codes = classes, class_weight, codes
+        self._duels = count > 2 and self.multiclass == "ovo"
+
+        def split(members: np.ndarray, positive: int, *sides: int) -> Split:
+            rows = members.nonzero()[0]
+            return Split(rows, (codes[rows] == positive) * 2.0 - 1, tuple(labels[c] for c in sides))
+
+        if count == 2:
+            return weight, [split(codes >= 0, 1, 0, 1)]
+        if not self._duels:
+            return weight, [split(codes >= 0, c, c) for c in range(count)]
+        if count > MAX_CLASSES:
+            raise ValueError(
+                f"y has {count:,} classes, and one-vs-one takes at most {MAX_CLASSES}; "
+                "use multiclass='ovr', or SVR if y is a quantity."
+            )
+        pairs = itertools.combinations(range(count), 2)
+        return weight, [split((codes == a) | (codes == b), b, a, b) for a, b in pairs]
+
+    def _weigh_classes(self, classes: np.ndarray, codes: Indices, weight: Floats) -> Floats:
+        if isinstance(self.class_weight, str) and self.class_weight == "balanced":
+            totals = np.bincount(codes, weight)
+            share = weight.sum() / np.count_nonzero(totals)
+            return np.divide(share, totals, out=np.zeros(len(totals)), where=totals > 0)
+        factors = compute_class_weight(self.class_weight, classes=classes, y=classes[codes])
+        if not (np.isfinite(factors) & (factors >= 0)).all():
+            raise ValueError(f"class_weight={self.class_weight!r} is not valid; use numbers >= 0.")
+        return factors
+
+    def _lay_out(self, fits: list[Fit]) -> tuple[Indices, Floats, float]:
+        """As in scikit-learn: support vectors class by class, and in a duel the first is positive."""
+        codes, count = vars(self).pop("_codes"), len(self.classes_)
+        table = np.zeros((count - 1 if self._duels else len(fits), len(codes)))
+        if self._duels:
+            for (a, b), fit in zip(itertools.combinations(range(count), 2), fits, strict=True):
+                table[np.where(fit.split.y < 0, b - 1, a), fit.split.rows] = 0.0 - fit.coefficients
+        else:
+            for row, fit in zip(table, fits, strict=True):
+                row[fit.split.rows] = fit.coefficients
+        used = table.any(axis=0).nonzero()[0]
+        support = used[codes[used].argsort(kind="stable")]
+        self.n_support_ = np.bincount(codes[used], minlength=count).astype(np.int32)
+        return support, table[:, support], -1.0 if self._duels else 1.0
+
+    def _adopt(self, X: Points, fits: list[Fit]) -> None:
+        super()._adopt(X, fits)
+        self.n_iter_ = np.array(self.n_iter_, np.int32, ndmin=1)
+
+    def _per_problem(self, apply: Callable[[Points, Floats], Floats]) -> Floats:
+        if not self._duels:
+            return super()._per_problem(apply)
+        # Each class's support vectors are visited once, for all of its duels together.
+        ends = self.n_support_.cumsum()
+        own = [slice(end - size, end) for end, size in zip(ends, self.n_support_, strict=True)]
+        parts = [apply(self._basis[rows], self._coefficients[:, rows]) for rows in own]
+        pairs = itertools.combinations(range(len(own)), 2)
+        return np.array([parts[a][b - 1] + parts[b][a] for a, b in pairs])
+
+    def _scores(self, decisions: Floats) -> Floats:
+        """A column per class. In duels: its wins, plus under 1/3 for how clear they were."""
+        if not self._duels:
+            return decisions.T
+        wins, lead = np.zeros((2, len(self.classes_), decisions.shape[1]))
+        for (a, b), values in zip(
+            itertools.combinations(range(len(wins)), 2), decisions, strict=True
+        ):
+            wins[a] += values >= 0
+            wins[b] += values < 0
+            lead[a] += values
+            lead[b] -= values
+        return (wins + lead / (3 * (np.abs(lead) + 1))).T
+
+    def decision_function(self, X: Any) -> Floats:
+        """f(x), positive for `classes_[1]`; for more classes, a column per class or per duel."""
+        decisions = self._decide(X)
+        if len(decisions) == 1:
+            return decisions[0]
+        return decisions.T if self.decision_function_shape == "ovo" else self._scores(decisions)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class with the highest score. Decision values break ties between votes."""
+        return self._labels(self._decide(X))
+
+    def _labels(self, decisions: Floats) -> np.ndarray:
+        if len(decisions) == 1:
+            return self.classes_[(decisions[0] > 0).astype(np.intp)]
+        return self.classes_[self._scores(decisions).argmax(axis=1)]
+
+
+def _classes_of(y: np.ndarray) -> np.ndarray:
+    if y.dtype.kind == "O":
+        import pandas as pd
+
+        if (is_missing := pd.isna(y)).any():
+            raise ValueError(f"y has NaN or None in row {is_missing.argmax()}; drop such rows.")
+        check_classification_targets(y)
+    ordered = np.sort(y)
+    classes = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    if y.dtype.kind == "f" and (classes % 1).any():
+        raise ValueError(
+            f"Unknown label type: continuous. y holds values such as {classes[classes % 1 != 0][0]:g}; "
+            "use SVR to predict a quantity, or whole numbers or text for classes."
+        )
+    return classes
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class SVC(Classifier):
+    """Support vector classification: minimise ½‖w‖² + C Σ loss(y f).
+
+    `loss` is "hinge" or "squared_hinge", and `C=inf` is the hard margin. The other settings and
+    the fitted attributes are scikit-learn's, and those of `KernelMachine`.
+    """
+
+    C: float = 1.0
+    loss: str = "hinge"
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class NuSVC(Classifier):
+    """ν-SVC: at most a share `nu` of the points are margin errors, and at least that share are
+    support vectors. The learnt margin level is `rho_`; `C = 1 / rho_` gives the same `SVC`.
+    """
+
+    nu: float = 0.5
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class LSSVC(Classifier):
+    """Least-squares classification: minimise ½‖w‖² + C Σ (y - f)², with y = ±1."""
+
+    C: float = 1.0

@@ -1,0 +1,53 @@
+"""The novelty detectors, which learn from one class without labels."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import OutlierMixin
+
+from svm_widgets.arrays import Floats, Points
+from svm_widgets.estimators.base import Fit, KernelMachine
+from svm_widgets.estimators.problems import Split
+
+EDGE = 1e-13
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Detector(OutlierMixin, KernelMachine):
+    nu: float = 0.5
+
+    def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
+        rows = weight.nonzero()[0]
+        return weight, [Split(rows, np.ones(len(rows)))]
+
+    def _adopt(self, X: Points, fits: list[Fit]) -> None:
+        super()._adopt(X, fits)
+        learnt, offset = fits[0].learnt, self._decision.offset
+        self.offset_ = np.array([learnt["rho"] if "rho" in learnt else -(learnt["radius"] ** 2)])
+        # Free support vectors lie on the edge. Rounding must not decide that they are outside.
+        self._decision = self._decision._replace(
+            offset=offset + EDGE * (abs(offset) + abs(self.offset_))
+        )
+
+    def decision_function(self, X: Any) -> Floats:
+        """Positive inside the learnt region, and negative outside."""
+        return self._decide(X)[0]
+
+    def score_samples(self, X: Any) -> Floats:
+        """The decision function before `offset_` is taken off; higher is more normal."""
+        return self.decision_function(X) + self.offset_
+
+    def predict(self, X: Any) -> np.ndarray:
+        """+1 inside the region or on its edge, and -1 outside."""
+        return np.where(self.decision_function(X) >= 0, 1, -1)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class OneClassSVM(Detector):
+    """Separates all but a share `nu` of the points from the origin, by the margin `rho_`."""
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class SVDD(Detector):
+    """The smallest ball in feature space, of `radius_`, that holds all but a share `nu`."""

@@ -1,0 +1,82 @@
+"""The dual problems that one fit consists of: one, or several for more than two classes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.dual import Dual, Readout
+from svm_widgets.errors import Unsolvable
+from svm_widgets.kernels import Gram, Kernel
+from svm_widgets.solvers import Settings, Solution, solve
+from svm_widgets.variants import Sample, Variant
+
+
+class Split(NamedTuple):
+    """Which of the caller's rows a problem has, and their targets in it."""
+
+    rows: Indices
+    y: Floats
+    classes: tuple[Any, ...] = ()
+    """The labels of -1 and +1, or only of +1 where it stands against the rest."""
+
+
+@dataclass(eq=False)
+class Problem:
+    variant: Variant
+    parameters: dict[str, float]
+    kernel: Kernel
+    split: Split
+    X: Points
+    weight: Floats
+    intercept: bool
+    settings: Settings
+    threads: int
+    context: str = ""
+    """Goes before each message, to say which of several problems it is about."""
+
+    @cached_property
+    def gram(self) -> Gram:
+        return self.kernel.gram(self.X, self.threads)
+
+    @cached_property
+    def dual(self) -> Dual:
+        sample = Sample(self.split.y, self.weight, self.gram.diagonal, self.intercept)
+        return self.variant.dual(sample, **self.parameters)
+
+    def solve(self, **options: Any) -> Solution:
+        """Solve it with the `options` of `solvers.solve`, or raise `Unsolvable`."""
+        try:
+            solution = solve(self.dual, self.gram, self.settings, **options)
+            readout = solution.readout
+            if self.dual.needs_margin and not solution.shortfall and _lacks_margin(readout):
+                raise Unsolvable(self.variant.no_margin.format(**self.parameters))
+        except Unsolvable as refusal:
+            raise Unsolvable(f"{self.context}{refusal}") from None
+        return solution
+
+    def warnings(self, solution: Solution) -> list[tuple[str, bool]]:
+        """Each thing that the user should know of a solution, and whether it is unfinished."""
+        found = [(self.context + solution.shortfall, True)] if solution.shortfall else []
+        if self.gram.is_indefinite:
+            found.append((INDEFINITE, False))
+        return found
+
+    def intercept_of(self, readout: Readout) -> float:
+        """The textbook's constant term, for the kernel with its origin at 0."""
+        offset = self.variant.decision(readout).offset
+        if not self.intercept:
+            return offset
+        shift = self.kernel.origin_shift(self.X, readout.iterate.beta)
+        return offset + self.variant.coefficient_scale(readout) * shift
+
+
+def _lacks_margin(readout: Readout) -> bool:
+    """Whether w = 0. An indefinite kernel has no w, and then the sign of ρ must tell."""
+    return readout.w_is_trivial or (readout.iterate.gram.is_indefinite and readout.mu >= 0)
+
+
+INDEFINITE = (
+    "The kernel matrix is indefinite, so the dual is not convex: the fit is a stationary point "
+    "that may not be the best one. The rbf kernel has no such trouble."
+)

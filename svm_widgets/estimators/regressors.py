@@ -1,0 +1,53 @@
+"""The regressors."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.base import RegressorMixin
+
+from svm_widgets.arrays import Floats
+from svm_widgets.estimators import inputs
+from svm_widgets.estimators.base import KernelMachine
+from svm_widgets.estimators.problems import Split
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Regressor(RegressorMixin, KernelMachine):
+    C: float = 1.0
+    fit_intercept: bool = True
+
+    def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
+        targets = inputs.as_numbers(inputs.check_column(self, y, len(weight)))
+        rows = weight.nonzero()[0]
+        return weight, [Split(rows, targets[rows])]
+
+    def predict(self, X: Any) -> Floats:
+        """f(x) for each row of X."""
+        return self._decide(X)[0]
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class SVR(Regressor):
+    """Support vector regression: minimise ½‖w‖² + C Σ loss(y - f), with errors within ε free.
+
+    `loss` is "epsilon_insensitive" or "squared_epsilon_insensitive". The other settings and the
+    fitted attributes are scikit-learn's, and those of `KernelMachine`.
+    """
+
+    epsilon: float = 0.1
+    loss: str = "epsilon_insensitive"
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class NuSVR(Regressor):
+    """ν-SVR: learns the tube's half width, `epsilon_`, that leaves at most a share `nu` outside."""
+
+    nu: float = 0.5
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class LSSVR(Regressor):
+    """Least-squares regression: minimise ½‖w‖² + C Σ (y - f)².
+
+    Without an intercept, it is kernel ridge regression with alpha = 1 / (2 C).
+    """

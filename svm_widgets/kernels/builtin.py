@@ -1,0 +1,140 @@
+"""The kernels that have a formula. They agree with scikit-learn's of the same name."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.kernels import tiles
+from svm_widgets.kernels.evaluation import Form, Operand, evaluate, squared_norms
+from svm_widgets.kernels.gram import Gram
+from svm_widgets.kernels.kernel import Kernel
+
+LOG2_E = 1 / math.log(2)
+# |x|² - 2 x·z + |z|² loses about log10(gamma |x|²) digits. Past this, use differences.
+SAFE_NORM = {np.float64: 1e3, np.float32: 2e2}
+# Below this many multiplications, differences cost less than checking that they are not needed.
+SMALL_JOB = 2e6
+# Skipping zeros pays when they are this common.
+MOSTLY_ZERO = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Formula(Kernel):
+    name: str
+    gamma: float = 1.0
+    degree: int = 3
+    coef0: float = 0.0
+
+    @property
+    def is_radial(self) -> bool:
+        return self.name in ("rbf", "laplacian")
+
+    @property
+    def form(self) -> Form:
+        gamma, coef0 = self.gamma, self.coef0
+        if self.is_radial:
+            metric = tiles.SQUARED_DISTANCE if self.name == "rbf" else tiles.MANHATTAN
+            return Form(metric, tiles.EXP2, -gamma * LOG2_E)
+        if self.name == "sigmoid":
+            return Form(tiles.DOT, tiles.TANH, -2 * LOG2_E * gamma, -2 * LOG2_E * coef0)
+        return Form(tiles.DOT, tiles.POWER, gamma, coef0, self.degree)
+
+    def diagonal(self, X: Points) -> Floats:
+        if self.is_radial:
+            return np.ones(X.shape[0])
+        t = self.gamma * squared_norms(X) + self.coef0
+        with np.errstate(over="ignore"):
+            return np.tanh(t) if self.name == "sigmoid" else t**self.degree
+
+    def gram(self, X: Points, threads: int = 1) -> Gram:
+        return FormulaGram(self, X, threads)
+
+    def matrix(self, A: Points, B: Points) -> Floats:
+        return self._between(B, A, None, 1)
+
+    def expand(self, X: Points, basis: Points, coefficients: Floats, threads: int = 1) -> Floats:
+        return self._between(X, basis, coefficients, threads)
+
+    def _between(self, X: Points, Z: Points, coefficients: Floats | None, threads: int) -> Floats:
+        form, (sources, targets) = self.prepare([Z, X])
+        rows, columns = np.arange(Z.shape[0]), np.arange(X.shape[0])
+        out = evaluate(form, targets, columns, sources, rows, threads, coefficients)
+        return out[:, : len(columns)]
+
+    def prepare(self, sets: list[Points], dtype: Any = np.float64) -> tuple[Form, list[Operand]]:
+        """The fastest safe way to compute this kernel between sets[0] and any of the sets."""
+        form, (n, d) = self.form, sets[0].shape
+        large = n * sets[-1].shape[0] * d > SMALL_JOB
+        skips_zeros = large and form.metric != tiles.MANHATTAN and _mostly_zero(sets[0])
+        if skips_zeros or any(map(sp.issparse, sets)):
+            sets = [_compressed(X) for X in sets]
+        elif self.is_radial and large and (dtype is np.float32 or (self.name == "rbf" and d > 3)):
+            centre = np.einsum("ij->j", sets[0]) / n
+            sets = [X - centre for X in sets]
+        if self.name == "rbf" and large and d > 3:
+            norms = [squared_norms(X) for X in sets]
+            if self.gamma * norms[0].max() <= SAFE_NORM[dtype]:
+                operands = [
+                    Operand.of(X, -norm / 2, dtype) for X, norm in zip(sets, norms, strict=True)
+                ]
+                return Form(tiles.DOT, tiles.EXP2, -2 * form.scale), operands
+        return form, [Operand.of(X, None, dtype) for X in sets]
+
+
+def _mostly_zero(X: Points) -> bool:
+    if sp.issparse(X) or X.shape[1] < 32:
+        return False
+    sample = X[:: 1 + len(X) // 64]
+    return bool(np.count_nonzero(sample) < (1 - MOSTLY_ZERO) * sample.size)
+
+
+def _compressed(X: Points) -> Points:
+    if sp.issparse(X):
+        return X
+    # SciPy's own conversion goes through coordinates and takes several times as long.
+    filled = np.flatnonzero(X != 0)
+    starts = filled.searchsorted(np.arange(len(X) + 1) * X.shape[1])
+    return sp.csr_array((X.ravel()[filled], filled % X.shape[1], starts), X.shape)
+
+
+class FormulaGram(Gram):
+    """Computes kernel values as they are needed, which is faster than fetching kept ones."""
+
+    def __init__(self, kernel: Formula, X: Points, threads: int, dtype: Any = np.float64) -> None:
+        self.kernel, self.X, self.threads = kernel, X, threads
+        self.diagonal = kernel.diagonal(X)
+        self.precision = float(np.finfo(dtype).eps)
+        self.known_semidefinite = kernel.is_radial or (
+            kernel.name != "sigmoid" and kernel.coef0 >= 0
+        )
+        self.form, (self.points,) = kernel.prepare([X], dtype)
+
+    def fill_block(self, rows: Indices, out: Floats) -> None:
+        evaluate(self.form, self.points, rows, self.points, rows, self.threads, out=out)
+
+    def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
+        points, weights = self.points, coefficients[None]
+        out = evaluate(self.form, points, targets, points, sources, self.threads, weights)
+        return out[0, : len(targets)]
+
+    @cached_property
+    def rough(self) -> Gram | None:
+        fits_float32 = 1e-12 < self.kernel.gamma < 1e12 and 1e-12 < self.diagonal.max() < 1e12
+        return FormulaGram(self.kernel, self.X, self.threads, np.float32) if fits_float32 else None
+
+    @cached_property
+    def error(self) -> Floats:
+        kernel, points = self.kernel, self.points
+        if not kernel.is_radial:
+            return 2 * self.form.degree * self.precision * self.norms
+        if self.form.metric == tiles.DOT:
+            return self.precision * (1 - 2 * kernel.gamma * points.terms)
+        # With differences, only the rounding of the points themselves loses digits.
+        size = np.sqrt(squared_norms(self.X if points.dense is None else points.dense))
+        reach = kernel.gamma ** (-0.5 if kernel.name == "rbf" else -1.0)
+        return self.precision * (1 + size / reach)

@@ -1,0 +1,41 @@
+"""How this package calls Numba."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+
+_PACKAGE = Path(__file__).parent.parent
+_SOURCES = (
+    path.read_bytes()
+    for folder in ("kernels", "dual", "solvers")
+    for path in sorted((_PACKAGE / folder).glob("*.py"))
+)
+# Numba notices a change to a function's own file only, and would go on running the old code of a
+# callee in another. So the name of each cache file carries a digest of all compiled sources.
+DIGEST = hashlib.sha256(
+    b"".join(source for source in _SOURCES if b"@jit" in source or b"@intrinsic" in source)
+).hexdigest()[:10]
+
+
+def jit(function: Callable[..., Any]) -> Any:
+    """Compile on first call, release the GIL, and keep the result on disk where that is possible.
+
+    Compiled functions fill arrays in place and return a scalar at most: Ctrl-C turns into a
+    SystemError when it interrupts a call that returns arrays.
+    """
+    function.__qualname__ += f"_{DIGEST}"
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return numba.njit(cache=True, **options)(function)
+    except RuntimeError:  # No folder is writable.
+        return numba.njit(**options)(function)
+
+
+def is_ready(function: Any) -> bool:
+    """Whether a function from `jit` is in memory or on disk, so that calling it is quick."""
+    folder = function.stats.cache_path
+    pattern = f"*.{function.py_func.__qualname__}-*.nbi"
+    return bool(function.signatures) or (folder is not None and any(Path(folder).glob(pattern)))

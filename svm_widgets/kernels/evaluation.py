@@ -1,0 +1,109 @@
+"""Prepares points for the tile loop and drives it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.kernels import tiles
+from svm_widgets.kernels.strips import STRIP_BYTES, aligned, padded
+from svm_widgets.kernels.threads import share
+
+_NO_SLOTS = np.zeros((0, 0), np.int32)
+
+
+class Form(NamedTuple):
+    """A kernel as the tile loop takes it."""
+
+    metric: int
+    profile: int
+    scale: float
+    shift: float = 0.0
+    degree: int = 1
+
+
+class Operand(NamedTuple):
+    """Points as the tile loop takes them. Exactly one of `dense` and `sparse` is set."""
+
+    dense: np.ndarray | None
+    sparse: tiles.Csr | None
+    terms: np.ndarray
+    n_features: int
+    cost: float
+    """The multiplications that one kernel value needs."""
+
+    @classmethod
+    def of(cls, X: Points, terms: Floats | None = None, dtype: Any = np.float64) -> "Operand":
+        n, d = X.shape
+        own_terms = np.zeros(n, dtype) if terms is None else terms.astype(dtype)
+        if isinstance(X, np.ndarray):
+            return cls(_plain(X, dtype), None, own_terms, d, d)
+        csr = (_plain(X.indptr, np.intp), _plain(X.indices, np.int32), _plain(X.data, dtype))
+        return cls(None, csr, own_terms, d, 2 * X.nnz / max(n, 1))
+
+
+def _plain(array: np.ndarray, dtype: Any) -> np.ndarray:
+    """Numba would compile again for each other layout, and for read-only arrays."""
+    array = np.ascontiguousarray(array, dtype)
+    return array if array.flags.writeable else array.copy()
+
+
+def squared_norms(X: Points) -> Floats:
+    if sp.issparse(X):
+        return np.asarray(X.multiply(X).sum(axis=1)).ravel()
+    return np.einsum("ij,ij->i", X, X)
+
+
+def evaluate(
+    form: Form,
+    target_points: Operand,
+    targets: Indices,
+    source_points: Operand,
+    sources: Indices,
+    threads: int,
+    coefficients: Floats | None = None,
+    out: Floats | None = None,
+) -> Floats:
+    """coefficients @ K[sources, targets], or without coefficients that block of K itself.
+
+    Rows of the result are padded beyond len(targets), and `out` must have room for that.
+    """
+    dtype = target_points.terms.dtype
+    lanes = STRIP_BYTES // dtype.itemsize
+    if coefficients is None:
+        weights = np.empty((0, 0), dtype)
+        out = aligned(len(sources), padded(len(targets))) if out is None else out
+    else:
+        weights = _plain(coefficients, dtype)
+        out = np.zeros((len(weights), padded(len(targets))))
+    panel_rows, cost = target_points.n_features, source_points.cost
+    if target_points.sparse is not None and len(targets):
+        starts = target_points.sparse[0]
+        longest = int((starts[targets + 1] - starts[targets]).max())
+        panel_rows = 1 + min(panel_rows, lanes * longest)
+        cost = cost if form.metric == tiles.DOT else cost + panel_rows
+
+    def work(start: int, stop: int) -> None:
+        scratch = aligned(tiles.TILE_ROWS + panel_rows, lanes, dtype)
+        slots = _NO_SLOTS
+        if target_points.sparse is not None:
+            slots = np.zeros((3, target_points.n_features + 1), np.int32)
+        tiles.fill(
+            *form,
+            *target_points[:3],
+            targets,
+            *source_points[:3],
+            sources,
+            weights,
+            out,
+            start,
+            stop,
+            scratch[tiles.TILE_ROWS :],
+            scratch[: tiles.TILE_ROWS],
+            slots,
+        )
+
+    seconds = len(targets) * len(sources) * (cost + len(weights) + 20) * dtype.itemsize * 2e-12
+    share(work, len(targets), lanes, seconds, threads)
+    return out

@@ -1,0 +1,81 @@
+"""The kernel matrix of the training points, as a solver sees it: by blocks and by products."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import numpy as np
+
+from svm_widgets.arrays import Floats, Indices
+from svm_widgets.kernels.strips import aligned, padded
+
+INDEFINITE = 1e-10
+DEFINITENESS_SAMPLE = 256
+
+
+class Gram(ABC):
+    diagonal: Floats
+    precision: float = float(np.finfo(np.float64).eps)
+    """The relative rounding error of its values."""
+    known_semidefinite = False
+
+    def __len__(self) -> int:
+        return len(self.diagonal)
+
+    @abstractmethod
+    def fill_block(self, rows: Indices, out: Floats) -> None:
+        """Write K[rows][:, rows] to the corner of `out`, whose rows are padded for strips."""
+
+    @abstractmethod
+    def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
+        """K[targets][:, sources] @ coefficients."""
+
+    @cached_property
+    def rough(self) -> "Gram | None":
+        """A faster float32 version, if there is one."""
+        return None
+
+    @cached_property
+    def norms(self) -> Floats:
+        """The length of each point in the feature space."""
+        return np.sqrt(np.abs(self.diagonal))
+
+    @cached_property
+    def error(self) -> Floats:
+        """For each point, the likely rounding error of `times(beta)` per unit of ‖beta · norms‖."""
+        return self.precision * self.norms
+
+    def padded_block(self, rows: Indices) -> Floats:
+        out = aligned(len(rows), padded(len(rows)))
+        self.fill_block(np.array(rows, np.intp), out)
+        return out
+
+    def block(self, rows: Indices) -> Floats:
+        """K[rows][:, rows]."""
+        return self.padded_block(rows)[:, : len(rows)]
+
+    @cached_property
+    def whole(self) -> Floats:
+        """All of K, with padded rows. For small problems, which may be solved many times over."""
+        return self.padded_block(np.arange(len(self)))
+
+    def times(self, beta: Floats) -> Floats:
+        """K @ beta."""
+        support = beta.nonzero()[0]
+        if len(support) == 0:
+            return np.zeros(len(self))
+        if "whole" in self.__dict__:
+            return np.einsum("i,ij->j", beta[support], self.whole[support, : len(self)])
+        return self.product(np.arange(len(self)), support, beta[support])
+
+    @cached_property
+    def is_indefinite(self) -> bool:
+        """Whether K has a clearly negative eigenvalue; a large K is judged by a sample."""
+        if self.known_semidefinite:
+            return False
+        rows = np.linspace(0, len(self) - 1, min(len(self), DEFINITENESS_SAMPLE)).astype(np.intp)
+        K = self.block(rows)
+        eigenvalues = np.linalg.eigvalsh(K)
+        # A matrix that was computed in float32 has negative eigenvalues from rounding alone.
+        with np.errstate(over="ignore"):
+            noise = 1e-6 if np.array_equal(K, K.astype(np.float32)) else INDEFINITE
+        return bool(eigenvalues[0] < -noise * abs(eigenvalues[-1]))

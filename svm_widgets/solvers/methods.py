@@ -1,0 +1,103 @@
+"""Ways to bring a table's violation down. Large problems have a file of their own."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from svm_widgets.dual import Dual, Iterate
+from svm_widgets.kernels import Gram
+from svm_widgets.kernels.strips import PADDING
+from svm_widgets.solvers.manual import plan_step
+from svm_widgets.solvers.stepper import Block, Stepper
+from svm_widgets.solvers.table import ROWS, G, Table, rounding_level
+
+# Updates to g add rounding error, so a long solve is checked against a fresh product.
+STEPS_BEFORE_DRIFT = 5000
+PATIENCE = 2000
+
+
+class Method:
+    violation = np.inf
+    """As of the last call."""
+    obstacle: str | None = None
+    travel = 0.0
+
+    def descend(self, threshold: float) -> None:
+        """Step until the violation is down to `threshold` or to rounding, or steps run out."""
+        raise NotImplementedError
+
+    def finish(self, threshold: float) -> None:
+        """Go on to the last digits if that is cheap, and end within `threshold` either way."""
+
+
+class OneBlock(Method):
+    """Textbook SMO: every step is chosen among all of the variables."""
+
+    def __init__(self, table: Table, gram: Gram, stepper: Stepper) -> None:
+        self.table, self.gram, self.stepper = table, gram, stepper
+        self.block = Block(table.cells, gram.whole, table.n, gram.precision)
+
+    def descend(self, threshold: float) -> None:
+        stepper = self.stepper
+        while True:
+            before = stepper.count
+            stepper.descend(self.block, threshold)
+            self.violation = stepper.violation
+            if stepper.count - before < STEPS_BEFORE_DRIFT:
+                return
+            self.table.g[:] = self.gram.times(self.table.beta())
+
+    def finish(self, threshold: float) -> None:
+        self.stepper.finish(self.block)
+        self.violation = self.stepper.violation
+        if self.violation > threshold:
+            self.descend(threshold)
+
+
+class Steered(Method):
+    """Every step is chosen by a Python function, and taken by the compiled step."""
+
+    def __init__(
+        self, dual: Dual, table: Table, gram: Gram, stepper: Stepper, rule: Callable[[Iterate], Any]
+    ) -> None:
+        self.dual, self.table, self.gram, self.stepper, self.rule = dual, table, gram, stepper, rule
+
+    def descend(self, threshold: float) -> None:
+        table, refusals = self.table, 0
+        while True:
+            self.violation = self._iterate().violation
+            self.stepper.announce(self.violation, threshold)
+            enough = max(threshold, 200 * rounding_level(table.cells, table.n))
+            if self.violation <= enough or self.stepper.is_spent:
+                return
+            obstacle = self.step()
+            refusals = refusals + 1 if obstacle else 0
+            if refusals == PATIENCE:
+                self.obstacle = obstacle
+                return
+
+    def _iterate(self) -> Iterate:
+        return Iterate(self.dual, self.gram, self.table.alpha(), self.table.g.copy())
+
+    def step(self) -> str | None:
+        """Take the rule's next step, or say why it cannot be taken."""
+        dual, table, iterate = self.dual, self.table, self._iterate()
+        plan = plan_step(iterate, self.rule(iterate))
+        if plan.obstacle:
+            return plan.obstacle
+        points, columns = np.unique(dual.point[list(plan.variables)], return_inverse=True)
+        moves = []
+        for variable, direction, column in zip(
+            plan.variables, plan.direction, columns, strict=True
+        ):
+            sign = dual.sign[variable]
+            moves += [2 * int(sign < 0) + int(sign * direction < 0), int(column)]
+        cells = np.zeros((ROWS, PADDING))
+        cells[:, : len(points)] = table.cells[:, points]
+        block = Block(cells, self.gram.padded_block(points), len(points), self.gram.precision)
+        before = self.stepper.count
+        self.stepper.take_chosen_step(block, moves)
+        table.cells[G + 1 :, points] = cells[G + 1 :, : len(points)]
+        table.g += self.gram.times(table.beta() - iterate.beta)
+        return None if self.stepper.count > before else "the step is too small for float64"

@@ -1,0 +1,159 @@
+"""The SMO step and its loop. Every fit, small or large, animated or not, runs through here."""
+
+import numpy as np
+
+from svm_widgets.arrays import Floats, Indices
+from svm_widgets.kernels.compiler import jit
+from svm_widgets.kernels.strips import LANES, load, store
+from svm_widgets.solvers.selection import (
+    PLATT,
+    SECOND_ORDER,
+    platt_or_random,
+    second_order,
+    steepest,
+)
+from svm_widgets.solvers.table import (
+    ALONE,
+    ALPHA,
+    CURVATURE,
+    LINEAR,
+    RIDGE,
+    UPPER,
+    VARIABLE,
+    G,
+    count_free,
+    refresh,
+    rounding_level,
+    slot_of,
+)
+
+# Why the loop stopped.
+CONVERGED, OUT_OF_STEPS, CRAWLING = range(3)
+# Rows of the loop's two scratch arrays, which Python reads afterwards.
+RATES, NEEDED, REPORT = range(3)
+POINTS, MOVES, MEMORY = range(3)
+STATUS, VIOLATION, SINCE_NEWTON = range(3)
+
+# Below this share of the largest curvature, a step's parabola counts as a straight line.
+FLAT = 1e-14
+REVIEW_EVERY = 32
+
+
+@jit
+def take_step(
+    cells: Floats, K: Floats, n_lanes: int, moves: Indices, flat: float, entry: Floats
+) -> bool:
+    """Minimise D along one or two moves, and say whether anything changed.
+
+    moves[0:2] and moves[2:4] are a lane and a point each, with the lanes counted per slot.
+    `entry` gets each variable with its new value, and then the fall in D.
+    """
+    count = 1 if moves[2] == ALONE else 2
+    slope, curvature, room = 0.0, 0.0, np.inf
+    for m in range(count):
+        lane, i = moves[2 * m], moves[2 * m + 1]
+        slot, direction = lane // 2, 1.0 - 2 * (lane % 2)
+        change = 1.0 if slot == lane % 2 else -1.0
+        alpha = cells[ALPHA + slot, i]
+        slope -= direction * cells[G, i] + change * (
+            cells[RIDGE, i] * alpha + cells[LINEAR + slot, i]
+        )
+        curvature += cells[CURVATURE, i]
+        room = min(room, cells[UPPER + slot, i] - alpha if change > 0 else alpha)
+    i, j = moves[1], moves[2 * count - 1]
+    if count == 2:
+        curvature += (2.0 if moves[0] % 2 == moves[2] % 2 else -2.0) * K[i, j]
+    length = min(slope / max(curvature, flat), room)
+    if not length > 0:
+        return False
+
+    entry[2], entry[4] = ALONE, length * (slope - length * curvature / 2)
+    shift_i = shift_j = 0.0
+    for m in range(count):
+        lane, point = moves[2 * m], moves[2 * m + 1]
+        slot = lane // 2
+        old = cells[ALPHA + slot, point]
+        grows = slot == lane % 2
+        bound = cells[UPPER + slot, point] if grows else 0.0
+        new = old + length if grows else old - length
+        if abs(bound - old) <= length * (1 + 1e-13):
+            new = bound
+        cells[ALPHA + slot, point] = new
+        refresh(cells, n_lanes, point)
+        entry[2 * m], entry[2 * m + 1] = cells[VARIABLE + slot, point], new
+        if m == 0:
+            shift_i = (1 - 2 * slot) * (new - old)
+        else:
+            shift_j = (1 - 2 * slot) * (new - old)
+    for k in range(0, cells.shape[1], LANES):
+        store(cells, G, k, load(cells, G, k) + shift_i * load(K, i, k) + shift_j * load(K, j, k))
+    return shift_i != 0 or shift_j != 0
+
+
+@jit
+def take_steps(
+    cells: Floats,
+    K: Floats,
+    n: int,
+    n_lanes: int,
+    pairs: Indices,
+    rule: int,
+    threshold: float,
+    allows_newton: bool,
+    floats: Floats,
+    integers: Indices,
+    log: Floats,
+) -> int:
+    """Step until the violation is down to `threshold`, `log` is full, or Newton would be quicker.
+
+    Returns the number of steps, and leaves the status and the violation in floats[REPORT].
+    """
+    rates, needed, report = floats[RATES], floats[NEEDED], floats[REPORT]
+    points, moves, memory = integers[POINTS], integers[MOVES], integers[MEMORY]
+    flat = 1e-100
+    for i in range(n):
+        flat = max(flat, FLAT * abs(cells[CURVATURE, i]))
+    enough, newton_price, steps = threshold, np.inf, 0
+
+    while True:
+        if steps % REVIEW_EVERY == 0:
+            enough = max(threshold, rounding_level(cells, n))
+            if allows_newton:  # About what one Newton round costs, counted in SMO steps.
+                free = count_free(cells, n)
+                newton_price = 64 + 3 * (2 * free + free * free * (free / (50 * n)))
+
+        for lane in range(n_lanes):
+            rates[lane], points[lane] = steepest(cells, lane)
+        violation = 0.0
+        for p in range(len(pairs)):
+            first, second = pairs[p, 0], pairs[p, 1]
+            slope = rates[first] if second == ALONE else rates[first] + rates[second]
+            if slope > violation:  # This leaves the maximal violating pair in `moves`.
+                violation = slope
+                moves[0], moves[1], moves[2], moves[3] = (
+                    first,
+                    points[first],
+                    second,
+                    points[second],
+                )
+        report[VIOLATION] = violation
+        if violation <= enough:
+            report[STATUS] = CONVERGED
+            return steps
+        if steps == len(log) or report[SINCE_NEWTON] >= newton_price:
+            report[STATUS] = OUT_OF_STEPS if steps == len(log) else CRAWLING
+            return steps
+
+        if rule == SECOND_ORDER:
+            second_order(cells, K, pairs, rates, points, flat, moves)
+        elif rule >= PLATT:
+            platt_or_random(cells, n_lanes, pairs, rates, rule, enough, memory, needed, moves)
+        for m in range(0, 4, 2):
+            if moves[m] != ALONE:
+                moves[m] = 2 * slot_of(cells, n_lanes, moves[m], moves[m + 1]) + moves[m] % 2
+
+        if not take_step(cells, K, n_lanes, moves, flat, log[steps]):
+            report[STATUS] = CONVERGED  # The step is too small for float64 to take.
+            return steps
+        steps += 1
+        report[SINCE_NEWTON] += 1

@@ -1,0 +1,174 @@
+"""From a dual to its solution: which method runs, and when it has done enough."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svm_widgets.arrays import Floats
+from svm_widgets.dual import Dual, Iterate, Readout, cold_start, read_out
+from svm_widgets.errors import Unsolvable
+from svm_widgets.kernels import Gram
+from svm_widgets.solvers import qp
+from svm_widgets.solvers.log import StepLog
+from svm_widgets.solvers.methods import Method, OneBlock, Steered
+from svm_widgets.solvers.selection import SECOND_ORDER, SELECTION_RULES
+from svm_widgets.solvers.stepper import Stepper
+from svm_widgets.solvers.table import Table, rounding_level
+from svm_widgets.solvers.working_sets import WorkingSets
+
+SOLVERS = ("auto", "smo", "qp")
+LARGEST_KERNEL_VALUE = 1e150
+# Up to this many points are one block. The textbook settings keep to one block for longer.
+ONE_BLOCK, TEXTBOOK_ONE_BLOCK = 600, 1500
+
+
+class Settings(NamedTuple):
+    solver: str = "auto"
+    selection: str | Callable[[Iterate], Any] = "second_order"
+    tol: float = 1e-3
+    max_steps: int | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    readout: Readout
+    n_steps: int
+    shortfall: str | None
+    """Why the violation is still above the tolerance, with the cure; None if it is not."""
+    travel: float = 0.0
+    """How much float32 work went into g; a solve that goes on from here must allow for it."""
+
+
+def step_cap(dual: Dual, settings: Settings) -> int:
+    if settings.max_steps is not None:
+        return settings.max_steps
+    return 20_000 if callable(settings.selection) else max(1_000_000, 200 * dual.n_points)
+
+
+def solve(
+    dual: Dual,
+    gram: Gram,
+    settings: Settings,
+    alpha: Floats | None = None,
+    g: Floats | None = None,
+    travel: float = 0.0,
+    log: StepLog | None = None,
+    first_step: Sequence[int] | None = None,
+) -> Solution:
+    """Minimise `dual`, from a cold start or from a feasible `alpha` (with g = Kβ, if known).
+
+    Every step goes to `log`. `first_step` names variables to move before the solver takes over.
+    """
+    _refuse_hopeless(dual, gram, settings)
+    alpha = cold_start(dual) if alpha is None else alpha
+    if settings.solver == "qp":
+        return _solve_by_qp(Iterate.at(dual, gram, alpha), settings, log)
+
+    is_textbook = settings.solver == "smo" or settings.selection != "second_order"
+    is_one_block = dual.n_points <= (TEXTBOOK_ONE_BLOCK if is_textbook else ONE_BLOCK)
+    rule = settings.selection
+    if g is None:
+        rough = None if is_one_block or callable(rule) else gram.rough
+        g = (rough or gram).times(dual.beta(alpha))
+    table = Table(dual, gram, alpha, g)
+    stepper = Stepper(
+        table,
+        SECOND_ORDER if callable(rule) else SELECTION_RULES.index(rule),
+        settings.seed,
+        settings.solver == "auto" and not gram.is_indefinite,
+        step_cap(dual, settings),
+        log,
+    )
+    if first_step is not None:
+        Steered(dual, table, gram, stepper, lambda _: first_step).step()
+    method: Method
+    if callable(rule):
+        method = Steered(dual, table, gram, stepper, rule)
+    elif is_one_block:
+        method = OneBlock(table, gram, stepper)
+    else:
+        method = WorkingSets(table, gram, stepper, travel)
+    return _converge(dual, gram, table, stepper, method, settings.tol)
+
+
+def _converge(
+    dual: Dual, gram: Gram, table: Table, stepper: Stepper, method: Method, tol: float
+) -> Solution:
+    """Descend until the violation is within `tol` times the size of f, where that is below 1."""
+    threshold = tol if callable(dual.unit) else tol * min(1.0, dual.unit)
+    while True:
+        method.descend(threshold)
+        if stepper.allows_newton and not stepper.is_spent:
+            method.finish(threshold)
+        readout = read_out(Iterate(dual, gram, table.alpha(), table.g.copy()))
+        if not np.isfinite(readout.gap):
+            raise Unsolvable(
+                "The dual overflows float64 at these settings; standardise X and y, or lower C."
+            )
+        needed, violation = threshold, method.violation
+        if callable(dual.unit):
+            needed = tol * min(1.0, dual.unit(readout))
+        # A negative primal proves that the optimum has w ≠ 0.
+        is_unproven = dual.needs_margin and not readout.primal < 0
+        shortfall = None
+        if violation > needed or is_unproven:
+            if dual.needs_margin and readout.w_is_trivial:
+                pass
+            elif stepper.is_spent or method.obstacle:
+                shortfall = _describe_cap(stepper.count, violation, method.obstacle)
+            elif violation <= threshold and violation > rounding_level(table.cells, table.n):
+                threshold = min(threshold, violation) / 10
+                threshold = needed if needed > threshold / 100 and not is_unproven else threshold
+                continue
+            elif violation > max(tol, 1e-3):
+                shortfall = (
+                    f"Rounding error stopped the solver at a KKT violation of {violation:.2g}. "
+                    "Standardise the features and targets, or lower C."
+                )
+        return Solution(readout, stepper.count, shortfall, method.travel)
+
+
+def _describe_cap(steps: int, violation: float, obstacle: str | None) -> str:
+    where = f"{steps:,} steps with a KKT violation of {violation:.2g}, so the fit is approximate"
+    if obstacle:
+        return (
+            f"The selection rule stalled after {where}: it keeps choosing steps where {obstacle}."
+        )
+    return (
+        f"The solver stopped at its cap of {where}. "
+        "Standardise the features, lower C, use solver='auto', or raise max_iter."
+    )
+
+
+def _refuse_hopeless(dual: Dual, gram: Gram, settings: Settings) -> None:
+    if not gram.norms.max() < LARGEST_KERNEL_VALUE**0.5:
+        raise Unsolvable(
+            f"Kernel values reach {np.abs(gram.diagonal).max():.1e}, too large to compute with; "
+            "standardise the features, or lower gamma or degree."
+        )
+    if settings.solver == "qp":
+        qp.require_small(len(dual.sign))
+    if gram.is_indefinite and (settings.solver == "qp" or np.isinf(dual.upper[0])):
+        why, cure = (
+            ("solver='qp' needs a convex problem", "solver='auto'")
+            if np.isfinite(dual.upper[0])
+            else ("without a cap on α the dual may have no minimum", "c-svc or epsilon-svr")
+        )
+        raise Unsolvable(
+            f"The kernel matrix is indefinite (it has negative eigenvalues), and {why}; "
+            f"use {cure}, or a kernel such as rbf."
+        )
+
+
+def _solve_by_qp(start: Iterate, settings: Settings, log: StepLog | None) -> Solution:
+    """cvxopt gets close, and the exact finish supplies the last digits: one step in all."""
+    finishing = Settings(tol=settings.tol)
+    polished = solve(start.dual, start.gram, finishing, qp.interior_point(start))
+    end = polished.readout.iterate
+    if log is not None:
+        changed = (end.alpha != start.alpha).nonzero()[0]
+        log.add("qp", changed, end.alpha[changed], start.objective - end.objective)
+    return Solution(polished.readout, 1, polished.shortfall)

@@ -1,0 +1,130 @@
+"""Drives the compiled steps on one dense block, in slices, and keeps the count and the log."""
+
+import numpy as np
+
+from svm_widgets.arrays import Floats
+from svm_widgets.kernels.strips import aligned, padded
+from svm_widgets.solvers import newton, smo
+from svm_widgets.solvers.log import StepLog
+from svm_widgets.solvers.progress import WATCHERS, Progress
+from svm_widgets.solvers.selection import MODULUS, SEED
+from svm_widgets.solvers.table import ALONE, ALPHA, VARIABLE, Table, rounding_level
+
+SLICE = 2000
+FINISHING_ROUNDS = 16
+STEPS_BETWEEN_FINISHING_ROUNDS = 2
+
+
+class Block:
+    """Some columns of the table, with the kernel matrix of their points."""
+
+    def __init__(self, cells: Floats, K: Floats, n: int, precision: float) -> None:
+        self.cells, self.K, self.n, self.precision = cells, K, n, precision
+
+
+class Stepper:
+    """One solve's steps: `count` so far, of at most `cap`."""
+
+    def __init__(
+        self, table: Table, rule: int, seed: int, allows_newton: bool, cap: int, log: StepLog | None
+    ) -> None:
+        self.pairs, self.n_lanes = table.pairs, table.n_lanes
+        self.rule, self.allows_newton, self.cap, self.log = rule, allows_newton, cap, log
+        self.count = self.newton_rounds = 0
+        self.violation = np.inf
+        """That of the block last worked on."""
+        self._first_violation = 0.0
+        self._watchers = WATCHERS.get()
+        self._floats, self._integers = np.zeros((3, 4)), np.zeros((3, 4), np.intp)
+        self._integers[smo.MEMORY, SEED] = 1 + (seed * 2654435761 + 12345) % (MODULUS - 1)
+        self._report = self._floats[smo.REPORT]
+        self._entries = np.empty((SLICE, 5))
+
+    @property
+    def is_spent(self) -> bool:
+        return self.count >= self.cap
+
+    def announce(self, violation: float, threshold: float) -> None:
+        self._first_violation = max(self._first_violation, violation)
+        for watcher in self._watchers:
+            watcher(Progress(self.count, violation, self._first_violation, threshold))
+
+    def descend(self, block: Block, threshold: float, limit: int | None = None) -> None:
+        """Step until the block's violation is at most `threshold`.
+
+        With a `limit` on the steps, the block is a part of the problem, and the caller reports.
+        """
+        end = self.cap if limit is None else min(self.cap, self.count + limit)
+        self._report[smo.SINCE_NEWTON] = 0
+        while True:
+            status = self._take_steps(block, threshold, end - self.count, self.allows_newton)
+            if limit is None:
+                self.announce(self.violation, threshold)
+            if status == smo.CONVERGED or self.count >= end:
+                return
+            if status == smo.CRAWLING:
+                self._take_newton_round(block)
+
+    def finish(self, block: Block) -> None:
+        """From near the optimum, go on to the last digits."""
+        for _ in range(FINISHING_ROUNDS):
+            if self.is_spent or self.violation <= rounding_level(block.cells, block.n):
+                return
+            self._take_newton_round(block)
+            self._take_steps(block, 0.0, 0, False)
+            if self.violation > 1e3 * rounding_level(block.cells, block.n):  # A role is wrong.
+                allowed = min(STEPS_BETWEEN_FINISHING_ROUNDS, self.cap - self.count)
+                self._take_steps(block, 0.0, allowed, False)
+
+    def take_chosen_step(self, block: Block, moves: list[int]) -> None:
+        """Take the step that `moves` names, as `smo.take_step` reads them."""
+        flat = max(1e-100, smo.FLAT * float(np.abs(block.K[:, : block.n].diagonal()).max()))
+        chosen = np.array([*moves, ALONE, 0][:4], np.intp)
+        if smo.take_step(block.cells, block.K, self.n_lanes, chosen, flat, self._entries[0]):
+            self._record(1)
+
+    def _record(self, steps: int) -> None:
+        self.count += steps
+        if self.log is not None and steps:
+            self.log.add_smo(self._entries[:steps])
+
+    def _take_steps(self, block: Block, threshold: float, limit: int, allows_newton: bool) -> int:
+        self._record(
+            smo.take_steps(
+                block.cells,
+                block.K,
+                block.n,
+                self.n_lanes,
+                self.pairs,
+                self.rule,
+                threshold,
+                allows_newton,
+                self._floats,
+                self._integers,
+                self._entries[:limit],
+            )
+        )
+        self.violation = float(self._report[smo.VIOLATION])
+        return int(self._report[smo.STATUS])
+
+    def _take_newton_round(self, block: Block) -> None:
+        cells, n_lanes = block.cells, self.n_lanes
+        self._report[smo.SINCE_NEWTON] = 0
+        work = np.empty((newton.WORK_ROWS, 2 * cells.shape[1]))
+        index = np.empty((newton.INDEX_ROWS, 2 * block.n), np.intp)
+        size = newton.list_free(cells, block.n, n_lanes, self.pairs, work, index)
+        if size == 0:
+            return
+        groups = 0 if self.pairs[0, 1] == ALONE else 2 if len(self.pairs) == 2 else 1
+        R = aligned(size, padded(size + newton.EXTRA_COLUMNS) + 8)  # Stagger rows in the cache.
+        damping = max(1e-13, 20 * block.precision)
+        before = None if self.log is None else cells[ALPHA : ALPHA + 2].copy()
+        gain = newton.newton_round(cells, block.K, n_lanes, groups, size, damping, work, index, R)
+        if gain == 0:
+            return
+        self.count += 1
+        self.newton_rounds += 1
+        if self.log is not None:
+            after = cells[ALPHA : ALPHA + 2]
+            changed = after != before
+            self.log.add("newton", cells[VARIABLE : VARIABLE + 2][changed], after[changed], gain)

@@ -1,0 +1,126 @@
+"""The solver's state: a table with one column per point.
+
+Every point has two slots, for a variable of sign +1 and one of sign -1. A slot that the dual does
+not use has a cap of 0. So regression needs only K, not the 2n × 2n matrix Q.
+
+A *move* raises or lowers one point's β through one slot. D falls along it at the rate
+
+    rate = offset - direction · g,
+
+where the offset holds all that does not depend on other points, and is -inf if a bound is in the
+way. A *lane* is a row of such offsets, one per point; even lanes raise β and odd lanes lower it.
+Where the variables have no fixed total, the better slot is always known, so there are two lanes.
+Otherwise each slot has its own two. An SMO step makes one move in each lane of an allowed pair.
+"""
+
+import numpy as np
+
+from svm_widgets.arrays import Floats, Indices
+from svm_widgets.dual import Dual
+from svm_widgets.kernels import Gram
+from svm_widgets.kernels.compiler import jit
+from svm_widgets.kernels.strips import aligned, padded
+
+# Rows of the table. From ALPHA on, there is one for each slot; OFFSET has one for each lane.
+G, CURVATURE, NORM, RIDGE, ALPHA, UPPER, LINEAR, VARIABLE, OFFSET = 0, 1, 2, 3, 4, 6, 8, 10, 12
+ROWS = 16
+ALONE = -1
+
+# The pairs of lanes that keep the equalities.
+NO_EQUALITY = np.array([[0, ALONE], [1, ALONE]])
+FIXED_SUM_OF_BETA = np.array([[0, 1]])
+FIXED_SUM_PER_SIGN = np.array([[0, 1], [2, 3]])
+FIXED_TOTAL = np.array([[0, 1], [0, 2], [3, 1], [3, 2]])
+
+ROUNDING = 2e-15
+
+
+def lane_pairs(dual: Dual) -> Indices:
+    if dual.total is None:
+        return FIXED_SUM_OF_BETA if dual.balanced else NO_EQUALITY
+    if dual.balanced:
+        return FIXED_SUM_PER_SIGN
+    return FIXED_SUM_OF_BETA if dual.sign.min() > 0 else FIXED_TOTAL
+
+
+class Table:
+    """The whole problem's table, and the way between its slots and the dual's variables."""
+
+    def __init__(self, dual: Dual, gram: Gram, alpha: Floats, g: Floats) -> None:
+        self.n = n = dual.n_points
+        self.paired = dual.paired
+        self.pairs = lane_pairs(dual)
+        self.n_lanes = 4 if self.pairs[-1, 0] > 1 else 2
+        self.cells = cells = aligned(ROWS, padded(n))
+        cells.fill(0.0)
+        cells[G, :n], cells[NORM, :n], cells[RIDGE, :n] = g, gram.norms, dual.ridge[:n]
+        cells[CURVATURE, :n] = gram.diagonal
+        place_variables(cells, n, self.n_lanes, dual.sign, alpha, dual.upper, dual.linear)
+        self.g = cells[G, :n]
+
+    def alpha(self) -> Floats:
+        slots = self.cells[ALPHA : ALPHA + 2, : self.n]
+        return slots.flatten() if self.paired else slots[0] + slots[1]
+
+    def beta(self) -> Floats:
+        return self.cells[ALPHA, : self.n] - self.cells[ALPHA + 1, : self.n]
+
+
+@jit
+def place_variables(
+    cells: Floats, n: int, n_lanes: int, sign: Floats, alpha: Floats, upper: Floats, linear: Floats
+) -> None:
+    for k in range(len(sign)):
+        i, slot = k if k < n else k - n, 0 if sign[k] > 0 else 1
+        cells[ALPHA + slot, i], cells[UPPER + slot, i] = alpha[k], upper[k]
+        cells[LINEAR + slot, i], cells[VARIABLE + slot, i] = linear[k], k
+    for i in range(cells.shape[1]):  # The padding has no caps, so it gets no moves.
+        cells[CURVATURE, i] += cells[RIDGE, i]
+        refresh(cells, n_lanes, i)
+
+
+@jit
+def refresh(cells: Floats, n_lanes: int, i: int) -> None:
+    """Set point i's offsets after a change to its variables."""
+    for lane in range(n_lanes):
+        slot = slot_of(cells, n_lanes, lane, i)
+        alpha = cells[ALPHA + slot, i]
+        own_gradient = cells[RIDGE, i] * alpha + cells[LINEAR + slot, i]
+        if slot == lane % 2:
+            offset = -own_gradient if alpha < cells[UPPER + slot, i] else -np.inf
+        else:
+            offset = own_gradient if alpha > 0 else -np.inf
+        cells[OFFSET + lane, i] = offset
+
+
+@jit
+def slot_of(cells: Floats, n_lanes: int, lane: int, i: int) -> int:
+    """The slot that a move goes through. Its variable grows if slot == lane % 2, else shrinks."""
+    if n_lanes == 4:
+        return lane // 2
+    # Letting go of the variable that pulls the other way is never worse than pulling harder.
+    return 1 - lane if cells[ALPHA + 1 - lane, i] > 0 else lane
+
+
+@jit
+def count_free(cells: Floats, n: int) -> int:
+    count = 0
+    for row in range(ALPHA, ALPHA + 2):
+        for i in range(n):
+            count += (cells[row, i] > 0) & (cells[row, i] < cells[row + UPPER - ALPHA, i])
+    return count
+
+
+@jit
+def rounding_level(cells: Floats, n: int) -> float:
+    """The violation that rounding alone can cause: a few units in the last place of |Q|a + |p|."""
+    longest = pull = own = 0.0
+    for i in range(n):
+        alpha = cells[ALPHA, i] + cells[ALPHA + 1, i]
+        pull += alpha * cells[NORM, i]
+        if cells[NORM, i] > longest:
+            longest = cells[NORM, i]
+        size = abs(cells[LINEAR, i]) + abs(cells[LINEAR + 1, i]) + cells[RIDGE, i] * alpha
+        if size > own:
+            own = size
+    return ROUNDING * (longest * pull + own)

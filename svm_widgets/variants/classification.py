@@ -1,0 +1,117 @@
+"""Classification: each point's α pushes f towards its label, y = ±1."""
+
+import math
+
+import numpy as np
+
+from svm_widgets.dual import Dual
+from svm_widgets.errors import Unsolvable
+from svm_widgets.variants.regression import SQUARED_ERROR, least_squares
+from svm_widgets.variants.variant import Loss, Sample, Variant, linear_price, rho, squared_price
+
+
+def soft_margin(sample: Sample, C: float) -> Dual:
+    n = len(sample.y)
+    return Dual(n, sample.y, np.full(n, -1.0), *linear_price(C * sample.weight), sample.intercept)
+
+
+def squared_margin(sample: Sample, C: float) -> Dual:
+    n = len(sample.y)
+    return Dual(n, sample.y, np.full(n, -1.0), *squared_price(C * sample.weight), sample.intercept)
+
+
+def learnt_margin(sample: Sample, cap: np.ndarray, total: float) -> Dual:
+    """The shortest w among weighted sums of the points, with weights that add up to `total`."""
+    n = len(sample.y)
+    upper, ridge = linear_price(cap)
+    return Dual(
+        n, sample.y, np.zeros(n), upper, ridge, sample.intercept, total, rho, needs_margin=True
+    )
+
+
+def hard_margin(sample: Sample) -> Dual:
+    """The nearest points of the two convex hulls, which stay bounded if the hulls overlap."""
+    return learnt_margin(sample, np.full(len(sample.y), np.inf), 2.0)
+
+
+def largest_nu(sample: Sample) -> float:
+    """With an intercept, each class must supply half of the total of α."""
+    if not sample.intercept:
+        return 1.0
+    lighter = min(sample.weight[sample.y > 0].sum(), sample.weight[sample.y < 0].sum())
+    return float(2 * lighter / sample.weight.sum())
+
+
+def nu_margin(sample: Sample, nu: float) -> Dual:
+    limit = largest_nu(sample)
+    if nu > limit * (1 + 1e-12):
+        sizes = sorted(sample.weight[side].sum() for side in (sample.y > 0, sample.y < 0))
+        noun = "of {:g} and {:g} points" if np.all(sample.weight == 1) else "weighing {:g} and {:g}"
+        # Round the limit down, so that the value in the message works.
+        digits = 10 ** (3 - math.floor(math.log10(limit)))
+        raise Unsolvable(
+            f"nu={nu:g} is too large for classes {noun.format(*sizes)}; "
+            f"use nu <= {math.floor(limit * digits + 1e-9) / digits:g}."
+        )
+    return learnt_margin(sample, sample.weight, min(nu, limit) * float(sample.weight.sum()))
+
+
+HINGE = Loss("hinge")
+
+VARIANTS = (
+    Variant(
+        name="hard-svc",
+        title="Hard-margin SVC",
+        task="classification",
+        estimator="SVC",
+        fixed={"C": math.inf},
+        parameters=(),
+        loss=Loss("hard margin", hard=True),
+        dual=hard_margin,
+        divides_by_rho=True,
+        no_margin="The classes are not separable with this kernel, so no hard margin exists; "
+        "use a finite C (c-svc) or a more flexible kernel.",
+    ),
+    Variant(
+        name="c-svc",
+        title="C-SVC",
+        task="classification",
+        estimator="SVC",
+        fixed={"loss": "hinge"},
+        parameters=("C",),
+        loss=HINGE,
+        dual=soft_margin,
+    ),
+    Variant(
+        name="squared-svc",
+        title="Squared-hinge SVC",
+        task="classification",
+        estimator="SVC",
+        fixed={"loss": "squared_hinge"},
+        parameters=("C",),
+        loss=Loss("squared hinge", power=2),
+        dual=squared_margin,
+    ),
+    Variant(
+        name="nu-svc",
+        title="ν-SVC",
+        task="classification",
+        estimator="NuSVC",
+        parameters=("nu",),
+        loss=HINGE,
+        dual=nu_margin,
+        learns="rho",
+        divides_by_rho=True,
+        no_margin="The classes overlap too much for nu={nu:g}, so the margin shrinks to nothing; "
+        "use a larger nu or a more flexible kernel.",
+    ),
+    Variant(
+        name="ls-svc",
+        title="Least-squares SVC",
+        task="classification",
+        estimator="LSSVC",
+        parameters=("C",),
+        loss=SQUARED_ERROR,
+        dual=least_squares,
+    ),
+)

@@ -1,0 +1,40 @@
+"""One class, no labels: enclose all but a share ν of the points."""
+
+import numpy as np
+
+from svm_widgets.dual import Dual
+from svm_widgets.variants.classification import HINGE, nu_margin
+from svm_widgets.variants.variant import Sample, Variant, linear_price, radius_squared
+
+
+def smallest_ball(sample: Sample, nu: float) -> Dual:
+    n = len(sample.y)
+    upper, ridge = linear_price(sample.weight / (nu * sample.weight.sum()))
+    return Dual(n, np.ones(n), -sample.diagonal / 2, upper, ridge, False, 1.0, radius_squared)
+
+
+VARIANTS = (
+    Variant(
+        name="one-class",
+        title="One-class SVM",
+        task="novelty",
+        estimator="OneClassSVM",
+        parameters=("nu",),
+        loss=HINGE,
+        # It is ν-SVC with every label +1 and no intercept: the other class is the origin.
+        dual=nu_margin,
+        learns="rho",
+        no_margin="With this kernel the origin lies inside the data, so at nu={nu:g} no plane "
+        "separates the two; use the rbf kernel, a larger nu, or svdd.",
+    ),
+    Variant(
+        name="svdd",
+        title="SVDD",
+        task="novelty",
+        estimator="SVDD",
+        parameters=("nu",),
+        loss=HINGE,
+        dual=smallest_ball,
+        learns="radius",
+    ),
+)

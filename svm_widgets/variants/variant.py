@@ -1,0 +1,129 @@
+"""What a variant declares, and how a solution of its dual becomes the textbook's model."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from svm_widgets.arrays import Floats
+from svm_widgets.dual import Dual, Readout
+
+Task = Literal["classification", "regression", "novelty"]
+
+
+class Sample(NamedTuple):
+    """All that a dual needs to know of the training points."""
+
+    y: Floats
+    """±1 for classes, the targets for regression, and 1 where there are no labels."""
+    weight: Floats
+    diagonal: Floats
+    """k(x, x) of each point."""
+    intercept: bool
+
+
+class Loss(NamedTuple):
+    """How the primal prices a point's slack."""
+
+    name: str
+    power: int = 1
+    two_sided: bool = False
+    hard: bool = False
+
+
+class Decision(NamedTuple):
+    """The decision function, gain · g(x) + offset, less k(x, x) where it is `spherical`."""
+
+    gain: float
+    offset: float
+    spherical: bool = False
+
+    def __call__(self, g: Floats, diagonal: Callable[[], Floats]) -> Floats:
+        values = self.gain * g + self.offset
+        return values - diagonal() if self.spherical else values
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    name: str
+    title: str
+    task: Task
+    estimator: str
+    """The name of the estimator class that fits it."""
+    parameters: tuple[str, ...]
+    loss: Loss
+    dual: Callable[..., Dual]
+    """Takes a `Sample` and the `parameters` by name."""
+    fixed: Mapping[str, object] = field(default_factory=dict)
+    """The estimator's settings that pick this variant among those that it fits."""
+    learns: Literal["rho", "epsilon", "radius"] | None = None
+    divides_by_rho: bool = False
+    """Whether f is reported in units of ρ, which puts the margins at ±1."""
+    no_margin: str = ""
+    """Why w = 0 has come out, and the cure, where that is no answer. May name a {parameter}."""
+
+    def __repr__(self) -> str:
+        return f"<Variant {self.name}>"
+
+    @property
+    def optional_intercept(self) -> bool:
+        return self.task != "novelty"
+
+    def ignores_origin(self, intercept: bool) -> bool:
+        """Whether moving the origin of the feature space leaves the fit unchanged."""
+        return intercept or self.learns == "radius"
+
+    def decision(self, readout: Readout) -> Decision:
+        if self.learns == "radius":
+            return Decision(2.0, 2 * readout.mu, spherical=True)
+        if self.task == "novelty":
+            return Decision(1.0, readout.mu)
+        gain = -1 / readout.mu if self.divides_by_rho and readout.mu < 0 else 1.0
+        return Decision(gain, gain * readout.b)
+
+    def alpha_scale(self, readout: Readout) -> float:
+        """The factor from the canonical variables to the textbook's α.
+
+        The hard margin is solved with Σα held at 2, which stays bounded if the classes overlap.
+        """
+        return self.decision(readout).gain if self.loss.hard else 1.0
+
+    def coefficient_scale(self, readout: Readout) -> float:
+        """The factor from the canonical β to the reported coefficients."""
+        return self.decision(readout).gain if self.divides_by_rho else 1.0
+
+    def objectives(self, readout: Readout) -> tuple[float, float, float]:
+        """The textbook's primal objective, dual objective, and the gap between them."""
+        if not self.loss.hard:
+            return readout.primal, 0.0 - readout.objective, readout.gap
+        w_squared, rho = readout.w_squared, -readout.mu
+        primal = w_squared / (2 * rho**2) if rho > 0 else np.inf
+        dual = 2 / w_squared if w_squared > 0 else np.inf
+        return primal, dual, max(primal - dual, 0.0)
+
+    def learnt(self, readout: Readout) -> dict[str, float]:
+        """The parameter that the solve chooses, by name; empty if there is none."""
+        if self.learns is None:
+            return {}
+        if self.learns == "radius":
+            return {"radius": max(radius_squared(readout), 0.0) ** 0.5}
+        return {self.learns: rho(readout) if self.learns == "rho" else max(readout.mu, 0.0)}
+
+
+def rho(readout: Readout) -> float:
+    return 0.0 - readout.mu
+
+
+def radius_squared(readout: Readout) -> float:
+    return 2 * readout.mu + readout.w_squared
+
+
+def linear_price(cap: Floats) -> tuple[Floats, Floats]:
+    """The caps and ridge for slack that costs `cap` per unit."""
+    return cap, np.zeros(len(cap))
+
+
+def squared_price(price: Floats) -> tuple[Floats, Floats]:
+    """The caps and ridge for slack that costs `price` per unit squared."""
+    return np.full(len(price), np.inf), 1 / (2 * price)
