@@ -8,8 +8,9 @@ import numpy as np
 
 from svm_widgets.errors import choose
 from svm_widgets.experiments.notation import Notation, apart, as_notation, number
-from svm_widgets.experiments.offsets import offsets
+from svm_widgets.experiments.offsets import common_shift, offsets
 from svm_widgets.experiments.scene import PHASES
+from svm_widgets.experiments.standing import tolerance
 from svm_widgets.experiments.step_geometry import parabola, variable_name
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class _Step:
         if self.frame.variant.loss.hard:
             return f"{opening} {one} and point {other} differ by {miss} in how safely they lie."
         offset = next(each for each in offsets(self.frame, self.notation) if each.members[first])
-        shift = self.before.beta @ self.before.g if self.frame.variant.learns == "radius" else 0.0
+        shift = common_shift(self.frame, self.notation, self.before)
         low, high = apart(*(shift + offset.scale * self.before.v[k] for k in (first, second)))
         above, below = "≥≤" if offset.scale > 0 else "≤≥"
         return (
@@ -161,7 +162,7 @@ def _verdict(frame: Frame, notation: Notation) -> str:
     if not frame.is_last:
         return f"The gap between primal and dual is {gap}."
     steps = "" if frame.kind == "qp" else f" after {_count(frame.step, 'step')}"
-    if not frame.trace.converged:
+    if frame.trace.warnings and frame.iterate.violation > tolerance(frame):
         return f"Stopped{steps} without converging: the gap is still {gap}."
     role = frame.role
     free, bounded = int((role == "free").sum()), int((role == "bounded").sum())

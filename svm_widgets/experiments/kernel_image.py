@@ -12,6 +12,7 @@ from svm_widgets.experiments.standing import group_labels, sample
 if TYPE_CHECKING:
     from svm_widgets.experiments.frame import Frame
     from svm_widgets.experiments.notation import Notation
+    from svm_widgets.experiments.scene import Scene
     from svm_widgets.experiments.trace import Trace
 
 # More rows than this would be thinner than a pixel.
@@ -34,12 +35,12 @@ class Matrix:
     definition: str
     n_points: int
 
-    def rows_moved(self, frame: Frame) -> np.ndarray:
+    def rows_moved(self, scene: Scene) -> np.ndarray:
         """The rows that a pair or single step reads."""
-        moved = [] if frame.plan is None else list(frame.plan.variables)
+        is_moved = np.isin(self.points, scene.spotlight)
         if self.variables is not None:
-            return np.flatnonzero(np.isin(self.variables, moved))
-        return np.flatnonzero(np.isin(self.points, frame.trace.dual.point[moved]))
+            is_moved &= np.isin(self.variables, scene.frame.moved)
+        return np.flatnonzero(is_moved)
 
 
 def matrix(trace: Trace, notation: Notation, signed: bool) -> Matrix:

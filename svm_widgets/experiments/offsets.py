@@ -24,6 +24,7 @@ from svm_widgets.experiments.standing import (
 from svm_widgets.variants.variant import radius_squared
 
 if TYPE_CHECKING:
+    from svm_widgets.dual import Iterate
     from svm_widgets.experiments.frame import Frame
 
 
@@ -38,24 +39,35 @@ class Offset:
     shift: float | np.ndarray = 0.0
 
 
+def common_shift(frame: Frame, notation: Notation, iterate: Iterate) -> float:
+    """What every implied value has on top of the solver's: ‖w‖² in R², and in b the effect of
+    a linear kernel whose origin was moved to the data."""
+    trace = frame.trace
+    if frame.variant.learns == "radius":
+        return float(iterate.beta @ iterate.g)
+    shift = trace.kernel.origin_shift(trace.X, iterate.beta[None]) if trace.dual.balanced else 0.0
+    return solver_units(frame, notation).level * float(np.sum(shift))
+
+
 def offsets(frame: Frame, notation: Notation) -> list[Offset]:
     """One offset, or one for each sign where the dual has two equalities."""
     dual, readout, learns = frame.trace.dual, frame.readout, frame.variant.learns
     level = solver_units(frame, notation).level
-    b, mu = level * readout.b, level * readout.mu
+    shift = common_shift(frame, notation, frame.iterate)
+    b, mu = level * readout.b + shift, level * readout.mu
     everyone = np.ones(len(dual.sign), dtype=bool)
     if dual.total is None:
-        return [Offset("b", everyone, b, level)]
+        return [Offset("b", everyone, b, level, shift)]
     if frame.variant.loss.hard and dual.balanced:
-        return [Offset("b", everyone, b, level, -dual.sign * mu)]
+        return [Offset("b", everyone, b, level, shift - dual.sign * mu)]
     if dual.balanced:
         names = ("b + ε", "b − ε") if learns == "epsilon" else ("b − ρ", "b + ρ")
         return [
-            Offset(name, dual.sign == sign, b + sign * mu, level)
+            Offset(name, dual.sign == sign, b + sign * mu, level, shift)
             for name, sign in zip(names, (1, -1), strict=True)
         ]
     if learns == "radius":
-        return [Offset("R²", everyone, radius_squared(readout), 2.0, readout.w_squared)]
+        return [Offset("R²", everyone, radius_squared(readout), 2.0, shift)]
     if learns == "epsilon":
         return [Offset("ε", everyone, mu, level)]
     return [Offset("margin" if frame.variant.loss.hard else "ρ", everyone, -mu, -level)]

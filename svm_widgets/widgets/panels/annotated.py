@@ -155,8 +155,7 @@ class PointChart(ControlledPanel):
         self._shown = [points[side] for side in sides]
         trace_out(self.positives, self._xy[sides[0]])
         trace_out(self.negatives, self._xy[sides[1]])
-        moved = [] if frame.plan is None else frame.moved_points
-        trace_out(self.moved, self._xy[np.isin(points, moved)])
+        trace_out(self.moved, self._xy[np.isin(points, scene.spotlight)])
         if self.selection.point is None:
             say(self.note, note)
         return drawn

@@ -61,7 +61,7 @@ class KernelPanel(ControlledPanel):
         self.key = widgets.Label()
         tools = theme.styled(widgets.HBox([self.which, self.key]), "svmw-view-tools")
         beside = theme.styled(widgets.VBox([self.figures[1], tools]), "svmw-view-stack")
-        self.widget = widgets.HBox([theme.styled(self.figures[0], "svmw-square"), beside])
+        self.widget = widgets.HBox([theme.styled(self.figures[0], "svmw-matrix"), beside])
         self._drawn: tuple[object, object] = (None, None)
         self.redraw_on(self.which)
 
@@ -95,7 +95,7 @@ class KernelPanel(ControlledPanel):
         if trace is not self._drawn[0] or style != self._drawn[1]:
             self._drawn = (trace, style)
             self._draw_matrix(matrix(trace, scene.notation, self.which.value == "Q"))
-        self._moved_rows = self.matrix.rows_moved(scene.frame)
+        self._moved_rows = self.matrix.rows_moved(scene)
         outlines(self.moved, self._strips(self._moved_rows))
         self.highlight(self.selection.point)
         n_drawn, n_points = self.matrix.n_points, trace.dual.n_points

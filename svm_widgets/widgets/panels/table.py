@@ -70,7 +70,7 @@ class TablePanel(ControlledPanel):
         if self.scene is None:
             return
         frame = self.scene.frame
-        moved = () if frame.plan is None else frame.moved_points
+        moved = self.scene.spotlight
         head = "".join(f"<th>{escape(name)}</th>" for name in self.columns)
         rows = [
             self._row(each, "svmw-lit" if each == point else "svmw-moved" * (each in moved))
