@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from svm_widgets.datasets import Dataset
     from svm_widgets.experiments.frame import Frame
     from svm_widgets.experiments.notation import Notation
+    from svm_widgets.experiments.plane import Plane
 
 PHASES = ("choose", "solve", "clip", "update")
 
@@ -26,10 +28,19 @@ class Scene:
     dataset: Dataset
     phase: str | None = None
     check: Frame | None = None
+    plane: Plane | None = None
 
-    @property
+    @cached_property
     def standing(self) -> Frame:
         """The iterate that the solver stands on: the previous one until the update phase."""
         if self.phase in (None, PHASES[-1]):
             return self.frame
         return self.frame.trace[self.frame.step - 1]
+
+    @property
+    def spotlight(self) -> list[int]:
+        """The points of the SMO step on screen. The solved model is shown without any."""
+        frame = self.frame
+        if frame.plan is None or (frame.is_last and not frame.by_hand and self.phase is None):
+            return []
+        return list(dict.fromkeys(int(point) for point in frame.moved_points))

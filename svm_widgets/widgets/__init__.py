@@ -1,5 +1,7 @@
 """The explorer and its views."""
 
+from svm_widgets.widgets.comparison import Comparison, compare
+from svm_widgets.widgets.explorer import Explorer, explore
 from svm_widgets.widgets.panels import VIEWS
 
-__all__ = ["VIEWS"]
+__all__ = ["VIEWS", "Comparison", "Explorer", "compare", "explore"]

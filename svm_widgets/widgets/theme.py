@@ -4,6 +4,7 @@ Each colour has one meaning. It is a CSS variable, so that it follows a switch o
 fallback is its value on white paper.
 """
 
+from base64 import b64decode
 from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
@@ -28,6 +29,10 @@ NEGATIVE_MARKER = "triangle-up"
 FONT_SIZE = 14
 ROOT_CLASS = "svmw"
 
+_CLEAR_PNG = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR42mNgAAIAAAUAAen63NgAAAAASUVORK5CYII="
+)
+
 Scales = dict[str, bq.Scale]
 
 
@@ -43,9 +48,13 @@ def styled(widget: Any, *classes: str) -> Any:
     return widget
 
 
+def scale() -> bq.LinearScale:
+    """A scale that stays where `set_range` puts it; at first from 0 to 1."""
+    return bq.LinearScale(min=0.0, max=1.0, allow_padding=False)
+
+
 def scales() -> Scales:
-    """Linear x and y scales that stay where `set_range` puts them; at first from 0 to 1."""
-    return {name: bq.LinearScale(min=0.0, max=1.0, allow_padding=False) for name in "xy"}
+    return {"x": scale(), "y": scale()}
 
 
 def set_range(scale: bq.Scale, low: float, high: float) -> None:
@@ -129,6 +138,29 @@ def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> dict
         "x": np.column_stack([x0, x1, gap]).ravel()[:-1],
         "y": np.column_stack([y0, y1, gap]).ravel()[:-1],
     }
+
+
+def paths(*rows: np.ndarray) -> dict[str, np.ndarray]:
+    """The `x` and `y` of a line mark with one curve for each path of shape (n, 2).
+
+    bqplot logs errors for a curve that ends in NaN or has nothing else, so short paths are padded
+    at the front, and an empty one is a single spot, which draws nothing.
+    """
+    longest = max(rows, key=len)
+    if not len(longest):
+        return {"x": np.empty(0), "y": np.empty(0)}
+    padded = np.full((2, len(rows), len(longest)), np.nan)
+    for index, row in enumerate(rows):
+        path = row if len(row) else longest[[-1, -1]]
+        padded[:, index, -len(path) :] = path.T
+    x, y = padded[:, 0] if len(rows) == 1 else padded
+    return {"x": x, "y": y}
+
+
+def backdrop(scales: Scales, **traits: Any) -> bq.Image:
+    """An invisible sheet that reports clicks, in data units, and the pointer's arrival."""
+    clear_pixel = widgets.Image(value=b64decode(_CLEAR_PNG), format="png")
+    return bq.Image(scales=scales, image=clear_pixel, **traits)
 
 
 def put(widget: widgets.Widget, **traits: Any) -> None:

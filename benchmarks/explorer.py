@@ -1,0 +1,169 @@
+"""Time the explorer in a real JupyterLab: `python -m benchmarks.explorer`."""
+
+import argparse
+import tempfile
+import time
+from statistics import median
+
+import pandas as pd
+
+from tests.browser.lab import open_lab
+from tests.browser.pointing import BOUNDARY, pixel, press
+
+OPEN = "import svm_widgets as sw\nex = sw.explore({})\nex"
+TWO_HUNDRED = "*sw.dataset('moons', n=200, noise=0.25), C=10, speed=30"
+SIDE_VIEWS = ("step", "kkt", "offset", "loss", "nu", "kernel", "formulas", "table")
+
+# Records the time of each animation frame in which the boundary has a new shape.
+WATCH = """selector => {
+    const watch = window.watch = {paints: []};
+    let last = document.querySelector(selector).getAttribute("d");
+    (function tick() {
+        const shape = document.querySelector(selector)?.getAttribute("d");
+        if (shape !== last) watch.paints.push(performance.now());
+        last = shape;
+        if (window.watch === watch) requestAnimationFrame(tick);
+    })();
+    for (const type of ["click", "mousemove"])
+        window.addEventListener(type, event => { watch[type] = event.timeStamp }, true);
+}"""
+
+# Runs in the kernel, so that the times include sending the messages.
+PYTHON_SIDE = """
+import time, numpy as np
+def timed(action, values):
+    times = []
+    for value in values:
+        start = time.perf_counter()
+        action(value)
+        ex.dispatcher.drain()
+        times.append(1000 * (time.perf_counter() - start))
+        time.sleep(0.05)
+    return float(np.median(times))
+slider, points, drag = ex.dashboard.controls.inputs["C"].widget, ex.panel("data").points, object()
+row = int(ex.model.support_[0])
+x, y = ex.X[row]
+times = {"slider": timed(lambda C: setattr(slider, "value", C), np.geomspace(1, 10, 40))}
+times["drag"] = timed(lambda t: points.on_drag(row, x + t, y, drag), np.linspace(0, 0.5, 40))
+ex.seek(0)
+times["frame"] = timed(ex.advance, [1] * min(len(ex.trace) - 1, 80))
+"""
+
+EVERY_CHANGE = """
+import itertools, time
+from svm_widgets.kernels import KERNELS
+slowest = 0
+for variant, kernel in itertools.product(sw.VARIANTS, KERNELS):
+    start = time.perf_counter()
+    ex.update(variant=variant, kernel=kernel)
+    ex.step(-1)
+    slowest = max(slowest, time.perf_counter() - start)
+"""
+
+
+def row(measure, value, unit, at_most=None, at_least=None):
+    target = f"≤ {at_most}" if at_most else f"≥ {at_least}" if at_least else ""
+    met = (at_most is None or value <= at_most) and (at_least is None or value >= at_least)
+    verdict = "" if not target else "met" if met else "MISSED"
+    return {"measure": measure, "value": f"{value:.3g} {unit}", "target": target, "": verdict}
+
+
+def seconds_to_run(notebook, cell):
+    start = time.perf_counter()
+    notebook.run(cell, wait_for=None)
+    return time.perf_counter() - start
+
+
+def first_cell(lab, repeats=3):
+    def in_new_kernel(cell):
+        with lab.notebook() as notebook:
+            return seconds_to_run(notebook, cell)
+
+    in_new_kernel(OPEN.format(""))
+    cells = ("import numba, sklearn.base, bqplot", OPEN.format(""))
+    runs = [[in_new_kernel(cell) for cell in cells] for _ in range(repeats)]
+    imports, warm = map(median, zip(*runs, strict=True))
+    yield row("import numba, sklearn.base, bqplot", imports, "s")
+    yield row("first cell, warm cache, over those imports", warm / imports, "×", at_most=1.5)
+    with lab.notebook() as notebook, tempfile.TemporaryDirectory() as empty:
+        notebook.execute(f"import os; os.environ['NUMBA_CACHE_DIR'] = {empty!r}")
+        cold = seconds_to_run(notebook, OPEN.format(""))
+        yield row("first cell, empty cache, over those imports", cold / imports, "×", at_most=6)
+        slowest = notebook.execute(EVERY_CHANGE, "slowest")
+        yield row("slowest change of variant or kernel after that", 1000 * slowest, "ms")
+
+
+def python_side(lab):
+    with lab.notebook() as notebook:
+        notebook.run(OPEN.format(TWO_HUNDRED))
+        times = notebook.execute(PYTHON_SIDE, "times")
+    yield row("200 points: Python time for a slider change", times["slider"], "ms", at_most=8)
+    yield row("200 points: Python time for a drag", times["drag"], "ms", at_most=8)
+    yield row("200 points: Python time for a played frame", times["frame"], "ms", at_most=4)
+
+
+def watch(notebook):
+    # The saved notebook's picture is drawn after a second of quiet, and would share the cores.
+    notebook.page.wait_for_selector(".svmw-still img", state="attached")
+    notebook.page.evaluate(WATCH, BOUNDARY)
+
+
+def play(notebook, seconds):
+    """Frames a second, and seconds from the click on Pause to the last frame."""
+    watch(notebook)
+    press(notebook, "Play")
+    notebook.page.wait_for_function("watch.paints.length > 1")
+    notebook.page.wait_for_timeout(1000 * seconds)
+    notebook.page.evaluate("document.querySelector('button[title=Pause]').click()")
+    notebook.settle(600)
+    paints, paused = notebook.page.evaluate("[watch.paints.slice(1), watch.click]")
+    return 1000 * (len(paints) - 1) / (paints[-1] - paints[0]), max(paints[-1] - paused, 0) / 1000
+
+
+def playback(lab):
+    with lab.notebook() as notebook:
+        notebook.run(OPEN.format("speed=30"))
+        rate, pause = play(notebook, 0.6 * notebook.value("len(ex.trace)") / 30)
+        yield row("default explorer: playback", rate, "frames/s", at_least=25)
+        yield row("default explorer: pause", pause, "s", at_most=0.3)
+        notebook.run(OPEN.format(TWO_HUNDRED))
+        yield row("200 points: playback", play(notebook, 2)[0], "frames/s", at_least=25)
+        for views in zip(SIDE_VIEWS[::2], SIDE_VIEWS[1::2], strict=True):
+            model = "model='nu-svc', " * ("nu" in views)
+            notebook.run(OPEN.format(f"{TWO_HUNDRED}, {model}views={['data', *views]}"))
+            label = f"200 points: playback with {' and '.join(views)}"
+            yield row(label, play(notebook, 1.5)[0], "frames/s", at_least=15)
+
+
+def pointer(lab, strokes=7):
+    with lab.notebook() as notebook:
+        notebook.run(OPEN.format(TWO_HUNDRED))
+        watch(notebook)
+        mouse, lags = notebook.page.mouse, []
+        x, y = pixel(notebook, *notebook.value("ex.X[ex.frame.role == 'free'][0].tolist()"))
+        mouse.move(x, y)
+        mouse.down()
+        for stroke in range(strokes):
+            for _ in range(20):
+                y += 2 if stroke % 2 else -2
+                mouse.move(x, y)
+            notebook.settle(400)
+            lags.append(notebook.page.evaluate("watch.paints.at(-1) - watch.mousemove"))
+        mouse.up()
+    yield row("200 points: the fit behind the pointer", median(lags), "ms", at_most=100)
+
+
+PARTS = {part.__name__: part for part in (first_cell, python_side, playback, pointer)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parts = parser.parse_args().parts
+    with open_lab() as lab:
+        rows = [result for part in parts for result in PARTS[part](lab)]
+    print(pd.DataFrame(rows).to_string(index=False))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""One model on one set of points: the solve, or the reason why there is none."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from svm_widgets.datasets import Dataset
+from svm_widgets.errors import Unsolvable
+from svm_widgets.experiments import edits
+from svm_widgets.experiments.frame import Frame
+from svm_widgets.experiments.settings import Settings
+from svm_widgets.experiments.trace import Trace, trace
+from svm_widgets.solvers import best_step
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """It never changes: other points or settings, or a step by hand, make a new one.
+
+    Exactly one of `trace` and `error` is None.
+    """
+
+    dataset: Dataset
+    settings: Settings
+    trace: Trace | None
+    error: str | None = None
+
+    @classmethod
+    def run(cls, dataset: Dataset, settings: Settings) -> "Experiment":
+        try:
+            _require_points(dataset)
+            return cls(dataset, settings, trace(settings.model(), dataset.X, dataset.y))
+        except ValueError as refusal:
+            return cls(dataset, settings, None, str(refusal))
+        except Exception as failure:
+            # A student's own selection rule or kernel can fail in any way.
+            if not callable(settings.selection) and not callable(settings.kernel):
+                raise
+            error = f"Your function raised {failure!r}. Correct it, or choose a built-in one."
+            return cls(dataset, settings, None, error)
+
+    @property
+    def last_step(self) -> int:
+        return 0 if self.trace is None else len(self.trace) - 1
+
+    def frame(self, step: int) -> Frame | None:
+        """The frame at `step`, or the last one if the solve has ended by then."""
+        return None if self.trace is None else self.trace[min(step, self.last_step)]
+
+    @cached_property
+    def check(self) -> "Experiment":
+        """The same problem, solved by cvxopt."""
+        return Experiment.run(self.dataset, self.settings.changed(solver="qp"))
+
+    def by_hand(self, step: int, rows: list[int]) -> "Experiment":
+        """Move these points' variables from the iterate at `step`, and solve on from there.
+
+        Raises `Unsolvable`, with the reason, if they cannot move.
+        """
+        rows = [edits.checked_row(self.dataset, row) for row in rows]
+        if self.trace is None:
+            raise Unsolvable(self.error)
+        if self.settings.solver == "qp":
+            raise Unsolvable("cvxopt takes no SMO steps; choose the solver 'smo' or 'auto'.")
+        if self.trace.dual.moves_in_pairs and len(set(rows)) < 2 - self.trace.dual.paired:
+            raise Unsolvable("An equality ties the variables together, so pick two points.")
+        if not self.trace.dual.moves_in_pairs and len(rows) > 1:
+            raise Unsolvable("This dual has no equality, so a step moves one point; pick one.")
+        if not np.isin(rows, self.trace.rows).all():
+            raise Unsolvable("A point with no weight has no variable to move; pick another.")
+        points = np.searchsorted(self.trace.rows, rows).tolist()
+        plan = best_step(self.trace[step].iterate, points)
+        if plan.obstacle is not None:
+            who = " and ".join(map(str, rows))
+            raise Unsolvable(f"Point{'s' * (len(rows) > 1)} {who} cannot move: {plan.obstacle}.")
+        return replace(self, trace=self.trace.branch(step, plan.variables))
+
+
+def _require_points(dataset: Dataset) -> None:
+    if not len(dataset.X):
+        raise Unsolvable("There are no points yet. Choose an Add tool and click on the canvas.")
+    if dataset.classes is not None:
+        present = set(np.asarray(dataset.y).tolist())
+        if len(present) < 2:
+            raise Unsolvable(
+                f"Every point is of class {present.pop()!r}, and a classifier needs two classes. "
+                "Add a point of the other class, or relabel one."
+            )

@@ -1,0 +1,299 @@
+"""The widget that explorers and comparisons both are: a study, and a dashboard that shows it."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from numbers import Integral
+from pathlib import Path
+from typing import Any, ClassVar
+
+import ipywidgets as widgets
+import numpy as np
+import traitlets
+from IPython.display import display
+
+from svm_widgets import datasets
+from svm_widgets.experiments import edits
+from svm_widgets.experiments.scene import PHASES
+from svm_widgets.experiments.settings import SETTING_NAMES, checked_number
+from svm_widgets.experiments.study import Study
+from svm_widgets.widgets import theme
+from svm_widgets.widgets.dashboard import Dashboard
+from svm_widgets.widgets.dispatcher import Dispatcher, running_loop
+from svm_widgets.widgets.keeping import Keeping
+from svm_widgets.widgets.lifetime import Lifetime
+from svm_widgets.widgets.selection import Selection
+from svm_widgets.widgets.traits import DISPLAY_CHECKS, SettingTraits
+
+
+class Board(SettingTraits, widgets.VBox):
+    """Every change is made inside `changing()`, which solves and redraws once at its end."""
+
+    dashboard_class: ClassVar[type[Dashboard]]
+
+    def __init__(self, study: Study, **display_settings: Any) -> None:
+        self.study = study
+        self.dashboard: Dashboard | None = None
+        self.dispatcher = Dispatcher(self._report)
+        self.pointer = Selection(self.dispatcher.post)
+        self.pointer.on_change = self._pointer_changed
+        self.keeping = Keeping(self)
+        self._depth = 0
+        self._lifetime = Lifetime(self)
+        checked = {name: DISPLAY_CHECKS[name](value) for name, value in display_settings.items()}
+        widgets.VBox.__init__(self, _view_count=0)
+        self.add_class(theme.ROOT_CLASS)
+        with self.changing():
+            for name, value in checked.items():
+                setattr(self, name, value)
+        self.wake()
+
+    # Settings
+
+    def update(self, **settings: Any) -> None:
+        """Change several settings with one refit. If any value is bad, none is taken."""
+        shown = {k: DISPLAY_CHECKS[k](v) for k, v in settings.items() if k in DISPLAY_CHECKS}
+        with self.changing() as study:
+            study.change(**{k: v for k, v in settings.items() if k not in shown})
+            for name, value in shown.items():
+                setattr(self, name, value)
+
+    def shows(self, control: str) -> bool:
+        return self.controls is None or control in self.controls
+
+    @traitlets.validate(*SETTING_NAMES, *DISPLAY_CHECKS)
+    def _checked(self, proposal: dict) -> Any:
+        name, value = proposal["trait"].name, proposal["value"]
+        if name in DISPLAY_CHECKS:
+            return DISPLAY_CHECKS[name](value)
+        self.study.settings[0].changed(**{name: value})
+        return value
+
+    @traitlets.observe(*SETTING_NAMES, *DISPLAY_CHECKS)
+    def _assigned(self, change: dict) -> None:
+        name, value = change["name"], change["new"]
+        with self.changing() as study:
+            if name in SETTING_NAMES and not _same(value, getattr(study.settings[0], name)):
+                study.change(**{name: value})
+
+    # Transport
+
+    @property
+    def playing(self) -> bool:
+        return self.dashboard is not None and self.dashboard.playback.playing
+
+    def play(self) -> None:
+        """Play on from the current step, or from the start if the solve is at its end.
+
+        Frames are drawn by the notebook's event loop, between cells.
+        """
+        self.dispatcher.loop = running_loop() or self.dispatcher.loop
+        with self.changing() as study:
+            if study.at_end:
+                study.seek(0)
+            if self.dashboard is not None and study.last_step:
+                self.dashboard.playback.start()
+
+    def pause(self) -> None:
+        with self.changing():
+            if self.dashboard is not None:
+                self.dashboard.playback.stop()
+
+    def step(self, n: int = 1) -> None:
+        """Go `n` steps on, or back if it is negative; in slow motion, `n` phases."""
+        n = checked_number("n", n, math.isfinite, "a whole number of steps", Integral)
+        with self.changing() as study:
+            self.pause()
+            study.advance(n, self.slow_motion)
+
+    def seek(self, t: int) -> None:
+        """Show step `t`: 0 is the cold start and -1 the fitted model."""
+        with self.changing() as study:
+            count = study.last_step + 1
+            wanted = f"a whole number from 0 to {count - 1}, or -1 for the end"
+            t = checked_number("t", t, lambda step: -count <= step < count, wanted, Integral)
+            self.pause()
+            study.seek(t % count)
+
+    def move_by_hand(self, rows: list[int]) -> bool:
+        with self.changing() as study:
+            self.pause()
+            return study.move_by_hand(rows)
+
+    def rate(self) -> float:
+        """Steps a second, or in slow motion phases a second."""
+        return self.speed / len(PHASES) if self.slow_motion else self.speed
+
+    def advance(self, count: int) -> bool:
+        """Draw one frame of play, `count` steps on, and say whether any are left."""
+        self.study.advance(count, self.slow_motion)
+        if self.dashboard is not None:
+            self.dashboard.draw_step()
+        return not self.study.at_end
+
+    # Points
+
+    @property
+    def X(self) -> np.ndarray:
+        """A copy of the points as they are now."""
+        return self.settled().history.dataset.X.copy()
+
+    @property
+    def y(self) -> np.ndarray | None:
+        y = self.settled().history.dataset.y
+        return None if y is None else y.copy()
+
+    @property
+    def pinned(self) -> int | None:
+        """The row of the point that stays lit in every view, or None. It can be assigned."""
+        point = self.pointer.pinned
+        return None if point is None else int(self.study.rows[point])
+
+    @pinned.setter
+    def pinned(self, row: int | None) -> None:
+        with self.changing() as study:
+            if row is not None:
+                row = edits.checked_row(study.history.dataset, row)
+            self.pointer.pinned = next(iter(np.flatnonzero(study.rows == row).tolist()), None)
+
+    def add_point(self, features: Any, target: Any = None) -> None:
+        """Add a point as the last row."""
+        self.edit(edits.add_point, features, target)
+
+    def move_point(self, i: int, features: Any) -> None:
+        self.edit(edits.move_point, i, features)
+
+    def set_target(self, i: int, target: Any) -> None:
+        self.edit(edits.set_target, i, target)
+
+    def remove_point(self, i: int) -> None:
+        """Delete row `i`; the later rows move up by one."""
+        self.edit(edits.remove_point, i)
+
+    def clear(self) -> None:
+        """Delete every point, to start from an empty canvas."""
+        self.edit(edits.remove_all)
+
+    def edit(self, change: Callable[..., Any], *args: Any, gesture: Hashable = None) -> None:
+        """Replace the data by `change(dataset, *args)`, as one step of undo per `gesture`."""
+        with self.changing() as study:
+            study.history.edit(change(study.history.dataset, *args), gesture)
+
+    def load(self, data: Any, target: Any = None) -> None:
+        """Turn to other data, given as to `sw.explore`. Undo brings the present points back."""
+        with self.changing() as study:
+            study.history.load(datasets.load(data, target))
+
+    def undo(self) -> None:
+        with self.changing() as study:
+            study.history.undo()
+
+    def redo(self) -> None:
+        with self.changing() as study:
+            study.history.redo()
+
+    def save(
+        self, path: str | os.PathLike[str], steps: Iterable[int] | None = None, speed: float = 8
+    ) -> Path:
+        """Save the charts on screen as .png, .svg or .pdf, or the solve as .gif or .html.
+
+        An animation shows `steps` at `speed` a second; by default all, or an even sample of many.
+        """
+        return self.keeping.save(path, steps, speed)
+
+    # Keeping the screen in step with the study
+
+    def settled(self) -> Study:
+        """The study, once every waiting gesture has been applied."""
+        self.dispatcher.drain()
+        return self.study
+
+    @contextmanager
+    def changing(self) -> Iterator[Study]:
+        with self.dispatcher.lock:
+            study = self.study
+            before = (study.history.dataset, study.settings)
+            self._depth += 1
+            try:
+                yield study
+                study.follow_data()
+                if before != (study.history.dataset, study.settings):
+                    self._forget_solve(before[0])
+                if self._depth == 1:
+                    self._mirror_settings()
+            finally:
+                self._depth -= 1
+            if not self._depth and self.dashboard is not None:
+                self.dashboard.draw()
+
+    def _forget_solve(self, old: datasets.Dataset) -> None:
+        if self.dashboard is not None:
+            self.dashboard.playback.stop()
+        new = self.study.history.dataset
+        if old.name != new.name or not np.array_equal(old.index, new.index[: len(old.index)]):
+            # The same number would now mean another point.
+            self.pointer.hovered = self.pointer.pinned = None
+
+    def _mirror_settings(self) -> None:
+        for name in SETTING_NAMES:
+            if not _same(getattr(self, name), value := getattr(self.study.settings[0], name)):
+                setattr(self, name, value)
+
+    def _pointer_changed(self) -> None:
+        if self.dashboard is not None:
+            self.dashboard.highlight()
+            self.dashboard.hands.draw_form()
+
+    def _report(self, error: Exception) -> None:
+        self.log.debug("A gesture failed", exc_info=error)
+        if self.dashboard is not None:
+            known = isinstance(error, ValueError)
+            words = str(error) if known else f"That did not work: {error!r}. The points are safe."
+            self.dashboard.displays[0].say(words, alarm=True)
+
+    # Coming and going
+
+    def wake(self) -> Dashboard:
+        """The dashboard, built anew if it has been freed."""
+        with self.dispatcher.lock:
+            if self.comm is None:
+                self.layout = widgets.Layout()
+                self._view_count = 0
+                self.open()
+                del self._repr_mimebundle_  # Closing had hidden the method behind a None.
+            if self.dashboard is None:
+                self.dashboard = self.dashboard_class(self)
+                self.dashboard.draw()
+            return self.dashboard
+
+    def sleep(self) -> None:
+        """Free the dashboard and keep the study."""
+        with self.dispatcher.lock:
+            dashboard, self.dashboard = self.dashboard, None
+            if dashboard is not None:
+                dashboard.close()
+
+    def close(self) -> None:
+        """Remove the output and free every widget. Displaying the board again rebuilds them."""
+        if self.comm is not None:
+            self.sleep()
+            self._lifetime.end()
+            self.keeping.still.close()
+            super().close()
+            self.layout.close()
+
+    def _ipython_display_(self) -> None:
+        self.wake()
+        self._lifetime.displayed()
+        display(self._repr_mimebundle_(), raw=True)
+        self.keeping.still.display()
+
+
+def _same(first: Any, second: Any) -> bool:
+    """Equal, but for the rounding in 1 / (1 / lam)."""
+    if isinstance(first, float | int) and isinstance(second, float):
+        return math.isclose(first, second, rel_tol=1e-15)
+    return bool(first == second)

@@ -1,0 +1,163 @@
+"""Several models side by side, on shared points and under one transport."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import ipywidgets as widgets
+
+from svm_widgets import export
+from svm_widgets.experiments.frame import Frame
+from svm_widgets.experiments.notation import NOTATIONS
+from svm_widgets.experiments.outlines import NO_PATH
+from svm_widgets.experiments.progress import Progress
+from svm_widgets.experiments.status import differences, model_title
+from svm_widgets.experiments.trace import Trace
+from svm_widgets.widgets.board import Board
+from svm_widgets.widgets.dashboard import Dashboard, ModelDisplay
+from svm_widgets.widgets.gap_chart import STROKES, GapChart
+from svm_widgets.widgets.inputs import Kit, set_class, write
+from svm_widgets.widgets.keeping import view_of
+from svm_widgets.widgets.key import Key
+from svm_widgets.widgets.opening import open_study
+from svm_widgets.widgets.panels import panel_class
+from svm_widgets.widgets.panels.data import DataPanel
+from svm_widgets.widgets.slot import Slot
+from svm_widgets.widgets.theme import put
+
+LETTERS = "ABCD"
+SHARED_VIEW = "convergence"
+
+
+class Column:
+    """One model's heading, views and words."""
+
+    def __init__(self, dashboard: Dashboard, display: ModelDisplay) -> None:
+        self.dashboard, self.display = dashboard, display
+        self.title = ""
+        self.heading = dashboard.kit.text("svmw-heading")
+        self.data = DataPanel(dashboard.board.pointer, compact=True)
+        dashboard.hands.attach(self.data)
+        self.slots: dict[str, Slot] = {}
+        self.widget = dashboard.kit.column([], "svmw-column")
+
+    def arrange(self, views: Sequence[str]) -> None:
+        display = self.display
+        names = [name for name in views if name not in (DataPanel.name, SHARED_VIEW)]
+        for name in set(names) - set(self.slots):
+            self.slots[name] = Slot(self.dashboard.kit)
+            self.slots[name].show(panel_class(name)(self.dashboard.board.pointer))
+            self.slots[name].widget.add_class(f"svmw-slot-{name}")
+        display.data = self.data if DataPanel.name in views else None
+        display.slots = [self.slots[name] for name in names]
+        charts = [each.widget for each in (display.data, *display.slots) if each is not None]
+        put(self.widget, children=(self.heading, *charts, display.caption, display.status))
+
+    def views_to_keep(self) -> list[export.View]:
+        panels = [panel for panel in (self.display.data, *self.display.side_panels) if panel]
+        return [view_of(panel, "" if at else self.title) for at, panel in enumerate(panels)]
+
+
+class Race:
+    """Every model's gap on one chart."""
+
+    def __init__(self, kit: Kit, count: int) -> None:
+        self.chart = GapChart(count, top=24)
+        self.key = Key()
+        self.chart.figure.marks = [*self.chart.figure.marks, self.key.mark]
+        entries = zip(STROKES[:count], LETTERS, strict=False)
+        self.key.draw(
+            [(f"{dash} {letter}", color) for (color, _, dash), letter in entries], [], True
+        )
+        self.widget = kit.row([self.chart.figure], "svmw-body", "svmw-race")
+        self._drawn: object = None
+
+    def draw(self, board: Board) -> None:
+        study, notation = board.study, NOTATIONS[board.notation]
+        if self._drawn != (drawn := (study.experiments, notation.name)):
+            self._drawn = drawn
+            traces = [experiment.trace for experiment in study.experiments]
+            gaps = [NO_PATH if t is None else Progress.of(t, notation).gap for t in traces]
+            self.chart.draw(gaps, study.last_step)
+        self.chart.draw_cursor(study.position[0])
+
+
+class ComparisonDashboard(Dashboard):
+    def __init__(self, board: Board) -> None:
+        super().__init__(board)
+        self.columns = [Column(self, display) for display in self.displays]
+        self.race = Race(self.kit, len(self.columns))
+        children = [*(column.widget for column in self.columns), self.race.widget]
+        self.main = self.kit.row(children, "svmw-columns", f"svmw-columns-{len(self.columns)}")
+
+    def arrange(self) -> list[widgets.Widget]:
+        board, models = self.board, self.board.study.settings
+        for letter, column, model in zip(LETTERS, self.columns, models, strict=False):
+            column.arrange(board.views)
+            title = model_title(model, differences(models), NOTATIONS[board.notation])
+            column.title = f"{letter}: {title}"
+            write(column.heading, column.title)
+        set_class(self.race.widget, "svmw-hidden", SHARED_VIEW not in board.views)
+        return [self.hands.widget, self.main]
+
+    def draw_step(self) -> None:
+        super().draw_step()
+        if SHARED_VIEW in self.board.views:
+            self.race.draw(self.board)
+
+    def columns_to_keep(self) -> list[list[export.View]]:
+        columns = [column.views_to_keep() for column in self.columns]
+        if SHARED_VIEW in self.board.views:
+            columns.append([export.capture([self.race.chart.figure], "Duality gap")])
+        return columns
+
+
+class Comparison(Board):
+    """Two to four SVMs on the same points. Make one with `sw.compare`.
+
+    It has an explorer's transport, edits and traits. A trait holds the first model's value, and
+    assigning it sets every model. A model whose solve is over waits at its last step.
+    """
+
+    dashboard_class = ComparisonDashboard
+
+    def __init__(self, data: Any, target: Any, models: Sequence[Any], **settings: Any) -> None:
+        if not isinstance(models, list | tuple) or not 2 <= len(models) <= len(LETTERS):
+            raise ValueError(
+                f"models={models!r} is not a list of two to four models; "
+                "pass one such as ['c-svc', sw.NuSVC(nu=0.3)]."
+            )
+        study, shown = open_study(data, target, models, settings)
+        super().__init__(study, **shown)
+
+    @property
+    def traces(self) -> list[Trace | None]:
+        """Each model's solve, or None where `errors` has the reason."""
+        return [experiment.trace for experiment in self.settled().experiments]
+
+    @property
+    def errors(self) -> list[str | None]:
+        return [experiment.error for experiment in self.settled().experiments]
+
+    @property
+    def models(self) -> list[Any]:
+        return [None if trace is None else trace.model for trace in self.traces]
+
+    @property
+    def frames(self) -> list[Frame | None]:
+        study = self.settled()
+        return [experiment.frame(study.position[0]) for experiment in study.experiments]
+
+    def __repr__(self) -> str:
+        variants = ", ".join(settings.variant for settings in self.study.settings)
+        return f"<Comparison: {variants} on {self.study.history.dataset.name}>"
+
+
+def compare(
+    data: Any = None, target: Any = None, *, models: Sequence[Any], **settings: Any
+) -> Comparison:
+    """Put two to four models side by side on the same data.
+
+    The arguments are those of `sw.explore`; a keyword that sets a parameter sets it in every
+    model. Each model gets its own copy of each view, but for `convergence`, which is one chart.
+    """
+    return Comparison(data, target, models, **settings)

@@ -1,0 +1,71 @@
+"""Runs gestures one at a time on the kernel's event loop."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+SHORTEST_TURN = 1 / 60
+
+
+def running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
+class Dispatcher:
+    """Widget callbacks arrive on any thread, and faster than a refit; they only `post` here.
+
+    With no event loop, as in a script, an action runs at once. Hold `lock` to touch the state.
+    """
+
+    def __init__(self, report: Callable[[Exception], None]) -> None:
+        self.loop = running_loop()
+        self.lock = threading.RLock()
+        self._report = report
+        self._queue: dict[Hashable, Callable[[], object]] = {}
+        self._queue_lock = threading.Lock()
+        self._rested_at = 0.0
+
+    def post(self, action: Callable[..., object], *args: Any, key: Hashable = None) -> None:
+        """Run `action` soon. It replaces a waiting action with the same `key`."""
+        with self._queue_lock:
+            idle = not self._queue
+            self._queue.pop(key, None)
+            self._queue[object() if key is None else key] = partial(action, *args)
+        if self.loop is None or self.loop.is_closed():
+            self.drain()
+        elif idle:
+            self.loop.call_soon_threadsafe(self._drain_when_rested, self.loop)
+
+    def drain(self) -> None:
+        """Run all that is waiting."""
+        with self.lock:
+            with self._queue_lock:
+                actions, self._queue = self._queue, {}
+            for action in actions.values():
+                self.guarded(action)
+
+    def guarded(self, action: Callable[[], object]) -> None:
+        """An error in a callback or a task would appear nowhere, so it goes to the screen."""
+        with self.lock:
+            try:
+                action()
+            except Exception as error:
+                self._report(error)
+
+    def _drain_when_rested(self, loop: asyncio.AbstractEventLoop) -> None:
+        started = time.monotonic()
+        if started < self._rested_at:
+            loop.call_later(self._rested_at - started, self._drain_when_rested, loop)
+            return
+        self.drain()
+        # The pause lets the kernel read the gestures that came meanwhile; only the newest is run.
+        finished = time.monotonic()
+        self._rested_at = max(
+            started + SHORTEST_TURN, finished + min((finished - started) / 4, 0.1)
+        )

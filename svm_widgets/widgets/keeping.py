@@ -1,0 +1,79 @@
+"""Pictures of a board that outlive the kernel: saved files, and the still in the notebook."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from svm_widgets import export
+from svm_widgets.experiments.notation import NOTATIONS
+from svm_widgets.experiments.status import model_title
+from svm_widgets.widgets.panels.data import DataPanel
+
+if TYPE_CHECKING:
+    from svm_widgets.widgets.board import Board
+    from svm_widgets.widgets.dashboard import Dashboard
+    from svm_widgets.widgets.panels.base import Panel
+
+IN_TITLE = ("kernel", "C", "lam", "nu", "epsilon", "degree")
+
+
+class Keeping:
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.still = export.Still(self._latest)
+        self._last: export.Sheet | str = ""
+
+    def save(self, path: str | os.PathLike[str], steps: Iterable[int] | None, speed: float) -> Path:
+        board = self.board
+        board.settled()
+        dashboard = board.wake()
+        with board.changing() as study:
+            board.pause()
+            if (error := self._error()) is not None:
+                raise ValueError(f"There is no fit to save. {error}")
+            position, remark = study.position, study.remark
+
+            def sheet_at(step: int) -> export.Sheet:
+                study.move_to(*(position if step == position[0] and is_still else (step, None)))
+                dashboard.draw_step()
+                return self._sheet(dashboard)
+
+            is_still = Path(path).suffix.lower() not in (".gif", ".html")
+            try:
+                return export.save(path, sheet_at, position[0], study.last_step, steps, speed)
+            finally:
+                study.move_to(*position)
+                study.remark = remark
+
+    def _latest(self) -> export.Sheet | str:
+        with self.board.dispatcher.lock:
+            if (dashboard := self.board.dashboard) is not None:
+                self._last = self._error() or self._sheet(dashboard)
+            return self._last
+
+    def _error(self) -> str | None:
+        """Why there is no fit at all."""
+        errors = [experiment.error for experiment in self.board.study.experiments]
+        return errors[0] if all(errors) else None
+
+    def _sheet(self, dashboard: Dashboard) -> export.Sheet:
+        study, notation = self.board.study, NOTATIONS[self.board.notation]
+        alone = len(study.settings) == 1
+        return export.Sheet(
+            dashboard.columns_to_keep(),
+            title=model_title(study.settings[0], IN_TITLE, notation) if alone else "",
+            status=f"step {study.position[0]:,} of {study.last_step:,}",
+            caption=dashboard.displays[0].words if alone else "",
+        )
+
+
+def view_of(panel: Panel, title: str | None = None) -> export.View:
+    """What `panel` shows now, under its own title unless it is given another."""
+    if isinstance(panel, DataPanel):
+        return export.capture(panel.figures, title or "", square=True)
+    if title is None:
+        return export.capture(panel.figures, panel.title, panel.headline)
+    return export.capture(panel.figures, title)

@@ -1,0 +1,69 @@
+"""When a board's output has gone, so that it can stop and free its widgets."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from IPython import get_ipython
+
+if TYPE_CHECKING:
+    from svm_widgets.widgets.board import Board
+
+# An output that is moved or shown again loses its view just before it gets the next.
+GRACE = 1.0
+
+
+class Lifetime:
+    """Frees the charts when the last view goes, and rebuilds them when one comes.
+
+    The empty root stays open, because a notebook that is closed and reopened asks for it again.
+    It is closed too once every cell that displayed it has been run again.
+    """
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self._cells: set[str | None] = set()
+        self._replaced = False
+        self._epoch = 0
+        board.observe(lambda _: board.dispatcher.post(self._views_changed), "_view_count")
+
+    def displayed(self) -> None:
+        self._epoch += 1
+        self._replaced = False
+        shell = get_ipython()
+        if hasattr(shell, "kernel"):
+            if not self._cells:
+                shell.events.register("pre_run_cell", self._before_cell)
+            self._cells.add(shell.kernel.get_parent().get("metadata", {}).get("cellId"))
+
+    def end(self) -> None:
+        if self._cells:
+            self._cells.clear()
+            get_ipython().events.unregister("pre_run_cell", self._before_cell)
+
+    def _before_cell(self, info: Any) -> None:
+        # A page reload leaves the count of views too high, so a re-run is recognised by its cell.
+        if info.cell_id is not None and self._cells == {info.cell_id}:
+            self.end()
+            self._replaced = True
+            self.board.pause()
+        elif info.cell_id is not None:
+            self._cells.discard(info.cell_id)
+
+    def _views_changed(self) -> None:
+        board = self.board
+        self._epoch += 1
+        if board._view_count:
+            board.wake()
+            return
+        board.pause()
+        if (loop := board.dispatcher.loop) is None:
+            self._free(self._epoch)
+        else:
+            loop.call_later(GRACE, board.dispatcher.post, self._free, self._epoch)
+
+    def _free(self, epoch: int) -> None:
+        if epoch == self._epoch and self._replaced:
+            self.board.close()
+        elif epoch == self._epoch:
+            self.board.sleep()

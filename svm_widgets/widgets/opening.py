@@ -1,0 +1,64 @@
+"""From the arguments of `explore` and `compare` to a study that is ready to draw."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from IPython import get_ipython
+from IPython.display import HTML, display
+
+from svm_widgets import datasets, solvers
+from svm_widgets.experiments.settings import Settings
+from svm_widgets.experiments.study import Study, default_variant
+from svm_widgets.variants import VARIANTS
+from svm_widgets.widgets.traits import DISPLAY_CHECKS
+
+# With gamma="scale" the kernel follows the data's variance, so moving a point that is not a
+# support vector would change the fit. The named data sets are all on a scale that this suits.
+NAMED_DATA_GAMMA = 1.0
+COMPILING = (
+    "<p role='status'>Compiling the solver for this machine. This happens only once, "
+    "and takes a few seconds…</p>"
+)
+
+
+def open_study(
+    data: Any, target: Any, models: Sequence[Any], keywords: dict[str, Any]
+) -> tuple[Study, dict[str, Any]]:
+    """The study, and those of the keywords that concern its display. A model may be None."""
+    shown = {name: value for name, value in keywords.items() if name in DISPLAY_CHECKS}
+    overrides = {name: value for name, value in keywords.items() if name not in shown}
+    if data is None and target is not None:
+        raise ValueError("A target was given without data; pass the data first.")
+    dataset = None
+    if None in models:
+        dataset = None if data is None else datasets.load(data, target)
+        fallback = default_variant("classification" if dataset is None else dataset.task)
+        models = [overrides.get("variant", fallback) if m is None else m for m in models]
+
+    named = {"gamma": NAMED_DATA_GAMMA} if data is None or isinstance(data, str) else {}
+    settings = [
+        Settings.of(model).changed(**(named if isinstance(model, str) else {}) | overrides)
+        for model in models
+    ]
+    variants = [VARIANTS[each.variant] for each in settings]
+    if len({variant.task for variant in variants}) > 1:
+        tasks = ", ".join(f"{variant.name} is for {variant.task}" for variant in variants)
+        raise ValueError(f"The models cannot share their data: {tasks}. Choose them from one task.")
+    if data is None:
+        data = datasets.default_dataset(max(variants, key=lambda variant: variant.loss.hard))
+    if dataset is None or dataset.task != variants[0].task:
+        dataset = datasets.load(data, target, variants[0].task)
+    study = Study(dataset, settings)
+    _compile()
+    return study, shown
+
+
+def _compile() -> None:
+    """Compile now, so that no gesture has to wait, and say so if it will take a while."""
+    in_notebook = hasattr(get_ipython(), "kernel")
+    notice = None
+    if in_notebook and not solvers.is_compiled():
+        notice = display(HTML(COMPILING), display_id=True)
+    solvers.warm_up()
+    if notice is not None:
+        notice.update(HTML(""))

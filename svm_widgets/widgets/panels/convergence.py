@@ -1,0 +1,54 @@
+"""The primal and the dual closing in on each other, and the gap between them."""
+
+import numpy as np
+
+from svm_widgets.experiments.notation import number
+from svm_widgets.experiments.progress import Progress
+from svm_widgets.experiments.scene import Scene
+from svm_widgets.widgets import theme
+from svm_widgets.widgets.gap_chart import GapChart
+from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.selection import Selection
+from svm_widgets.widgets.theme import put
+
+
+class ConvergencePanel(Panel):
+    name = "convergence"
+    title = "Convergence"
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self._drawn: tuple[object, object] = (None, None)
+        self.gap = GapChart()
+        scales = {"x": self.gap.steps, "y": theme.scale()}
+        self.primal = theme.line(scales, theme.CHECK, stroke_width=2.5)
+        self.dual = theme.line(scales, stroke_width=2.5)
+        self.names = theme.text(
+            {"x": self.gap.cursor.scales["y"], "y": self.gap.cursor.scales["y"]},
+            colors=[theme.CHECK, theme.INK],
+            text=["primal", "dual"],
+            x=[0.95, 0.95],
+            y=[0.92, 0.1],
+            align="end",
+        )
+        self.axis = theme.axis(scales["y"], "objective", "left")
+        # The cursor and the step axis are in both figures, so one message moves both.
+        marks = [self.primal, self.dual, self.names, self.gap.cursor]
+        self.show(theme.figure(marks, [self.gap.step_axis, self.axis]), self.gap.figure)
+
+    def draw(self, scene: Scene) -> None:
+        frame, notation = scene.standing, scene.notation
+        if self._drawn[0] is not frame.trace or self._drawn[1] is not notation:
+            self._drawn = (frame.trace, notation)
+            progress = Progress.of(frame.trace, notation)
+            low, high = progress.limits
+            theme.set_axis(self.axis, low, high, "objective", ticks=4)
+            for mark, path in ((self.primal, progress.primal), (self.dual, progress.dual)):
+                put(mark, x=path[:, 0], y=np.minimum(path[:, 1], high + 20 * (high - low)))
+            self.gap.draw([progress.gap], len(frame.trace) - 1)
+        self.gap.draw_cursor(frame.step)
+        unit = notation.units(frame).objective
+        primal, dual = unit * frame.primal_objective, unit * frame.dual_objective
+        self.headline = (
+            f"primal {number(primal, 4)} − dual {number(dual, 4)} = {number(unit * frame.gap, 2)}"
+        )

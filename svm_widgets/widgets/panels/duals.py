@@ -1,0 +1,115 @@
+"""A bar for each point's dual variable."""
+
+import bqplot as bq
+import numpy as np
+
+from svm_widgets.experiments import bars, outlines
+from svm_widgets.experiments.outlines import NO_PATH
+from svm_widgets.experiments.scene import Scene
+from svm_widgets.widgets import theme
+from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.selection import Selection
+from svm_widgets.widgets.theme import paths, put
+
+HEADROOM = 1.2
+
+
+class DualsPanel(Panel):
+    """The bars are one filled path per sign, which a browser redraws far faster than `Bars`."""
+
+    name = "duals"
+    title = "Dual variables"
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self._drawn: tuple[object, object] = (None, None)
+        self._rows = np.empty(0, dtype=int)
+        self._limits = (0.0, 1.0)
+
+        scales = theme.scales()
+        signs = [theme.POSITIVE, theme.NEGATIVE]
+        self.bars = theme.area(scales, theme.INK, fill_colors=signs, fill_opacities=[1, 1])
+        self.moved = theme.area(scales, theme.MOVED, 0.22)
+        self.names = theme.text(scales, theme.MOVED, align="middle", font_weight="bold", y_offset=7)
+        self.lit = theme.area(scales, theme.SELECTED, 0.2, stroke_width=2)
+        self.cap = theme.line(scales, theme.MUTED, line_style="dashed")
+        self.notes = theme.text(scales, theme.MUTED, x_offset=5)
+        self.check = theme.line(scales, theme.CHECK, stroke_width=3)
+        self.axes = [theme.axis(scales["x"], tick_format="d"), theme.axis(scales["y"], side="left")]
+
+        # Invisible columns of full height take the pointer, so that a bar of height 0 has one too.
+        self.columns = bq.Bars(scales=scales, opacities=[0.0], padding=0.0)
+        self.columns.on_hover(lambda _, event: selection.hover(event["data"]["index"]))
+        self.columns.on_element_click(lambda _, event: selection.click(event["data"]["index"]))
+        # Bars report no leaving, so the surroundings report the pointer's arrival instead.
+        self.surroundings = theme.backdrop(scales, apply_clip=False)
+        self.surroundings.on_hover(lambda *_: selection.hover(None))
+
+        drawn = [self.moved, self.lit, self.bars, self.cap, self.check, self.notes, self.names]
+        self.show(theme.figure([self.surroundings, *drawn, self.columns], self.axes, right=34))
+
+    def draw(self, scene: Scene) -> None:
+        frame, notation = scene.standing, scene.notation
+        if self._drawn[0] is not frame.trace or self._drawn[1] is not notation:
+            self._drawn = (frame.trace, notation)
+            self._draw_axes(scene)
+        heights, beta, rows = bars.heights(frame, notation), frame.iterate.beta, self._rows
+        # Held near the axis, since a browser gives up on a path with huge coordinates.
+        heights = np.clip(heights, -2 * self._limits[1], 2 * self._limits[1])
+        sides = (bars.outline(rows[side], heights[side]) for side in (beta > 0, beta < 0))
+        put(self.bars, **paths(*sides))
+
+        moved = np.sort(rows[scene.spotlight])
+        put(self.moved, **paths(self._columns(moved)))
+        names = moved.astype(str)
+        if len(moved) == 2 and np.ptp(moved) < 0.07 * np.ptp(rows):
+            moved, names = moved.mean(keepdims=True), np.array([", ".join(names)])
+        put(self.names, x=moved, y=np.full(len(moved), self._limits[1]), text=names)
+
+        check = scene.check
+        put(
+            self.check,
+            **paths(bars.tops(rows, bars.heights(check, notation)) if check else NO_PATH),
+        )
+        free, bounded = (np.count_nonzero(frame.role == role) for role in ("free", "bounded"))
+        self.headline = f"{len(rows) - free - bounded} at 0, {free} free"
+        if np.isfinite(frame.trace.dual.upper[0]):
+            self.headline += f", {bounded} at {notation.cap(frame)}"
+            self.headline += "" if len(self.cap.x) else " (off the scale)"
+
+    def highlight(self, point: int | None) -> None:
+        put(self.lit, **paths(self._columns(self._rows[[] if point is None else [point]])))
+
+    def _columns(self, rows: np.ndarray) -> np.ndarray:
+        """Strips of the plot's full height, wide enough to see among many bars."""
+        low, high = self._limits
+        half_width = max(0.5, 0.006 * len(self._rows))
+        return bars.outline(rows, np.full(len(rows), high - low), half_width) + np.array([0, low])
+
+    def _draw_axes(self, scene: Scene) -> None:
+        trace, notation = scene.frame.trace, scene.notation
+        solved, paired = trace[-1], trace.dual.paired
+        reach = bars.Reach.of(solved, notation)
+        high = HEADROOM * reach.tallest
+        low = -high if paired else 0.0
+        rows, left, right = trace.rows, trace.rows[0] - 0.7, trace.rows[-1] + 0.7
+        self._rows, self._limits = rows, (low, high)
+
+        up, down = notation.symbols(solved.variant).multipliers
+        theme.set_axis(self.axes[1], low, high, f"{up} − {down}" if paired else up)
+        theme.set_range(self.axes[0].scale, left, right)
+        ticks = theme.round_ticks(rows[0], rows[-1], 7)
+        put(self.axes[0], label="point", tick_values=ticks[ticks % 1 == 0])
+        put(self.columns, x=rows, y=np.full(len(rows), high), base=low)
+        width, height = right - left, high - low
+        put(self.surroundings, x=[left - width, right + width], y=[low - height, high + height])
+
+        ceilings, levels, labels = [], [], []
+        if reach.caps is not None and reach.shows_caps:
+            cap = notation.cap(solved)
+            for side in (1, -1) if paired else (1,):
+                ceilings.append(bars.ceiling(rows, side * reach.caps))
+                levels.append(side * reach.caps[-1])
+                labels.append(("−" if side < 0 else "") + cap if len(cap) == 1 else "cap")
+        put(self.cap, **paths(outlines.join(ceilings)))
+        put(self.notes, x=np.full(len(levels), right), y=np.array(levels), text=np.array(labels))

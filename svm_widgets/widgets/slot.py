@@ -1,0 +1,63 @@
+"""A place for one view, under its title or a chooser."""
+
+import time
+from collections.abc import Callable, Sequence
+
+import ipywidgets as widgets
+
+from svm_widgets.experiments.scene import Scene
+from svm_widgets.widgets.inputs import Kit, set_class, write
+from svm_widgets.widgets.panels import panel_class
+from svm_widgets.widgets.panels.base import Panel
+
+
+class Slot:
+    def __init__(self, kit: Kit, choose: Callable[[str], None] | None = None) -> None:
+        """With no `choose`, the slot has no heading."""
+        self.panel: Panel | None = None
+        self.body = kit.row([], "svmw-body")
+        self.chooser = self.headline = None
+        children = [self.body]
+        if choose is not None:
+            self.chooser = kit.input(widgets.Dropdown, choose, "svmw-chooser", tooltip="View")
+            self.headline = kit.text("svmw-headline")
+            children.insert(0, kit.row([self.chooser.widget, self.headline], "svmw-row"))
+        self.widget = kit.column(children, "svmw-slot")
+        self.is_showing = False
+        self._lit: int | None = None
+        self._drawn_at = 0.0
+
+    def show(self, panel: Panel, choices: Sequence[str] = ()) -> None:
+        if panel is not self.panel:
+            # Whatever it had lit when it was last on screen may still be lit.
+            self.panel, self.is_showing, self._lit = panel, False, -1
+            self.body.children = (panel.widget,)
+        if self.chooser is not None:
+            options = tuple((panel_class(name).title, name) for name in choices)
+            self.chooser.show(panel.name, options=options)
+
+    def draw(self, scene: Scene | None, playing: bool) -> None:
+        """With no scene the view is hidden, so that a stale fit is not taken for the answer."""
+        panel = self.panel
+        if panel is None:
+            return
+        if playing and panel.refresh_limit and self.is_showing:
+            if time.monotonic() - self._drawn_at < 1 / panel.refresh_limit:
+                return
+            self._drawn_at = time.monotonic()
+        applies = scene is not None and panel.applies(scene.frame.variant)
+        self.is_showing = False
+        try:
+            if scene is not None and applies:
+                panel.draw(scene)
+                self.is_showing = True
+        finally:
+            set_class(self.body, "svmw-blank", not self.is_showing)
+        if self.headline is not None:
+            excuse = "No fit to show" if scene is None else "Not part of this variant"
+            write(self.headline, panel.headline if applies else excuse)
+
+    def highlight(self, point: int | None) -> None:
+        if self.panel is not None and self.is_showing and (point, self._lit) != (None, None):
+            self.panel.highlight(point)
+            self._lit = point

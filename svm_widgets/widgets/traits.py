@@ -1,0 +1,62 @@
+"""The settings that can be assigned, observed and linked, and the rules for their values."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import traitlets
+
+from svm_widgets.errors import choose
+from svm_widgets.experiments.notation import NOTATIONS
+from svm_widgets.experiments.settings import checked_number
+from svm_widgets.widgets.controls import CONTROLS
+from svm_widgets.widgets.panels import VIEWS
+
+
+class SettingTraits(traitlets.HasTraits):
+    """They are of any type, so that a bad value meets our message rather than a generic one."""
+
+    variant = traitlets.Any(help="A name in sw.VARIANTS.")
+    kernel = traitlets.Any(help="A kernel's name, or a function of two arrays of points.")
+    C = traitlets.Any(help="The price of slack. Infinity turns an SVC into hard-svc.")
+    lam = traitlets.Any(help="The weight of the regulariser, 1/C.")
+    nu = traitlets.Any()
+    epsilon = traitlets.Any()
+    gamma = traitlets.Any(help="The kernel's parameter: a number, 'scale' or 'auto'.")
+    degree = traitlets.Any()
+    coef0 = traitlets.Any()
+    fit_intercept = traitlets.Any()
+    solver = traitlets.Any()
+    selection = traitlets.Any(help="A rule's name, or a function from an Iterate to variables.")
+    tol = traitlets.Any()
+    random_state = traitlets.Any()
+
+    views = traitlets.Any(("data", "duals", "convergence"), help="Names in sw.VIEWS.")
+    controls = traitlets.Any(None, help="The controls to show where they apply; None for all.")
+    notation = traitlets.Any("alpha", help="'alpha' or 'lambda'.")
+    check = traitlets.Any(False, help="Whether cvxopt's solution is laid over the fit.")
+    speed = traitlets.Any(5.0, help="Steps a second during play.")
+    slow_motion = traitlets.Any(False, help="Whether each step is taken in four phases.")
+
+
+def _names(what: str, given: Any, options: Iterable[str]) -> tuple[str, ...]:
+    names = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return tuple(dict.fromkeys(choose(what, name, options) for name in names))
+
+
+def _views(given: Any) -> tuple[str, ...]:
+    if not (names := _names("view", given, VIEWS)):
+        raise ValueError(f"views={given!r} leaves nothing to see; name one or more of {VIEWS}.")
+    return names
+
+
+DISPLAY_CHECKS: dict[str, Callable[[Any], Any]] = {
+    "views": _views,
+    "controls": lambda given: None if given is None else _names("control", given, CONTROLS),
+    "notation": lambda name: choose("notation", name, NOTATIONS),
+    "check": lambda on: choose("check", on, (True, False)) == 1,
+    "speed": lambda speed: checked_number(
+        "speed", speed, lambda rate: 0 < rate < math.inf, "a number of steps a second above 0"
+    ),
+    "slow_motion": lambda on: choose("slow_motion", on, (True, False)) == 1,
+}

@@ -1,0 +1,137 @@
+import pytest
+
+import svm_widgets as sw
+from tests.browser.pointing import BARS, BOUNDARY, choose, drawn, pixel, press, wait_for_change
+
+OPEN = "import svm_widgets as sw\nex = sw.explore({})\nex"
+
+
+def test_every_variant_plays_pauses_steps_and_follows_a_slider(notebook):
+    output = notebook.run(OPEN.format("speed=10"))
+    for variant in sw.VARIANTS.values():
+        choose(notebook, "Variant", variant.title)
+        notebook.wait_until(f"ex.variant == {variant.name!r}")
+        notebook.settle(60)
+        box = output.locator(".svmw").bounding_box()
+        assert box["width"] <= 950
+        assert box["height"] <= 620
+
+        solved = {part: drawn(notebook, part) for part in (BOUNDARY, BARS)}
+        assert all(solved.values())
+        press(notebook, "Play")
+        notebook.wait_until("ex.playing and ex.frame.step >= 2")
+        press(notebook, "Pause")
+        notebook.wait_until("not ex.playing")
+        step = notebook.value("ex.frame.step")
+        for part, outline in solved.items():
+            wait_for_change(notebook, part, outline)
+
+        output.locator('button[title="Step"]').click()
+        notebook.wait_until(f"ex.frame.step == {step + 1} or ex.frame.is_last")
+        press(notebook, "End")
+        notebook.wait_until("ex.frame.is_last")
+        notebook.settle(60)
+        output.locator(".svmw-control-gamma .noUi-handle").press("ArrowRight")
+        for part, outline in solved.items():
+            wait_for_change(notebook, part, outline)
+
+
+def test_a_point_lights_its_bar_and_a_bar_its_point(notebook):
+    output = notebook.run(OPEN.format("'five-points'"))
+    lit = 'path.line[style*="stroke: var(--svmw-selected"]'
+    notebook.page.mouse.move(*pixel(notebook, 2, 2))
+    wait_for_change(notebook, f".svmw-slot {lit}", "")
+    assert output.locator(".svmw-status").inner_text().startswith("Point 3")
+
+    ring = drawn(notebook, f".svmw-square {lit}")
+    output.locator(".svmw-slot rect.bar").nth(1).hover()
+    notebook.wait_until("ex.pointer.point == 1")
+    wait_for_change(notebook, f".svmw-square {lit}", ring)
+    box = output.locator(".svmw-slot .bqplot").first.bounding_box()
+    notebook.page.mouse.move(box["x"] + 200, box["y"] + box["height"] + 15, steps=8)
+    notebook.wait_until("ex.pointer.point is None")
+
+
+def test_running_the_cell_again_stops_playback_and_leaves_no_widget(notebook):
+    notebook.run("None", wait_for=None)
+    notebook.execute(
+        "import ipywidgets; made = []; ipywidgets.Widget.on_widget_constructed(made.append)"
+    )
+    notebook.run(OPEN.format("speed=1"))
+    press(notebook, "Play")
+    notebook.wait_until("ex.playing")
+    notebook.execute("old = ex; ipywidgets.Widget.on_widget_constructed(None)")
+    notebook.run(OPEN.format(""))
+    assert not notebook.value("old.playing")
+    notebook.wait_until("all(widget.comm is None for widget in made)")
+
+    notebook.run("old")
+    assert notebook.output.locator(".svmw-square .dot").count() == notebook.value("len(old.X)")
+    notebook.run("old")
+    notebook.page.wait_for_timeout(1300)
+    assert drawn(notebook, BOUNDARY)
+
+
+def work_by_hand(notebook):
+    output = notebook.run(OPEN.format("'five-points', kernel='linear', C=10"))
+    mouse = notebook.page.mouse
+
+    press(notebook, "Be the solver")
+    notebook.wait_until("ex.frame.step == 0")
+    mouse.click(*pixel(notebook, 0, 0))
+    mouse.click(*pixel(notebook, 3, 3))
+    output.get_by_text("You picked a pair").wait_for()
+    assert notebook.value("ex.frame.alpha.tolist()") == pytest.approx([1 / 9, 0, 0, 0, 1 / 9])
+
+    press(notebook, "Drag a point")
+    press(notebook, "End")
+    notebook.settle()
+    before, end = drawn(notebook, BOUNDARY), pixel(notebook, 2.6, 2.2)
+    mouse.move(*pixel(notebook, 2, 2))
+    mouse.down()
+    mouse.move(*end, steps=8)
+    wait_for_change(notebook, BOUNDARY, before)
+    mouse.up()
+    notebook.wait_until("abs(ex.X[3] - [2.6, 2.2]).max() < 0.03")
+
+    press(notebook, "Click on the canvas to add a point of the negative")
+    mouse.click(*pixel(notebook, 1, 0.5))
+    notebook.wait_until("len(ex.X) == 6 and ex.y[5] == -1 and abs(ex.X[5] - [1, 0.5]).max() < 0.03")
+
+    press(notebook, "Click a point to delete")
+    notebook.settle()
+    mouse.click(*pixel(notebook, 0, 2))
+    notebook.wait_until("len(ex.X) == 5 and [0, 2] not in ex.X.tolist()")
+    for _ in range(3):
+        press(notebook, "Undo")
+    notebook.wait_until("(ex.X.tolist() == sw.dataset('five-points')[0].tolist())")
+
+    choose(notebook, "View", "Optimality (KKT)", nth=1)
+    choose(notebook, "Notation", "λ and γ")
+    output.locator(".svmw-control-lam").wait_for()
+    assert notebook.value("ex.views") == ("data", "duals", "kkt")
+    press(notebook, "Play")
+    notebook.wait_until("ex.frame.is_last and not ex.playing")
+    assert output.locator(".svmw [role=alert]").count() == 0
+
+
+def test_points_are_picked_dragged_added_and_deleted(notebook):
+    work_by_hand(notebook)
+
+
+def test_the_same_gestures_work_with_comms_over_subshells_in_the_dark_theme(lab):
+    with lab.notebook(theme="dark", subshells=True) as notebook:
+        work_by_hand(notebook)
+
+
+def test_a_comparison_plays_all_its_models(notebook):
+    cell = "import svm_widgets as sw\nex = sw.compare(models=['c-svc', 'squared-svc'])\nex"
+    output = notebook.run(cell)
+    outlines = "paths => paths.map(path => path.getAttribute('d'))"
+    solved = output.locator(BOUNDARY).evaluate_all(outlines)
+    press(notebook, "Play")
+    notebook.wait_until("ex.playing and min(frame.step for frame in ex.frames) >= 2")
+    press(notebook, "Pause")
+    notebook.settle()
+    assert len(solved) == 2
+    assert not set(solved) & set(output.locator(BOUNDARY).evaluate_all(outlines))

@@ -1,0 +1,49 @@
+from xml.etree import ElementTree
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import svm_widgets as sw
+
+
+def texts_of(path):
+    return [node.text for node in ElementTree.parse(path).iterfind(".//{*}text")]
+
+
+@pytest.mark.parametrize("variant", ["c-svc", "nu-svr", "one-class"])
+def test_every_chart_view_exports_with_its_axis_labels(tmp_path, variant):
+    explorer = sw.explore(model=variant)
+    explorer.seek(3)
+    for name, view in sw.VIEWS.items():
+        if view.applies(sw.VARIANTS[variant]):
+            explorer.views = [name]
+            if figures := explorer.panel(name).figures:
+                labels = {axis.label for figure in figures for axis in figure.axes if axis.visible}
+                assert labels - {""} <= set(texts_of(explorer.save(tmp_path / "view.svg"))), name
+    explorer.close()
+
+
+def test_a_comparison_exports_each_model(tmp_path):
+    comparison = sw.compare("moons", models=["c-svc", "nu-svc"])
+    words = " ".join(texts_of(comparison.save(tmp_path / "both.svg")))
+    assert sw.VARIANTS["c-svc"].title in words
+    assert sw.VARIANTS["nu-svc"].title in words
+    comparison.close()
+
+
+def test_saving_an_animation_leaves_the_explorer_at_its_step(tmp_path):
+    explorer = sw.explore()
+    explorer.seek(5)
+    explorer.save(tmp_path / "solve.gif", steps=[0, 1])
+    assert explorer.frame.step == 5
+    explorer.close()
+
+
+def test_a_notebook_run_with_no_browser_keeps_a_still_of_the_last_state():
+    sources = ["import svm_widgets as sw\nex = sw.explore()\nex", "ex.seek(2)"]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])
+    NotebookClient(notebook, kernel_name="python3").execute()
+    still = notebook.cells[0].outputs[-1]["data"]
+    assert still["image/png"].startswith("iVBOR")
+    assert sw.explore().trace[2].caption in still["text/plain"]

@@ -1,0 +1,163 @@
+import asyncio
+import random
+import re
+import warnings
+
+import pytest
+
+import svm_widgets as sw
+from svm_widgets.estimators import make_model
+from svm_widgets.kernels import KERNELS
+from svm_widgets.solvers import SELECTION_RULES
+
+ACTIONS = 2000
+SETTINGS = {
+    "variant": list(sw.VARIANTS),
+    "kernel": list(KERNELS),
+    "C": [1e-2, 1.0, 1e3],
+    "nu": [0.01, 0.3, 1.0],
+    "epsilon": [0.0, 0.1, 1.0],
+    "gamma": [1e-2, 1.0, 1e2, "scale"],
+    "degree": [1, 3, 8],
+    "coef0": [-2.0, 0.0, 2.0],
+    "fit_intercept": [True, False],
+    "solver": ["auto", "auto", "smo", "qp"],
+    "selection": list(SELECTION_RULES),
+}
+DISPLAY = {
+    "notation": ["alpha", "lambda"],
+    "check": [True, False, False],
+    "slow_motion": [True, False],
+}
+DATA = ["five-points", "outlier", "line", "cloud"]
+
+
+class Walker:
+    """Takes random actions, and keeps its own account of what the points should be."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.explorer = sw.explore("five-points", max_iter=2000, speed=30)
+        self.done, self.undone = [self.points()], []
+
+    def points(self):
+        X, y = self.explorer.X, self.explorer.y
+        return list(zip(map(tuple, X), [None] * len(X) if y is None else y.tolist(), strict=True))
+
+    def expect(self, points):
+        self.done.append(points)
+        self.undone.clear()
+
+    def new_point(self):
+        task = sw.VARIANTS[self.explorer.variant].task
+        # A coarse lattice, so that points often coincide.
+        features = tuple(float(self.random.randint(-2, 2)) for _ in self.explorer.X.T)
+        targets = {"classification": [-1, 1], "regression": [-1.0, 0.0, 2.5], "novelty": [None]}
+        return features, self.random.choice(targets[task])
+
+    def set(self):
+        name = self.random.choice([*SETTINGS, "variant", "kernel"])
+        task = sw.VARIANTS[self.explorer.variant].task
+        setattr(self.explorer, name, self.random.choice(SETTINGS[name]))
+        if sw.VARIANTS[self.explorer.variant].task != task:
+            self.expect(self.points())
+
+    def show(self):
+        name = self.random.choice(list(DISPLAY))
+        views = ["data", *self.random.sample(sw.VIEWS[1:], 2)]
+        self.explorer.update(views=views, **{name: self.random.choice(DISPLAY[name])})
+
+    def load(self):
+        self.explorer.load(self.random.choice(DATA))
+        self.expect(self.points())
+
+    def add(self):
+        point = self.new_point()
+        self.explorer.add_point(*point)
+        self.expect([*self.done[-1], point])
+
+    def change(self):
+        if points := list(self.done[-1]):
+            row, (features, target) = self.random.randrange(len(points)), self.new_point()
+            kind = self.random.choice(["move", "remove", "move" if target is None else "target"])
+            if kind == "move":
+                self.explorer.move_point(row, features)
+                points[row] = (features, points[row][1])
+            elif kind == "target":
+                self.explorer.set_target(row, target)
+                points[row] = (points[row][0], target)
+            else:
+                self.explorer.remove_point(row)
+                del points[row]
+            self.expect(points)
+
+    def clear(self):
+        self.explorer.clear()
+        self.expect([])
+
+    def undo(self):
+        self.explorer.undo()
+        if len(self.done) > 1:
+            self.undone.append(self.done.pop())
+
+    def redo(self):
+        self.explorer.redo()
+        if self.undone:
+            self.done.append(self.undone.pop())
+
+    def travel(self):
+        self.explorer.seek(self.random.randint(0, self.explorer.study.last_step))
+        self.explorer.step(self.random.randint(-3, 3))
+
+    def play(self):
+        self.explorer.play()
+
+    def pick(self):
+        if count := len(self.done[-1]):
+            rows = [self.random.randrange(count) for _ in range(self.random.randint(1, 2))]
+            self.explorer.pinned = rows[0]
+            self.explorer.move_pair(*rows)
+
+    def act(self):
+        weights = {self.set: 30, self.show: 8, self.load: 2, self.add: 12, self.change: 14}
+        weights |= {self.clear: 1, self.undo: 8, self.redo: 4, self.travel: 10, self.play: 3}
+        weights |= {self.pick: 6}
+        self.random.choices(list(weights), list(weights.values()))[0]()
+
+
+def assert_fresh_or_explained(explorer):
+    settings = {name: getattr(explorer, name) for name in SETTINGS if name != "variant"}
+    if not sw.VARIANTS[explorer.variant].optional_intercept:
+        del settings["fit_intercept"]
+    fresh = make_model(explorer.variant, max_iter=2000, **settings)
+    if explorer.error is not None:
+        assert re.search(r"\b(use|add|choose|try)\b", explorer.error, re.IGNORECASE)
+        assert explorer.error in explorer.caption
+        assert explorer.panel("data").boundary.x.size == 0
+        with pytest.raises(ValueError, match=r"\w"):
+            fresh.fit(explorer.X, explorer.y)
+        return False
+    assert explorer.caption.count("did not work") == 0
+    assert explorer.panel("data").scene.frame.trace is explorer.trace
+    # A hand-picked step leads another way, and at a step limit to another place.
+    if not explorer.trace.hand_picked:
+        assert explorer.trace[-1].alpha == pytest.approx(fresh.fit(explorer.X, explorer.y).alpha_)
+    return True
+
+
+def test_a_random_walk_loses_no_point_and_shows_a_fresh_fit_or_a_cure():
+    async def walk():
+        walker, fitted = Walker(seed=0), 0
+        for _ in range(ACTIONS):
+            walker.act()
+            await asyncio.sleep(0.04 if walker.explorer.playing and fitted % 4 == 0 else 0)
+            assert walker.points() == walker.done[-1]
+            fitted += assert_fresh_or_explained(walker.explorer)
+        walker.explorer.close()
+        return fitted
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("error", RuntimeWarning)
+        fitted = asyncio.run(walk())
+    assert 0.4 * ACTIONS < fitted < 0.95 * ACTIONS
