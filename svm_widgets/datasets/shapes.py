@@ -46,7 +46,7 @@ def overlapping(rng: Generator, n: int, noise: float) -> Sample:
 def moons(rng: Generator, n: int, noise: float) -> Sample:
     y = _labels(n)
     arc = _polar(np.ones(n), np.pi * _along_each_class(y)) - [0.5, 0.27]
-    return 1.5 * _blur(rng, -y[:, None] * arc * [1.0, 1.3], noise), y
+    return 1.5 * _blur(rng, -y[:, None] * arc * [1.0, 1.7], noise), y
 
 
 def rings(rng: Generator, n: int, noise: float) -> Sample:
