@@ -63,12 +63,12 @@ def primal_terms(frame: Frame, notation: Notation) -> str:
     scale = notation.units(frame).objective
     total = scale * frame.primal_objective
     if frame.variant.loss.hard or frame.variant.learns == "radius":
-        return f"Now {number(total, 4)}"
+        return f"Objective {number(total, 4)}"
     norm = scale * frame.readout.w_squared / 2
     rest = "the rest" if frame.variant.learns else "slack"
     sign = "−" if total < norm * (1 - 1e-12) else "+"
     return (
-        f"Now {number(total, 4)} = {number(norm, 4)} from ‖w‖² "
+        f"Objective {number(total, 4)} = {number(norm, 4)} from ‖w‖² "
         f"{sign} {number(abs(round(total - norm, 12)), 4)} from {rest}"
     )
 
@@ -77,14 +77,14 @@ def saddle(frame: Frame, notation: Notation) -> str:
     scale = notation.units(frame).objective
     low, high = (number(scale * end, 4) for end in (frame.dual_objective, frame.primal_objective))
     where = f"at {low}" if low == high else f"between {low} (dual) and {high} (primal)"
-    return f"All multipliers are ≥ 0. The saddle point lies {where}"
+    return f"The saddle point lies {where}"
 
 
 def dual_value(frame: Frame, notation: Notation) -> str:
     scale = notation.units(frame).objective
     return (
-        f"Now the dual objective −D = {number(scale * frame.dual_objective, 4)}, "
-        f"which is {number(scale * frame.gap, 2)} below the primal"
+        f"Dual objective −D = {number(scale * frame.dual_objective, 4)}, "
+        f"{number(scale * frame.gap, 2)} below the primal"
     )
 
 
@@ -97,7 +97,7 @@ def solution(frame: Frame, notation: Notation) -> str:
         parts.append(f"b = {number(level * b)}")
     for name, value in frame.variant.learnt(readout).items():
         parts.append(f"{notation.label(name)} = {number(level * value)}")
-    return "Now " + ", ".join(parts)
+    return ", ".join(parts)
 
 
 def _w(frame: Frame, notation: Notation) -> str:

@@ -45,8 +45,8 @@ def common_shift(frame: Frame, notation: Notation, iterate: Iterate) -> float:
     trace = frame.trace
     if frame.variant.learns == "radius":
         return float(iterate.beta @ iterate.g)
-    shift = trace.kernel.origin_shift(trace.X, iterate.beta[None]) if trace.dual.balanced else 0.0
-    return solver_units(frame, notation).level * float(np.sum(shift))
+    shift = trace.kernel.origin_shift(trace.X, iterate.beta) if trace.dual.balanced else 0.0
+    return solver_units(frame, notation).level * shift
 
 
 def offsets(frame: Frame, notation: Notation) -> list[Offset]:
@@ -90,8 +90,7 @@ class Demands:
     """Per drawn variable: where it goes, the value that it implies, and which way it bounds."""
 
     bands: list[Band]
-    points: np.ndarray
-    sign: np.ndarray
+    variables: np.ndarray
     column: np.ndarray
     implied: np.ndarray
     at_least: np.ndarray  # The offset must be at least `implied`. With `at_most`: equal to it.
@@ -126,8 +125,7 @@ def demands(frame: Frame, notation: Notation) -> Demands:
         first = last
     return Demands(
         bands=bands,
-        points=dual.point[drawn],
-        sign=dual.sign[drawn],
+        variables=drawn,
         groups=group_labels(frame.trace, notation, dual.sign[drawn] > 0, len(drawn)),
         column=np.arange(len(drawn)) + 0.5,
         implied=implied[drawn],
@@ -139,8 +137,10 @@ def demands(frame: Frame, notation: Notation) -> Demands:
 
 
 def demand_limits(state: Demands) -> tuple[Limits, Limits]:
-    values = (band.value for band in state.bands)
-    return (0, len(state.column)), span(state.implied, *values, padding=0.1)
+    """Limits for a solved state, with room for each offset to come from either side."""
+    values = np.array([band.value for band in state.bands])
+    room = 0.3 * np.ptp(state.implied)
+    return (0, len(state.column)), span(state.implied, values.min() - room, values.max() + room)
 
 
 def _summary(frame: Frame, bands: list[Band]) -> str:

@@ -41,7 +41,7 @@ def columns(frame: Frame, notation: Notation, dataset: Dataset) -> dict[str, np.
     state, units = standing(frame, notation), solver_units(frame, notation)
     table = {"point": trace.rows}
     if variant.task == "classification" and dataset.y is not None:
-        table["class"] = dataset.y[trace.rows]
+        table["class"] = dataset.y[trace.rows].astype(object)
     elif variant.task == "regression":
         table["y"] = trace.y
     gain = variant.coefficient_scale(frame.readout)

@@ -168,7 +168,8 @@ def position_limits(state: Standing) -> Limits:
         reach = max(np.abs(state.position).max(), 1.5 * edges[0])
         return span(np.array([-reach, reach]))
     low, high = span(state.position, *edges)
-    room = 0.25 * (high - low)
+    # A learnt edge needs more room, because it arrives from far away.
+    room = (0.25 if state.edges[0].name == "1" else 0.45) * (high - low)
     landmarks = [edges[0] - room, edges[0] + room]
     if state.axis == "y·f":
         landmarks.append(-0.25 * abs(edges[0]))  # Keep the boundary, y·f = 0, in the picture.

@@ -13,6 +13,7 @@ from svm_widgets.experiments.notation import Notation
 if TYPE_CHECKING:
     from svm_widgets.experiments.frame import Frame
 
+MAX_LANES = 16
 _GRID = np.linspace(0, 1, 31)
 _LEVELS = np.linspace(0.12, 0.9, 6) ** 2
 
@@ -59,6 +60,18 @@ class Box:
     contours: np.ndarray  # Level curves of D, separated by NaN.
 
 
+@dataclass(frozen=True)
+class Lanes:
+    """Variables that are not a pair, each in its own interval from 0 to `upper`."""
+
+    name: str
+    limits: tuple[float, float]
+    upper: np.ndarray
+    start: np.ndarray
+    unclipped: np.ndarray
+    end: np.ndarray
+
+
 def variable_name(frame: Frame, notation: Notation, variable: int) -> str:
     """The hard margin is solved for hull weights, which become multipliers only once scaled."""
     if frame.variant.loss.hard:
@@ -69,7 +82,7 @@ def variable_name(frame: Frame, notation: Notation, variable: int) -> str:
 def step_label(frame: Frame, notation: Notation) -> str:
     """What t measures."""
     if frame.plan is None:
-        return f"t along a Newton move of {len(frame.moved)} variables"
+        return "share t of the move"
     if len(frame.plan.variables) == 2:
         return "step t along the line"
     change = "rise" if frame.plan.direction[0] > 0 else "fall"
@@ -108,6 +121,29 @@ def parabola(frame: Frame, notation: Notation) -> Parabola | None:
     )
 
 
+def _extent(upper: np.ndarray, reach: float) -> np.ndarray:
+    """How much of each variable's range to show. A distant cap is left out, like an infinite one."""
+    return np.where(upper <= 20 * reach, upper, 1.3 * reach or 1.0)
+
+
+def lanes(frame: Frame, notation: Notation, along: Parabola) -> Lanes:
+    """The intervals of the variables that a single step or a Newton round moved."""
+    assert frame.before is not None
+    factor, moved = notation.factor(frame), np.array(frame.moved)
+    change = (frame.iterate.alpha - frame.before.alpha)[moved]
+    moved = np.sort(moved[np.argsort(-np.abs(change))[:MAX_LANES]])
+    start, end = (factor * iterate.alpha[moved] for iterate in (frame.before, frame.iterate))
+    upper = factor * frame.trace.dual.upper[moved]
+    size = float(_extent(upper, max(start.max(), end.max())).max())
+    if frame.plan is None:
+        name = "weight" if frame.variant.loss.hard else notation.symbols(frame.variant).multiplier
+        unclipped = np.empty(0)
+    else:
+        name = variable_name(frame, notation, moved[0])
+        unclipped = start + along.unclipped * frame.plan.direction[0]
+    return Lanes(name, (-0.25 * size, 1.3 * size), upper, start, unclipped, end)
+
+
 def box(frame: Frame, notation: Notation, along: Parabola) -> Box | None:
     """The box of a pair step, or None for any other kind of step."""
     before, plan, dual = frame.before, frame.plan, frame.trace.dual
@@ -118,9 +154,7 @@ def box(frame: Frame, notation: Notation, along: Parabola) -> Box | None:
     start, upper = factor * before.alpha[pair], factor * dual.upper[pair]
     end = start + along.length * direction
 
-    # A cap far above both variables is left outside the picture, like an infinite one.
-    reach = max(start.max(), end.max()) or 1.0
-    size = np.where(upper <= 8 * reach, upper, 1.3 * reach)
+    size = _extent(upper, max(start.max(), end.max()))
     limits = np.outer(size, [-0.25, 1.3])
     far = 4 * size.max()
     allowed = np.clip(along.allowed, -far, far)

@@ -36,7 +36,11 @@ class Formulas:
         unknowns += {"rho": [r"\rho"], "epsilon": [r"\varepsilon"], "radius": ["R"], None: []}[
             self.variant.learns
         ]
-        constraints = [rf"{left} \le {right}" for left, right in self._constraints()]
+        has_margin = not (self.variant.loss.two_sided or self._is_ball)
+        constraints = [
+            rf"{right} \ge {left}" if has_margin else rf"{left} \le {right}"
+            for left, right in self._constraints()
+        ]
         if self._capped:
             constraints.append(rf"{', '.join(map(tex, self._slacks))} \ge 0")
         lines = [
@@ -51,7 +55,12 @@ class Formulas:
         half = r"\tfrac12 " if self._is_ball else ""
         lines = [f"L = {self._objective()}"]
         for multiplier, (left, right) in zip(self._multipliers, self._constraints(), strict=True):
-            lines.append(rf"\qquad - {half}\sum {tex(multiplier)} \,[{right} - ({left})]")
+            room = (
+                f"{right} - ({left})"
+                if " - " in left and not self._is_ball
+                else f"{right} - {left}"
+            )
+            lines.append(rf"\qquad - {half}\sum {tex(multiplier)} \,[{room}]")
         if self._capped:
             pairs = dict(zip(self.symbols.slack_multipliers, self.symbols.slacks, strict=True))
             terms = [f"{tex(multiplier)} {tex(slack)}" for multiplier, slack in pairs.items()]

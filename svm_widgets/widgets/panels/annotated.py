@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # The margin above a chart that has a line of text there, in pixels.
 NOTE_MARGIN = 24
+AXIS_MARGIN = 68
 
 
 def write(mark: bq.Label, labels: Iterable[tuple[float, float, str]]) -> None:
@@ -41,6 +42,19 @@ def outlines(mark: bq.Lines, rectangles: Iterable[tuple[Any, Any]]) -> None:
     for (x0, x1), (y0, y1) in rectangles:
         corners += [(np.nan, np.nan), (x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)]
     trace_out(mark, corners[1:])
+
+
+def value_axis(scale: bq.Scale) -> bq.Axis:
+    """A left axis whose label clears ticks of six characters, given `AXIS_MARGIN`."""
+    return theme.axis(scale, side="left", label_offset="53px")
+
+
+def fit_axis(axis: bq.Axis, limits: Limits | np.ndarray, label: str, ticks: int) -> None:
+    """Set an axis, with exponents if its ticks would otherwise run into the label."""
+    theme.set_axis(axis, limits[0], limits[1], label, ticks)
+    is_long = any(len(f"{abs(tick):.10f}".rstrip("0")) > 5 for tick in axis.tick_values)
+    spans_zero = limits[0] <= 0 <= limits[1]
+    theme.put(axis, tick_format=".1~e" if is_long and spans_zero else "~g")
 
 
 def note_mark() -> bq.Label:
@@ -91,7 +105,7 @@ class PointChart(ControlledPanel):
         super().__init__(selection)
         self.scales = theme.scales()
         self.x_axis = theme.axis(self.scales["x"])
-        self.y_axis = theme.axis(self.scales["y"], side="left")
+        self.y_axis = value_axis(self.scales["y"])
         markers = {"size": 44, "opacities": [0.85], "apply_clip": False}
         self.positives = theme.dots(self.scales, theme.POSITIVE, **markers)
         self.negatives = theme.dots(
@@ -112,7 +126,9 @@ class PointChart(ControlledPanel):
     def build(self, *behind: bq.Mark, front: Sequence[bq.Mark] = (), **margin: int) -> bq.Figure:
         points = (self.positives, self.negatives, self.moved, self.selected)
         marks = [*behind, *points, self.labels, *front, self.note]
-        return theme.figure(marks, [self.x_axis, self.y_axis], top=NOTE_MARGIN, **margin)
+        return theme.figure(
+            marks, [self.x_axis, self.y_axis], top=NOTE_MARGIN, left=AXIS_MARGIN, **margin
+        )
 
     def hold_limits(
         self, scene: Scene, find: Callable[[Frame], tuple[Limits, Limits]], mode: object = None
@@ -124,8 +140,8 @@ class PointChart(ControlledPanel):
             self.limits = find(scene.frame if scene.frame.is_last else trace[-1])
 
     def name_axes(self, x_label: str, y_label: str) -> None:
-        theme.set_axis(self.x_axis, *self.limits[0], x_label, ticks=7)
-        theme.set_axis(self.y_axis, *self.limits[1], y_label, ticks=4)
+        fit_axis(self.x_axis, self.limits[0], x_label, ticks=7)
+        fit_axis(self.y_axis, self.limits[1], y_label, ticks=4)
 
     def place(
         self,
@@ -133,29 +149,32 @@ class PointChart(ControlledPanel):
         x: np.ndarray,
         y: np.ndarray,
         note: str,
-        points: np.ndarray | None = None,
-        signs: np.ndarray | None = None,
+        variables: np.ndarray | None = None,
     ) -> np.ndarray:
         """Draw markers at (x, y), and return the indices of those drawn.
 
-        There is one for each point, unless `points` says whose each is. Its sign is the point's
-        class, or in regression its side of the curve, unless `signs` gives it.
+        There is one for each point, or else for each of `variables`. Its colour is the point's
+        class, its side of the curve in regression, or the variable's sign.
         """
         frame = scene.frame
-        if points is None:
+        if variables is None:
             points, drawn = np.arange(len(x)), sample(len(x))
-            note = sample_note(len(drawn), len(x)) or note
-        else:
-            drawn = np.arange(len(x))
-        if signs is None:
             signs = x if frame.variant.task == "regression" else frame.trace.y
+            note = sample_note(len(drawn), len(x)) or note
+            moved = scene.spotlight
+        else:
+            points, drawn = frame.trace.dual.point[variables], np.arange(len(x))
+            signs = frame.trace.dual.sign[variables]
+            moved = (
+                np.flatnonzero(np.isin(variables, frame.moved)).tolist() if scene.spotlight else []
+            )
         self._xy = np.column_stack([np.clip(x, *self.limits[0]), np.clip(y, *self.limits[1])])
         self._points, self._note = points, note
         sides = [drawn[signs[drawn] >= 0], drawn[signs[drawn] < 0]]
         self._shown = [points[side] for side in sides]
         trace_out(self.positives, self._xy[sides[0]])
         trace_out(self.negatives, self._xy[sides[1]])
-        trace_out(self.moved, self._xy[np.isin(points, scene.spotlight)])
+        trace_out(self.moved, self._xy[moved])
         if self.selection.point is None:
             say(self.note, note)
         return drawn

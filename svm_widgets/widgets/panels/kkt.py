@@ -40,7 +40,12 @@ class KKTPanel(PointChart):
         edge = state.edges[0]
         is_named = edge.name not in ("", "1")
         note = "At the optimum all lie on the line"
-        note += f"; it turns at {edge.name} = {number(edge.position)}" if is_named else ""
+        if is_named:
+            value = f"{edge.name} = {number(edge.position)}"
+            is_in_sight = self.limits[0][0] < edge.position < self.limits[0][1]
+            note = (
+                f"{note}; {value}" if is_in_sight else f"The line turns off the chart, at {value}"
+            )
         drawn = self.place(scene, state.position, self.heights, note)
 
         off = drawn[state.violates[drawn]]

@@ -61,8 +61,15 @@ class LossPanel(PointChart):
         trace_out(self.curve, np.transpose(loss.curve(x_limits, top)))
         shown = [e for e in loss.state.edges if e.name and x_limits[0] < e.position < x_limits[1]]
         at = np.array([edge.position for edge in shown])
-        theme.put(self.edges, **theme.segments(at, 0.0, at, 0.85 * top))
-        write(self.labels, [(e.position, top, e.name) for e in shown if e.name != "1"])
+        theme.put(self.edges, **theme.segments(at, 0.0, at, 0.75 * top))
+        write(
+            self.labels,
+            [
+                (e.position, top, f"{e.name} = {number(e.position)}")
+                for e in shown[:1]
+                if e.name != "1"
+            ],
+        )
         note = self._draw_costs(loss) if by_hand else self._draw_reference(loss)
         self.place(scene, loss.state.position, loss.values, note)
 
@@ -80,25 +87,21 @@ class LossPanel(PointChart):
         theme.put(self.reference, x=grid, y=alone)
         theme.put(self.cost, x=grid, y=with_nu)
         theme.put(self.cost_here, x=np.full(2, edge.position), y=here)
-        term = f"{'+' if edge.outward > 0 else '−'} ν{edge.name}"
-        return (
-            f"{edge.name} = {number(edge.position)}: mean loss {number(here[0])} (dashed), "
-            f"{term} gives {number(here[1])} (violet)"
-        )
+        term = f"{'+' if edge.outward > 0 else '−'}ν{edge.name}"
+        return f"Mean loss {number(here[0])} (dashed), with {term} {number(here[1])} (violet)"
 
     def _follow(self, learnt: float, by_hand: bool) -> None:
         """Keep the slider's range on the axis, and its handle on the learnt value until taken."""
         right = max(self.limits[0][1], 1e-12)
         with self.adjusting():
-            theme.put(self.slider, max=right, step=right / 200)
+            theme.put(self.slider, max=right, step=right / 400, disabled=not by_hand)
             if not by_hand:
                 self.slider.value = learnt
 
     def on_control(self, control: widgets.ValueWidget) -> None:
-        if control is self.slider:
-            with self.adjusting():
-                self.by_hand.value = True
-        super().on_control(control)
+        # The browser rounds a value that it is sent to the slider's step, and reports that back.
+        if control is self.by_hand or self.by_hand.value:
+            super().on_control(control)
 
     def describe(self, elements: np.ndarray) -> str:
         point = elements[0]

@@ -42,7 +42,7 @@ class NuPanel(Panel):
         self.numbers = theme.text(scales, x_offset=8)
         self.axis = theme.axis(scales["x"], grid_lines="solid")
         marks = [self.bars, self.feasible, self.nu, self.nu_label, self.names, self.numbers]
-        self.show(theme.figure(marks, [self.axis], top=NOTE_MARGIN, left=118, right=90))
+        self.show(theme.figure(marks, [self.axis], top=NOTE_MARGIN, left=128, right=102))
 
     def draw(self, scene: Scene) -> None:
         frame = scene.standing

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from svm_widgets.experiments.scene import Scene
     from svm_widgets.widgets.selection import Selection
 
-_KEY = "A tail points to the values allowed; no tail fixes the value"
+_KEY = "Tails point to the values allowed; no tail fixes it"
 
 
 class OffsetPanel(PointChart):
@@ -32,7 +32,7 @@ class OffsetPanel(PointChart):
         self.labels.y_offset = 14
         self.show(
             self.build(
-                self.bands, self.tails, self.values, front=[self.value_labels], bottom=26, right=52
+                self.bands, self.tails, self.values, front=[self.value_labels], bottom=26, right=56
             )
         )
 
@@ -40,10 +40,10 @@ class OffsetPanel(PointChart):
         frame, notation = scene.standing, scene.notation
         self.hold_limits(scene, lambda last: demand_limits(demands(last, notation)))
         self.state = state = demands(frame, notation)
-        self.rows = frame.trace.rows[state.points]
+        self.rows = frame.trace.rows[frame.trace.dual.point[state.variables]]
         low, high = self.limits[1]
         self.name_axes("", "implied " + ("value" if len(state.bands) > 1 else state.bands[0].name))
-        self.place(scene, state.column, state.implied, state.note or _KEY, state.points, state.sign)
+        self.place(scene, state.column, state.implied, state.note or _KEY, state.variables)
         write(self.labels, [(x, low, name) for x, name in state.groups])
 
         loose = state.at_least != state.at_most

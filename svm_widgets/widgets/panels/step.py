@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.scene import PHASES
 from svm_widgets.experiments.standing import span
-from svm_widgets.experiments.step_geometry import Box, Parabola, box, parabola, step_label
+from svm_widgets.experiments.step_geometry import (
+    Box,
+    Lanes,
+    Parabola,
+    box,
+    lanes,
+    parabola,
+    step_label,
+)
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.panels.annotated import (
+    AXIS_MARGIN,
     NOTE_MARGIN,
+    fit_axis,
     note_mark,
     outlines,
     say,
     trace_out,
+    value_axis,
     write,
 )
 from svm_widgets.widgets.panels.base import Panel
@@ -30,39 +41,43 @@ if TYPE_CHECKING:
 CHOOSE, SOLVE, CLIP, UPDATE = range(len(PHASES))
 
 
-class _Move:
-    """The three places of a step, which appear one by one in slow motion."""
+class _Chart:
+    """Axes, a shaded feasible region, and the places of a step, which slow motion reveals."""
 
-    def __init__(self, scales: theme.Scales) -> None:
+    def __init__(self) -> None:
+        self.scales = scales = theme.scales()
+        self.x_axis, self.y_axis = theme.axis(scales["x"]), value_axis(scales["y"])
+        self.allowed = theme.area(scales, theme.MUTED, 0.16)
+        self.path = theme.line(scales, theme.MOVED, stroke_width=4)
         self.start = theme.dots(scales, theme.INK, 60)
         self.unclipped = theme.rings(scales, theme.MOVED, 170)
         self.end = theme.dots(scales, theme.MOVED, 70)
-        self.path = theme.line(scales, theme.MOVED, stroke_width=4)
-        self.marks = [self.path, self.start, self.unclipped, self.end]
-
-    def draw(self, path: np.ndarray, unclipped: np.ndarray, stage: int) -> None:
-        trace_out(self.start, path[0])
-        trace_out(self.unclipped, unclipped if stage >= SOLVE else [])
-        trace_out(self.end, path[-1] if stage >= CLIP else [])
-        trace_out(self.path, path if stage >= UPDATE else [])
-
-
-class _Chart:
-    def __init__(self) -> None:
-        self.scales = theme.scales()
-        self.x_axis = theme.axis(self.scales["x"])
-        self.y_axis = theme.axis(self.scales["y"], side="left", tick_format=".3~g")
-        self.x_axis.tick_format = ".3~g"
-        self.allowed = theme.area(self.scales, theme.MUTED, 0.16)
-        self.move = _Move(self.scales)
         self.note = note_mark()
 
     def build(self, *marks: bq.Mark) -> bq.Figure:
+        move = (self.path, self.start, self.unclipped, self.end)
         return theme.figure(
-            [self.allowed, *marks, *self.move.marks, self.note],
+            [self.allowed, *marks, *move, self.note],
             [self.x_axis, self.y_axis],
             top=NOTE_MARGIN,
+            left=AXIS_MARGIN,
         )
+
+    def draw_move(self, start: Any, unclipped: Any, end: Any, path: Any, stage: int) -> None:
+        trace_out(self.start, start)
+        trace_out(self.unclipped, unclipped if stage >= SOLVE else [])
+        trace_out(self.end, end if stage >= CLIP else [])
+        trace_out(self.path, path if stage >= UPDATE else [])
+
+    def show_axes(self, x: bool, y: bool) -> None:
+        theme.put(self.x_axis, visible=x)
+        theme.put(self.y_axis, visible=y)
+
+    def blank(self, note: str = "") -> None:
+        self.show_axes(False, False)
+        self.draw_move([], [], [], [], UPDATE)
+        theme.clear(self.allowed)
+        say(self.note, note)
 
 
 class _BoxChart(_Chart):
@@ -73,57 +88,69 @@ class _BoxChart(_Chart):
         self.segment = theme.line(self.scales)
         self.figure = self.build(self.contours, self.line, self.segment)
 
-    def draw(self, pair: Box, stage: int) -> None:
-        for axis, limits, name in zip(
-            (self.x_axis, self.y_axis), pair.limits, pair.names, strict=True
-        ):
-            theme.set_axis(axis, limits[0], limits[1], name, ticks=4)
+    def draw_pair(self, pair: Box, stage: int) -> None:
+        self.show_axes(True, True)
+        fit_axis(self.x_axis, pair.limits[0], pair.names[0], ticks=3)
+        fit_axis(self.y_axis, pair.limits[1], pair.names[1], ticks=3)
         right, top = np.minimum(pair.upper, pair.limits[:, 1])
         outlines(self.allowed, [((0, right), (0, top))])
         trace_out(self.contours, pair.contours)
         trace_out(self.line, pair.line)
         trace_out(self.segment, pair.allowed)
-        self.move.draw(np.array([pair.start, pair.end]), pair.unclipped, stage)
-        say(self.note, "Box, equality, contours of D")
+        unclipped = _within(pair.unclipped[None], *pair.limits)
+        self.draw_move(pair.start, unclipped, pair.end, [pair.start, pair.end], stage)
+        say(self.note, "Box and contours of D")
+
+    def draw_lanes(self, moved: Lanes, n_moved: int, stage: int) -> None:
+        count = len(moved.start)
+        x, x_limits = np.arange(count, dtype=float), (-1.0, float(count))
+        self.show_axes(False, True)
+        theme.set_range(self.scales["x"], *x_limits)
+        fit_axis(self.y_axis, moved.limits, moved.name, ticks=3)
+        tops = np.minimum(moved.upper, moved.limits[1])
+        outlines(self.allowed, [((i - 0.35, i + 0.35), (0, top)) for i, top in enumerate(tops)])
+        theme.clear(self.contours, self.line, self.segment)
+        start, unclipped, end = (
+            np.column_stack([x[: len(y)], y]) for y in (moved.start, moved.unclipped, moved.end)
+        )
+        path = np.column_stack(list(theme.segments(x, moved.start, x, moved.end).values()))
+        self.draw_move(start, _within(unclipped, x_limits, moved.limits), end, path, stage)
+        several = f"{count} variables move" if count == n_moved else f"{count} of {n_moved:,} moves"
+        say(self.note, "It moves alone" if n_moved == 1 else several)
+
+    def blank(self, note: str = "") -> None:
+        super().blank(note)
+        theme.clear(self.contours, self.line, self.segment)
 
 
 class _LineChart(_Chart):
     def __init__(self) -> None:
         super().__init__()
         self.curve = theme.line(self.scales)
-        self.labels = theme.text(self.scales, theme.MOVED, align="middle", y_offset=-19)
-        self.message = theme.text(theme.scales(), theme.MUTED, align="middle")
-        self.figure = self.build(self.curve, self.labels, self.message)
-        self.y_axis.label_offset = "52px"
-        self.figure.fig_margin = self.figure.fig_margin | {"left": 68}
+        self.labels = theme.text(self.scales, theme.MOVED, align="middle", y_offset=17)
+        self.figure = self.build(self.curve, self.labels)
 
     def draw(self, along: Parabola, label: str, stage: int) -> None:
         low, high = along.limits
         t = np.linspace(low, high, 41)
-        bottom, top = span(along.at(t), padding=0.12)
-        self._show_axes(True)
-        write(self.message, [])
-        theme.set_axis(self.x_axis, low, high, label, ticks=3)
-        theme.set_axis(self.y_axis, bottom, top, "change in D", ticks=4)
+        bottom, top = span(along.at(t))
+        bottom -= 0.2 * (top - bottom)  # Room for the label under the minimum.
+        self.show_axes(True, True)
+        fit_axis(self.x_axis, (low, high), label, ticks=3)
+        fit_axis(self.y_axis, (bottom, top), "change in D", ticks=4)
         outlines(self.allowed, [(np.clip(along.allowed, low, high), (bottom, top))])
         trace_out(self.curve, along.points(t) if stage >= SOLVE else [])
         lowest = along.points(np.array([along.unclipped] if along.unclipped <= high else []))
-        self.move.draw(along.points(np.linspace(0, along.length, 12)), lowest, stage)
-        labels = [(x, y, "minimum") for x, y in lowest if stage >= SOLVE]
-        write(self.labels, labels)
+        path = along.points(np.linspace(0, along.length, 12))
+        self.draw_move(path[0], lowest, path[-1], path, stage)
+        write(self.labels, [(x, y, "minimum") for x, y in lowest if stage >= SOLVE])
         is_far = stage >= SOLVE and not len(lowest)
-        say(self.note, "The minimum is far to the right" if is_far else "Shaded: within bounds")
+        say(self.note, "Minimum far to the right" if is_far else "Shaded: within bounds")
 
-    def explain(self, message: str) -> None:
-        self._show_axes(False)
-        theme.clear(self.allowed, self.curve, *self.move.marks)
+    def blank(self, note: str = "") -> None:
+        super().blank(note)
+        theme.clear(self.curve)
         write(self.labels, [])
-        say(self.note, "")
-        write(self.message, [(0.45, 0.5, message)])
-
-    def _show_axes(self, visible: bool) -> None:
-        for axis in (self.x_axis, self.y_axis):
-            theme.put(axis, visible=visible)
 
 
 class StepPanel(Panel):
@@ -142,18 +169,28 @@ class StepPanel(Panel):
         if is_preview:
             frame, stage = frame.trace[1], CHOOSE
         along = parabola(frame, notation)
-        pair = None if along is None else box(frame, notation, along)
-        theme.put(self.box.figure.layout, display="none" if pair is None else None)
-        self.figures = [self.line.figure] if pair is None else [self.box.figure, self.line.figure]
         if along is None:
-            reasons = {"qp": "cvxopt takes no SMO steps.", "start": "The start is already optimal."}
-            self.line.explain(reasons.get(frame.kind, "This round changed only the last digits."))
-            self.headline = ""
+            reasons = {"qp": "cvxopt takes no SMO steps", "start": "The start is already optimal"}
+            self.headline = reasons.get(frame.kind, "Only the last digits changed")
+            self.box.blank("No step to draw")
+            self.line.blank()
             return
-        if pair is not None:
-            self.box.draw(pair, stage)
+        if pair := box(frame, notation, along):
+            self.box.draw_pair(pair, stage)
+        else:
+            self.box.draw_lanes(lanes(frame, notation, along), len(frame.moved), stage)
         self.line.draw(along, step_label(frame, notation), stage)
-        self.headline = "The first step, not yet taken" if is_preview else _headline(along, stage)
+        if frame.plan is None:
+            self.headline = "A Newton round; go back for SMO steps"
+        else:
+            self.headline = (
+                "The first step, not yet taken" if is_preview else _headline(along, stage)
+            )
+
+
+def _within(points: np.ndarray, x_limits: Any, y_limits: Any) -> np.ndarray:
+    low, high = np.transpose([x_limits, y_limits])
+    return points[np.all((low <= points) & (points <= high), axis=1)]
 
 
 def _headline(along: Parabola, stage: int) -> str:

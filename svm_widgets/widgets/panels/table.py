@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 import numpy as np
@@ -20,8 +21,15 @@ if TYPE_CHECKING:
 PAGE_ROWS = 20
 
 
-def _cell(value: object) -> str:
-    return number(value) if isinstance(value, float) else escape(str(value))
+def _writer(column: np.ndarray) -> Callable[[Any], str]:
+    """How to write a column's cells: as text, or with one number of decimals throughout."""
+    if column.dtype.kind != "f":
+        return lambda value: escape(str(value))
+    largest = np.abs(column).max()
+    if not 1e-3 <= largest < 1e6:
+        return lambda value: number(value, 2)
+    decimals = max(0, 2 - int(np.floor(np.log10(largest))))
+    return lambda value: f"{value:.{decimals}f}".replace("-", "−") if value else "0"
 
 
 class TablePanel(ControlledPanel):
@@ -53,6 +61,7 @@ class TablePanel(ControlledPanel):
     def draw(self, scene: Scene) -> None:
         self.scene, frame = scene, scene.standing
         self.columns = columns(frame, scene.notation, scene.dataset)
+        self._writers = [(column, _writer(column)) for column in self.columns.values()]
         n_points = frame.trace.dual.n_points
         with self.adjusting():
             if self.sort_by.options != tuple(self.columns):
@@ -84,7 +93,7 @@ class TablePanel(ControlledPanel):
         )
 
     def _row(self, point: int | None, style: str) -> str:
-        cells = "".join(f"<td>{_cell(column[point])}</td>" for column in self.columns.values())
+        cells = "".join(f"<td>{write(column[point])}</td>" for column, write in self._writers)
         return f'<tr class="{style}">{cells}</tr>'
 
     def _on_row(self, row: int) -> None:

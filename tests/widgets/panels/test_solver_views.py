@@ -74,12 +74,12 @@ def test_the_parabola_is_the_dual_and_the_step_is_its_clipped_minimum(name, inte
         np.testing.assert_allclose(curve.y, [change(t) for t in curve.x], atol=1e-9)
         minimum = -(case.Q @ before + case.p) @ direction / (direction @ case.Q @ direction)
         room = np.where(direction > 0, case.u - before, before)[direction != 0].min() * factor
-        ((length, height),) = xy(panel.line.move.end)
+        ((length, height),) = xy(panel.line.end)
         assert length == pytest.approx(min(minimum, room))
         assert length == pytest.approx(factor * np.abs(after - before).max())
         assert height == pytest.approx(change(length))
         if minimum <= curve.x[-1]:
-            assert panel.line.move.unclipped.x == pytest.approx([minimum])
+            assert panel.line.unclipped.x == pytest.approx([minimum])
 
 
 @each_case
@@ -87,10 +87,13 @@ def test_the_box_shows_the_pair_on_its_line_among_contours_of_the_dual(name, int
     case = problem(name, intercept, "smo")
     panel, frame = drawn("step", case.scene(4)), case.trace[4]
     pair, before = list(frame.plan.variables), case.trace[3].iterate.alpha
-    assert len(panel.figures) == len(pair)
+    assert len(pair) == 1 + (
+        intercept or "nu" in sw.VARIANTS[name].parameters or name == "hard-svc"
+    )
     if len(pair) == 1:
+        assert panel.box.path.y == pytest.approx([*before[pair], *frame.iterate.alpha[pair]])
         return
-    ends = xy(panel.box.move.start, panel.box.move.end)
+    ends = xy(panel.box.start, panel.box.end)
     np.testing.assert_allclose(ends, [before[pair], frame.iterate.alpha[pair]], atol=1e-12)
     assert distance_to_line(ends, xy(panel.box.segment)).max() < 1e-9
     z = case.s[pair] if intercept else np.ones(2)
@@ -110,7 +113,7 @@ def test_slow_motion_reveals_the_minimum_then_the_clip_then_the_move():
     case = problem("c-svc", True, "smo")
     seen = []
     for phase in PHASES:
-        move = drawn("step", case.scene(1, phase=phase)).box.move
+        move = drawn("step", case.scene(1, phase=phase)).box
         seen.append([len(mark.x) > 0 for mark in (move.start, move.unclipped, move.end, move.path)])
     np.testing.assert_array_equal(seen, np.tri(4, dtype=bool))
 
@@ -221,8 +224,8 @@ def test_sliding_the_edge_by_hand_never_beats_the_learnt_one(name, intercept):
     panel = drawn("loss", case.scene(-1), fresh=True)
     position, learnt = case.solved()
     assert panel.slider.value == pytest.approx(learnt)
+    panel.by_hand.value = True
     panel.slider.value = edge = learnt / 2
-    assert panel.by_hand.value
     outward = 1 if name in ("nu-svr", "svdd") else -1
     position = np.abs(position) if case.paired else position
     mean = np.maximum(outward * (position - edge), 0).mean()
@@ -314,7 +317,7 @@ def test_the_solution_page_gives_w_and_b_of_a_linear_fit():
     X = np.array([[10.0, 10.0], [9.0, 12.0], [12.0, 10.0], [14.0, 11.0]])
     panel = drawn("formulas", scene_of(sw.SVC(C=50, kernel="linear"), X, np.array([0, 0, 1, 1])))
     panel.page.value = "Solution"
-    assert panel.sections["Solution"].children[1].value == "Now w = (1, 0), b = −11"
+    assert panel.sections["Solution"].children[1].value == "w = (1, 0), b = −11"
 
 
 def cells(panel):
@@ -347,7 +350,9 @@ def test_the_table_lists_each_points_multipliers_and_slack(name, intercept, nota
         position = case.solved()[0]
         expected["f"] = level * (case.y - position if case.paired else case.y * position)
     for heading, values in expected.items():
-        np.testing.assert_allclose(table[heading].astype(float), values[rows], 6e-3, 1e-6)
+        np.testing.assert_allclose(
+            table[heading].astype(float), values[rows], 0, 6e-3 * np.abs(values).max() + 1e-6
+        )
 
 
 def test_the_table_sorts_across_pages_and_a_click_pins_the_point():

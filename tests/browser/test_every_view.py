@@ -1,0 +1,64 @@
+"""The views that open up the solver, in a real JupyterLab."""
+
+import pytest
+
+VIEWS = ["step", "kkt", "offset", "loss", "nu", "kernel", "formulas", "table"]
+
+
+def open_explorer(notebook, arguments):
+    return notebook.run(f"import svm_widgets as sw\nex = sw.explore({arguments})\nex")
+
+
+def side_view(output):
+    return output.locator(".svmw-side .svmw-body").first
+
+
+@pytest.mark.parametrize("variant", ["nu-svc", "nu-svr", "one-class"])
+def test_every_view_paints_and_follows_the_transport(notebook, variant):
+    output = open_explorer(notebook, f"model='{variant}', views=['data', 'duals']")
+    for view in VIEWS:
+        notebook.execute(f"ex.seek(-1); ex.views = ['data', '{view}']")
+        notebook.settle()
+        solved = side_view(output).inner_html()
+        notebook.execute("ex.seek(2)")
+        notebook.settle()
+        assert side_view(output).is_visible(), view
+        assert side_view(output).inner_html() != solved, view
+
+
+def test_all_formulas_are_typeset_in_both_notations(notebook):
+    output = open_explorer(notebook, "model='nu-svr', views=['data', 'formulas']")
+    output.get_by_role("button", name="All", exact=True).click()
+    for notation, letter in (("alpha", "η"), ("lambda", "γ")):
+        notebook.execute(f"ex.notation = '{notation}'")
+        side_view(output).get_by_text(f"{letter}ᵢ").first.wait_for()
+        side_view(output).locator("mjx-container").nth(9).wait_for()
+        notebook.settle()
+        assert "\\" not in side_view(output).inner_text()
+        assert side_view(output).locator("mjx-merror").count() == 0
+
+
+def test_rho_moves_by_hand_only_once_that_is_ticked(notebook):
+    output = open_explorer(notebook, "model='nu-svc', views=['data', 'loss']")
+    assert notebook.value("abs(float(ex.panel('loss').loss.edge.position - ex.frame.rho))") < 1e-9
+    output.get_by_label("slide ρ by hand").check()
+    side_view(output).get_by_text("Mean loss").wait_for()
+    side_view(output).locator(".noUi-base").click(position={"x": 12, "y": 2})
+    notebook.wait_until("ex.panel('loss').loss.edge.position < ex.frame.rho / 2")
+
+
+def test_a_click_on_a_table_row_pins_its_point(notebook):
+    output = open_explorer(notebook, "views=['data', 'table']")
+    row = side_view(output).locator("tbody tr").nth(3)
+    row.scroll_into_view_if_needed()
+    box = row.bounding_box()
+    notebook.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    notebook.wait_until("ex.pinned == 3")
+
+
+def test_hovering_the_matrix_draws_that_points_term_on_the_data(notebook):
+    output = open_explorer(notebook, "'five-points', views=['data', 'kernel']")
+    row = notebook.value("int(abs(ex.frame.dual_coef)[ex.panel('kernel').matrix.points].argmax())")
+    output.locator(".svmw-matrix .dot").nth(row).hover()
+    notebook.wait_until(f"ex.pointer.hovered == ex.panel('kernel').matrix.points[{row}]")
+    notebook.wait_until("ex.panel('data').term.x.size > 2")
