@@ -63,7 +63,7 @@ class Experiment:
             raise Unsolvable(self.error)
         if self.settings.solver == "qp":
             raise Unsolvable("cvxopt takes no SMO steps; choose the solver 'smo' or 'auto'.")
-        if self.trace.dual.moves_in_pairs and len(set(rows)) < 2 - self.trace.dual.paired:
+        if self.trace.dual.moves_in_pairs and len(rows) < 2:
             raise Unsolvable("An equality ties the variables together, so pick two points.")
         if not self.trace.dual.moves_in_pairs and len(rows) > 1:
             raise Unsolvable("This dual has no equality, so a step moves one point; pick one.")

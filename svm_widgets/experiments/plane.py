@@ -12,7 +12,7 @@ from svm_widgets.datasets import Dataset
 
 GRID_SIDE = 61
 CURVE_SAMPLES = 241
-PADDING = 0.12
+PADDING = 0.09
 # Features whose ranges differ by less than this are taken to share a unit.
 SIMILAR_RANGES = 4.0
 

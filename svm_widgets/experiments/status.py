@@ -20,7 +20,7 @@ def status(frame: Frame, notation: Notation) -> list[str]:
     if variant.task == "classification":
         errors = np.count_nonzero((frame.decision > 0) != (trace.y > 0))
         facts.append(f"{errors} misclassified")
-        if frame.margin and frame.w_norm > 0:
+        if frame.margin_width is not None:
             facts.append(f"margin width {number(frame.margin_width)}")
     elif variant.task == "regression":
         facts.append(f"RMS error {number(np.sqrt(np.mean((frame.decision - trace.y) ** 2)))}")

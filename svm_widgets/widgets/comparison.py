@@ -33,6 +33,7 @@ class Column:
 
     def __init__(self, dashboard: Dashboard, display: ModelDisplay) -> None:
         self.dashboard, self.display = dashboard, display
+        display.is_brief = True
         self.title = ""
         self.heading = dashboard.kit.text("svmw-heading")
         self.data = DataPanel(dashboard.board.pointer, compact=True)
@@ -62,12 +63,10 @@ class Race:
 
     def __init__(self, kit: Kit, count: int) -> None:
         self.chart = GapChart(count, top=24)
-        self.key = Key()
+        self.key = Key(190)
         self.chart.figure.marks = [*self.chart.figure.marks, self.key.mark]
         entries = zip(STROKES[:count], LETTERS, strict=False)
-        self.key.draw(
-            [(f"{dash} {letter}", color) for (color, _, dash), letter in entries], [], True
-        )
+        self.key.draw([(f"{dash} {letter}", color) for (color, _, dash), letter in entries])
         self.widget = kit.row([self.chart.figure], "svmw-body", "svmw-race")
         self._drawn: object = None
 

@@ -38,6 +38,8 @@ class ModelDisplay:
         self.status = kit.text("svmw-status")
         self.scene: Scene | None = None
         self.words = ""
+        self.is_brief = False
+        """Whether the status line speaks only of a lit point and of the check."""
         self._notes: list[str] = []
 
     def draw(self, board: Board, experiment: Experiment, remark: str | None) -> None:
@@ -72,13 +74,14 @@ class ModelDisplay:
         if scene is not None:
             frame = scene.standing
             point = point if point is not None and point < len(frame.trace.rows) else None
-            facts = status(frame, scene.notation)
             if point is not None:
                 facts = point_status(frame, scene.notation, point)
-            elif scene.check is not None:
-                facts = facts[:1]
+            elif not self.is_brief:
+                facts = status(frame, scene.notation)[: None if scene.check is None else 2]
             facts = [html.escape(fact) for fact in facts]
-            facts += [f"<em>{html.escape(fact)}</em>" for fact in check_status(scene)]
+            facts += [
+                f"<em>{html.escape(fact)}</em>" for fact in check_status(scene) if point is None
+            ]
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in self._notes)
         theme.put(self.status, value=" · ".join(facts) + notes)
         if self.data is not None:

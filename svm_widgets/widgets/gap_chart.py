@@ -37,8 +37,9 @@ class GapChart:
     def draw(self, gaps: Sequence[Floats], last_step: int) -> None:
         """`gaps` holds a path of (step, gap) for each solve."""
         ticks = decades(gaps)
-        theme.set_range(self.gap_axis.scale, ticks[0] / 2, ticks[-1])
-        put(self.gap_axis, tick_values=ticks)
+        floor = min(gap[:, 1].min(initial=ticks[-1] / 10) for gap in gaps) / 2
+        theme.set_range(self.gap_axis.scale, floor, ticks[-1])
+        put(self.gap_axis, tick_values=ticks[ticks >= floor])
         theme.set_range(self.steps, 0, 1.01 * max(last_step, 1))
         steps = theme.round_ticks(0, last_step, 4)
         put(self.step_axis, tick_values=steps[steps % 1 == 0])

@@ -6,27 +6,35 @@ import numpy as np
 
 from svm_widgets.widgets import theme
 
-Entry = tuple[str, str]
-GAP = 1.5
+GAP = 12
+# How far a key that is too long may reach into the figure's left margin, in pixels.
+OVERHANG = 38
 
 
 class Key:
-    def __init__(self) -> None:
+    def __init__(self, width: float) -> None:
+        """`width` is the plot's usual width in pixels."""
+        self.width = width
         self.mark = theme.text(theme.scales(), y_offset=-13)
+        self._entries: Sequence[tuple[str, str]] = ()
 
-    def draw(self, first: Sequence[Entry], second: Sequence[Entry], compact: bool) -> None:
+    def draw(self, entries: Sequence[tuple[str, str]]) -> None:
         """Write (text, colour) entries from left to right, leaving out those with no room."""
-        # The plot's width in characters; an SVG text cannot be measured from here.
-        room = 21 if compact else 42
-        entries = [*first, *second]
-        ends = np.cumsum([len(text) + GAP for text, _ in entries])
-        entries = entries[: np.count_nonzero(ends - GAP <= room + 4)]
-        overhang = max(ends[len(entries) - 1] - GAP - room, 0) if entries else 0
-        starts = np.append(0, ends)[: len(entries)] - overhang
+        if entries == self._entries:
+            return
+        self._entries = entries
+        edges = np.cumsum([0, *(_width(text) + GAP for text, _ in entries)])
+        count = np.count_nonzero(edges[1:] - GAP <= self.width + OVERHANG)
+        overhang = max(edges[count] - GAP - self.width, 0)
         theme.put(
             self.mark,
-            x=starts / room,
-            y=np.ones(len(entries)),
-            text=np.array([text for text, _ in entries]),
-            colors=[color for _, color in entries] or [theme.INK],
+            x=(edges[:count] - overhang) / self.width,
+            y=np.ones(count),
+            text=np.array([text for text, _ in entries[:count]]),
+            colors=[color for _, color in entries[:count]] or [theme.INK],
         )
+
+
+def _width(text: str) -> float:
+    """A generous guess in pixels, since the browser's text cannot be measured from here."""
+    return sum(9 if char.isalnum() else 4.5 if char in " ." else 12 for char in text)

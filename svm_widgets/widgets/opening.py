@@ -14,7 +14,7 @@ from svm_widgets.widgets.traits import DISPLAY_CHECKS
 
 # With gamma="scale" the kernel follows the data's variance, so moving a point that is not a
 # support vector would change the fit. The named data sets are all on a scale that this suits.
-NAMED_DATA_GAMMA = 1.0
+NAMED_DATA_GAMMA = 0.5
 COMPILING = (
     "<p role='status'>Compiling the solver for this machine. This happens only once, "
     "and takes a few seconds…</p>"

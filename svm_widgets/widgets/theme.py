@@ -158,7 +158,7 @@ def paths(*rows: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def backdrop(scales: Scales, **traits: Any) -> bq.Image:
-    """An invisible sheet that reports clicks, in data units, and the pointer's arrival."""
+    """An invisible sheet that reports clicks in data units."""
     clear_pixel = widgets.Image(value=b64decode(_CLEAR_PNG), format="png")
     return bq.Image(scales=scales, image=clear_pixel, **traits)
 

@@ -69,7 +69,8 @@ def test_running_the_cell_again_stops_playback_and_leaves_no_widget(notebook):
     assert notebook.output.locator(".svmw-square .dot").count() == notebook.value("len(old.X)")
     notebook.run("old")
     notebook.page.wait_for_timeout(1300)
-    assert drawn(notebook, BOUNDARY)
+    press(notebook, "End")
+    notebook.wait_until("old.frame.is_last")
 
 
 def work_by_hand(notebook):

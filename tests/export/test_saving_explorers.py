@@ -5,6 +5,7 @@ import pytest
 from nbclient import NotebookClient
 
 import svm_widgets as sw
+from svm_widgets.widgets.panels import panel_class
 
 
 def texts_of(path):
@@ -15,8 +16,8 @@ def texts_of(path):
 def test_every_chart_view_exports_with_its_axis_labels(tmp_path, variant):
     explorer = sw.explore(model=variant)
     explorer.seek(3)
-    for name, view in sw.VIEWS.items():
-        if view.applies(sw.VARIANTS[variant]):
+    for name in sw.VIEWS:
+        if panel_class(name).applies(sw.VARIANTS[variant]):
             explorer.views = [name]
             if figures := explorer.panel(name).figures:
                 labels = {axis.label for figure in figures for axis in figure.axes if axis.visible}

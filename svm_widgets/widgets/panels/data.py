@@ -44,10 +44,10 @@ class DataPanel(Panel):
         self.check = theme.line(scales, theme.CHECK, line_style="dashed", stroke_width=4)
         self.rings = theme.line(scales, colors=SIGNS)
         self.moved = theme.line(scales, theme.MOVED, stroke_width=3)
-        self.names = theme.text(scales, theme.MOVED, font_weight="bold", x_offset=16, y_offset=-16)
+        self.names = theme.text(scales, theme.MOVED, font_weight="bold", x_offset=13, y_offset=-19)
         self.lit = theme.line(scales, theme.SELECTED, stroke_width=3.5)
         self.points = Points(scales, selection, size=36 if compact else 60)
-        self.key = Key()
+        self.key = Key(190 if compact else 360)
         self.canvas = theme.backdrop(scales)
         self.canvas.on_element_click(
             lambda _, event: self.on_canvas_click(
@@ -90,14 +90,14 @@ class DataPanel(Panel):
         self._draw_moved(scene)
         checked = outlines.NO_PATH if scene.check is None else picture.boundary(scene.check, plane)
         put(self.check, **paths(checked))
-        self.key.draw([] if self.compact else self.points.key(), _fit_key(scene, fit), self.compact)
+        self.key.draw(([] if self.compact else self.points.key()) + _fit_key(scene, fit))
         put(self.boundary, **paths(fit.boundary))
 
     def hide_fit(self) -> None:
         self.scene, self.points.rows = None, np.arange(len(self.points.places))
         theme.clear(self.regions, self.slack, self.margins, self.boundary, self.check, self.rings)
         theme.clear(self.moved, self.names, self.term)
-        self.key.draw(self.points.key(), [], self.compact)
+        self.key.draw(self.points.key())
 
     def highlight(self, point: int | None) -> None:
         rows = self.points.rows[[] if point is None else [point]]

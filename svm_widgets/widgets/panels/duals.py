@@ -11,7 +11,7 @@ from svm_widgets.widgets.panels.base import Panel
 from svm_widgets.widgets.selection import Selection
 from svm_widgets.widgets.theme import paths, put
 
-HEADROOM = 1.2
+HEADROOM = 1.08
 
 
 class DualsPanel(Panel):
@@ -30,7 +30,9 @@ class DualsPanel(Panel):
         signs = [theme.POSITIVE, theme.NEGATIVE]
         self.bars = theme.area(scales, theme.INK, fill_colors=signs, fill_opacities=[1, 1])
         self.moved = theme.area(scales, theme.MOVED, 0.22)
-        self.names = theme.text(scales, theme.MOVED, align="middle", font_weight="bold", y_offset=7)
+        self.names = theme.text(
+            scales, theme.MOVED, align="middle", font_weight="bold", y_offset=-8
+        )
         self.lit = theme.area(scales, theme.SELECTED, 0.2, stroke_width=2)
         self.cap = theme.line(scales, theme.MUTED, line_style="dashed")
         self.notes = theme.text(scales, theme.MUTED, x_offset=5)
@@ -42,11 +44,15 @@ class DualsPanel(Panel):
         self.columns.on_hover(lambda _, event: selection.hover(event["data"]["index"]))
         self.columns.on_element_click(lambda _, event: selection.click(event["data"]["index"]))
         # Bars report no leaving, so the surroundings report the pointer's arrival instead.
-        self.surroundings = theme.backdrop(scales, apply_clip=False)
+        self.surroundings = theme.dots(
+            theme.scales(), size=2000**2, x=[0.5], y=[0.5], opacities=[0.0], apply_clip=False
+        )
         self.surroundings.on_hover(lambda *_: selection.hover(None))
 
         drawn = [self.moved, self.lit, self.bars, self.cap, self.check, self.notes, self.names]
-        self.show(theme.figure([self.surroundings, *drawn, self.columns], self.axes, right=34))
+        self.show(
+            theme.figure([*drawn, self.surroundings, self.columns], self.axes, right=34, top=17)
+        )
 
     def draw(self, scene: Scene) -> None:
         frame, notation = scene.standing, scene.notation
@@ -101,8 +107,6 @@ class DualsPanel(Panel):
         ticks = theme.round_ticks(rows[0], rows[-1], 7)
         put(self.axes[0], label="point", tick_values=ticks[ticks % 1 == 0])
         put(self.columns, x=rows, y=np.full(len(rows), high), base=low)
-        width, height = right - left, high - low
-        put(self.surroundings, x=[left - width, right + width], y=[low - height, high + height])
 
         ceilings, levels, labels = [], [], []
         if reach.caps is not None and reach.shows_caps:
