@@ -92,7 +92,7 @@ def _twin(model: Any, theirs: type) -> tuple[Any, tuple[str, ...]]:
     settings, notes = {}, []
     for name, parameter in signature(theirs).parameters.items():
         value = getattr(model, name, parameter.default)
-        if name in ours:
+        if name in ours and name != "probability":
             settings[name] = clone(value, safe=False)
         elif value and value != parameter.default:
             notes.append(f"Left out {name}={value!r}: it plays no part in solving the dual.")

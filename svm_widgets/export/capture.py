@@ -1,13 +1,13 @@
 """Copy what bqplot figures show at this moment into plain values."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import copy
 from typing import Any
 
 import numpy as np
 
-from svm_widgets.export.sheet import Chart, KeyEntry, Part, Scale, View
+from svm_widgets.export.sheet import Chart, Part, Scale, View
 
 # These traits hold other widgets, and are copied separately or play no part in a picture.
 _LINKS = ("scales", "scale", "offset", "tooltip", "image", "scales_metadata")
@@ -16,14 +16,10 @@ _SQUARE_CLASS = "svmw-square"
 
 
 def capture(
-    figures: Iterable[Any],
-    title: str = "",
-    headline: str = "",
-    square: bool = False,
-    key: Sequence[KeyEntry] = (),
+    figures: Iterable[Any], title: str = "", headline: str = "", square: bool = False
 ) -> View:
     """The figures as they are now. Later changes to them leave the `View` as it is."""
-    return View(tuple(_chart(figure, square) for figure in figures), title, headline, tuple(key))
+    return View(tuple(_chart(figure, square) for figure in figures), title, headline)
 
 
 def _chart(figure: Any, square: bool) -> Chart:

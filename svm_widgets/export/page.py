@@ -1,26 +1,26 @@
-"""The layout of a `Sheet` on paper: headings, charts, keys and the caption."""
+"""The layout of a `Sheet` on paper: headings, charts, legends and the caption."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from itertools import cycle
 
 import matplotlib.style
-import numpy as np
 from matplotlib.text import Text
 
 from svm_widgets.export import paint
 from svm_widgets.export.axes import draw_axis
 from svm_widgets.export.marks import draw_mark
 from svm_widgets.export.paper import INK, MUTED, PIXELS_PER_INCH, Box, Paper
-from svm_widgets.export.sheet import Chart, KeyEntry, Sheet, View
+from svm_widgets.export.sheet import Chart, Sheet, View
 
 # A 16:9 slide, on which two side views get about the pixels that they have in a notebook.
 _WIDTH, _HEIGHT = 1088, 612
 _EDGE, _GAP, _LINE = 16, 14, 22
 _HEADER, _FOOTER = 36, 62
 _SMALLEST_VIEW = 220
-_CAPTION_COLUMNS = 136
+_CAPTION_COLUMNS = 142
 
 
 @contextmanager
@@ -63,7 +63,7 @@ def draw_sheet(paper: Paper, sheet: Sheet) -> None:
     for number, line in enumerate(lines):
         paper.text(page.left, page.bottom - _FOOTER + 18 + 19 * number, line, size=15)
 
-    body = page.inset(top=_HEADER, bottom=_FOOTER)
+    body = page.inset(top=_HEADER, bottom=_FOOTER if sheet.caption else 0)
     columns = [[view for view in column if view.charts] for column in sheet.columns]
     columns = [column for column in columns if column]
     squares = [all(chart.square for view in column for chart in view.charts) for column in columns]
@@ -106,9 +106,6 @@ def _view(paper: Paper, view: View, box: Box) -> None:
     if view.title or view.headline:
         _heading(paper, box, view.title, view.headline)
         box = box.inset(top=_LINE + 2)
-    if view.key:
-        key_height = _key(paper, view.key, box)
-        box = box.inset(bottom=key_height)
     slots = _side_by_side(box.inset(bottom=4), [chart.square for chart in view.charts], gap=0)
     for chart, slot in zip(view.charts, slots, strict=True):
         area = slot.inset(**chart.margin)
@@ -130,43 +127,19 @@ def _chart(paper: Paper, chart: Chart, area: Box) -> None:
 
 def _legend(paper: Paper, chart: Chart, area: Box) -> None:
     entries = [
-        KeyEntry(label, color, getattr(mark, "line_style", getattr(mark, "marker", "square")),
-                 bool(getattr(mark, "fill", True)))
+        (mark, paint.color(color), paper.text(0, 0, label))
         for mark in chart.marks
         if mark.display_legend
-        for label, color in zip(mark.labels, mark.colors * len(mark.labels), strict=False)
-    ]  # fmt: skip
-    low = "bottom" in chart.legend_location
-    top = area.bottom - _LINE * len(entries) if low else area.top
-    texts = [paper.text(0, 0, entry.label) for entry in entries]
-    widest = max(map(paper.width_of, texts), default=0)
-    left = area.left + 8 if "left" in chart.legend_location else area.right - widest - 34
-    for row, (entry, text) in enumerate(zip(entries, texts, strict=True)):
-        _key_entry(paper, entry, text, left, top + (row + 0.5) * _LINE)
-
-
-def _key(paper: Paper, entries: Sequence[KeyEntry], box: Box) -> float:
-    """Draw a key along the foot of `box`, on as many lines as it needs; return its height."""
-    placed, left, row = [], 0.0, 0
-    for entry in entries:
-        text = paper.text(0, 0, entry.label)
-        width = 26 + _fit(paper, text, box.width - 26)
-        if left and left + width > box.width:
-            left, row = 0, row + 1
-        placed.append((entry, text, left, row))
-        left += width + _GAP
-    for entry, text, left, line in placed:
-        _key_entry(paper, entry, text, box.left + left, box.bottom - (row - line + 0.5) * _LINE)
-    return (row + 1) * _LINE
-
-
-def _key_entry(paper: Paper, entry: KeyEntry, text: Text, left: float, middle: float) -> None:
-    color = paint.color(entry.color)
-    if entry.symbol == "solid":
-        paper.path([left, left + 20], [middle, middle], color, 2)
-    elif entry.symbol in paint.DASHES:
-        paper.path(left + np.array([0, 8, np.nan, 12, 20]), np.full(5, middle), color, 2)
-    else:
-        fill, area = (color, 70) if entry.filled else ("none", 130)
-        paper.markers([left + 12], [middle], entry.symbol, area, [fill], [color], 2)
-    text.set_position((left + 26, middle))
+        for label, color in zip(mark.labels, cycle(mark.colors))
+    ]
+    widest = max((paper.width_of(text) for *_, text in entries), default=0)
+    top = area.bottom - _LINE * len(entries) if "bottom" in chart.legend_location else area.top
+    left = area.left + 8 if "left" in chart.legend_location else area.right - widest - 42
+    for row, (mark, color, text) in enumerate(entries):
+        middle = top + (row + 0.5) * _LINE
+        text.set_position((left + 34, middle))
+        if mark.kind == "Lines":
+            paper.path([left, left + 28], [middle, middle], color, 2, dashes=mark.line_style)
+        else:
+            symbol, fill = getattr(mark, "marker", "square"), color if mark.fill else "none"
+            paper.markers([left + 14], [middle], symbol, 70, [fill], [color], 2)

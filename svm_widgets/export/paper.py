@@ -152,4 +152,5 @@ class Paper:
             edgecolors=stroke,
             linewidths=width * POINTS_PER_PIXEL,
         )
+        markers.set_snap(False)  # Snapping to pixels turns a ring into a polygon.
         self.add(markers)

@@ -51,23 +51,12 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class KeyEntry:
-    """One entry of the key under a view: a bqplot marker or line style, and what it stands for."""
-
-    label: str
-    color: str
-    symbol: str = "circle"
-    filled: bool = True
-
-
-@dataclass(frozen=True)
 class View:
     """Charts side by side under one heading."""
 
     charts: tuple[Chart, ...]
     title: str = ""
     headline: str = ""
-    key: tuple[KeyEntry, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,14 @@ def test_axes_are_labelled_as_in_the_browser():
     assert "700%" not in svg
 
 
+def test_a_legend_names_only_the_marks_that_ask_for_one():
+    shown = bq.Lines(x=[0, 1], y=[0, 1], scales=scales(), labels=["primal"], display_legend=True)
+    dots = bq.Scatter(x=[0], y=[0], scales=scales(), labels=["points"], display_legend=True)
+    quiet = bq.Lines(x=[0, 1], y=[1, 0], scales=scales(), labels=["dual"])
+    svg = picture(Sheet([[capture([bq.Figure(marks=[shown, dots, quiet])])]]), "svg").decode()
+    assert [f">{label}<" in svg for label in ("primal", "points", "dual")] == [True, True, False]
+
+
 def test_a_capture_does_not_follow_later_changes():
     line = bq.Lines(x=[0, 1], y=[2, 3], scales=scales())
     view = capture([bq.Figure(marks=[line])])
