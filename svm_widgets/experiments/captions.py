@@ -10,7 +10,6 @@ from svm_widgets.errors import choose
 from svm_widgets.experiments.notation import Notation, apart, as_notation, number
 from svm_widgets.experiments.offsets import common_shift, offsets
 from svm_widgets.experiments.scene import PHASES
-from svm_widgets.experiments.standing import tolerance
 from svm_widgets.experiments.step_geometry import parabola, variable_name
 
 if TYPE_CHECKING:
@@ -70,7 +69,8 @@ class _Step:
         first, second = (self.plan.variables[i] for i in order)
         one, other = (rows[i] for i in order)
         if self.frame.variant.loss.hard:
-            return f"{opening} {one} and point {other} differ by {miss} in how safely they lie."
+            taker, giver = rows if self.plan.direction[0] > 0 else rows[::-1]
+            return f"{opening} {taker} is classified less safely than point {giver}."
         offset = next(each for each in offsets(self.frame, self.notation) if each.members[first])
         shift = common_shift(self.frame, self.notation, self.before)
         low, high = apart(*(shift + offset.scale * self.before.v[k] for k in (first, second)))
@@ -134,7 +134,7 @@ class _Step:
         value = self.after.alpha[variable]
         if value == self.frame.trace.dual.upper[variable]:
             cap = self.notation.cap(self.frame, variable)
-            return cap if cap == "C" else f"its cap, {cap}"
+            return cap if cap == "C" else f"its cap of {cap}"
         return "0" if value == 0 else ""
 
 
@@ -144,9 +144,9 @@ def _start(frame: Frame, notation: Notation) -> str:
         return f"Start: every {symbol} is 0, so w = 0 and f is flat."
     filled = _count(np.count_nonzero(frame.iterate.alpha), "variable")
     if frame.variant.loss.hard:
-        return f"Start: the solver looks for nearest points of convex hulls, from {filled}."
+        return f"Start: the solver seeks the nearest points of convex hulls, with all weight on {filled}."
     total = number(dual.total * notation.factor(frame))
-    return f"Start: the {symbol} must add up to {total}, so it is put on the first {filled}."
+    return f"Start: the {symbol} must add up to {total}, so the first {filled} hold that much."
 
 
 def _gain(frame: Frame, notation: Notation, gain: float) -> str:
@@ -162,7 +162,7 @@ def _verdict(frame: Frame, notation: Notation) -> str:
     if not frame.is_last:
         return f"The gap between primal and dual is {gap}."
     steps = "" if frame.kind == "qp" else f" after {_count(frame.step, 'step')}"
-    if frame.trace.warnings and frame.iterate.violation > tolerance(frame):
+    if not frame.trace.converged:
         return f"Stopped{steps} without converging: the gap is still {gap}."
     role = frame.role
     free, bounded = int((role == "free").sum()), int((role == "bounded").sum())

@@ -39,7 +39,20 @@ def formulas(frame: Frame, notation: Notation) -> Formulas:
         intercept=trace.dual.balanced,
         weighted=bool(np.any(trace.weight != 1)),
         prices=prices(frame),
+        kernel=_kernel_name(frame),
+        kernel_gamma=notation.kernel_gamma,
     )
+
+
+def _kernel_name(frame: Frame) -> str:
+    kernel = frame.trace.model.kernel
+    return kernel if isinstance(kernel, str) else ""
+
+
+def _kernel_symbols(frame: Frame, notation: Notation) -> dict[str, str]:
+    """The letter of each parameter that the kernel has."""
+    letters = {"gamma": notation.kernel_gamma, "degree": "d", "coef0": "c₀"}
+    return {name: letters[name] for name in KERNELS.get(_kernel_name(frame), ())}
 
 
 def settings(frame: Frame, notation: Notation) -> str:
@@ -53,8 +66,8 @@ def settings(frame: Frame, notation: Notation) -> str:
         if name == "C" and notation.unit_box:
             name, value = "lam", 1 / value
         values[notation.label(name)] = value
-    if "gamma" in KERNELS.get(trace.model.kernel, ()):
-        values[f"kernel {notation.kernel_gamma}"] = trace.kernel.gamma
+    for name, letter in _kernel_symbols(frame, notation).items():
+        values[letter] = getattr(trace.kernel, name)
     return ", ".join(f"{name} = {number(value)}" for name, value in values.items())
 
 
@@ -83,8 +96,8 @@ def saddle(frame: Frame, notation: Notation) -> str:
 def dual_value(frame: Frame, notation: Notation) -> str:
     scale = notation.units(frame).objective
     return (
-        f"Dual objective −D = {number(scale * frame.dual_objective, 4)}, "
-        f"{number(scale * frame.gap, 2)} below the primal"
+        f"Dual objective −D = {number(scale * frame.dual_objective, 4)}; "
+        f"the gap to the primal is {number(scale * frame.gap, 2)}"
     )
 
 
@@ -128,7 +141,7 @@ def conditions(frame: Frame, notation: Notation) -> list[Condition]:
 
     found = [Condition("∂L/∂w", f"w = Σ {signed} φ(xᵢ){divisor}", _w(frame, notation), True)]
     if dual.balanced:
-        balance = units.multiplier * (dual.sign @ alpha)
+        balance = units.multiplier * (dual.sign * alpha).sum()
         holds = abs(balance) <= 1e-9 * size
         found.append(Condition("∂L/∂b", f"Σ {signed} = 0", number(balance, 2), holds))
     edge = standing(frame, notation).edges[0]
@@ -153,15 +166,26 @@ def conditions(frame: Frame, notation: Notation) -> list[Condition]:
         found.append(Condition("∂L/∂ξ", statement, reading, bool(miss.max() <= accepted)))
 
     def slackness(statement: str, multiplier: np.ndarray, room: np.ndarray) -> Condition:
-        reading = f"sum = {number(units.objective * (multiplier @ room), 2)}"
+        reading = f"sum = {number(units.objective * (multiplier * room).sum(), 2)}"
         holds = not np.any((multiplier > 0) & (room > accepted))
         return Condition("slackness", statement, reading, holds)
 
     room = readout.slack - readout.shortfall
-    found.append(slackness(f"{a} × (room in constraint i) = 0", alpha, room))
+    found.append(slackness(f"{a} {_room(frame, edge.name, xi)} = 0", alpha, room))
     if spare:
         found.append(slackness(f"{beta} {xi} = 0", dual.upper - alpha, readout.slack))
     return found
+
+
+def _room(frame: Frame, edge: str, slack: str) -> str:
+    """By how much a point's first constraint is met."""
+    variant = frame.variant
+    if frame.trace.dual.paired:
+        return f"({f'{edge} + ' if edge else ''}{slack} − yᵢ + fᵢ)"
+    if variant.learns == "radius":
+        return f"({edge} + {slack} − ‖φ(xᵢ) − w‖²)/2"
+    value = "yᵢfᵢ" if variant.task == "classification" else "w·φ(xᵢ)"
+    return f"({value} − {edge}{'' if variant.loss.hard else f' + {slack}'})"
 
 
 def scikit_learn_names(frame: Frame, notation: Notation) -> list[tuple[str, str]]:
@@ -171,8 +195,7 @@ def scikit_learn_names(frame: Frame, notation: Notation) -> list[tuple[str, str]
         ("λ", "1 / C") if name == "C" and notation.unit_box else (notation.label(name), name)
         for name in variant.parameters
     ]
-    if "gamma" in KERNELS.get(frame.trace.model.kernel, ()):
-        names.append((f"kernel {notation.kernel_gamma}", "gamma"))
+    names += [(letter, name) for name, letter in _kernel_symbols(frame, notation).items()]
     shrunk = notation.units(frame).level != 1
     scaled = "{} / ρ" if variant.learns == "rho" and variant.divides_by_rho else "{}"
     scaled = "n {}" if shrunk and scaled == "{}" else scaled

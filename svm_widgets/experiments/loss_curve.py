@@ -71,7 +71,7 @@ class LossCurve:
 
     @property
     def total(self) -> float:
-        return float(self.values @ self.frame.trace.weight)
+        return float((self.values * self.frame.trace.weight).sum())
 
     def headline(self) -> str:
         if self.frame.variant.loss.hard:

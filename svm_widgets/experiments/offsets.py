@@ -44,7 +44,7 @@ def common_shift(frame: Frame, notation: Notation, iterate: Iterate) -> float:
     a linear kernel whose origin was moved to the data."""
     trace = frame.trace
     if frame.variant.learns == "radius":
-        return float(iterate.beta @ iterate.g)
+        return float((iterate.beta * iterate.g).sum())
     shift = trace.kernel.origin_shift(trace.X, iterate.beta) if trace.dual.balanced else 0.0
     return solver_units(frame, notation).level * shift
 

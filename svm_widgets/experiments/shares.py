@@ -70,7 +70,7 @@ def shares(frame: Frame, notation: Notation) -> Shares:
     dual, weight = frame.trace.dual, frame.trace.weight
     is_error = dual.per_point(frame.readout.slack) > tolerance(frame)
     errors, bounded, support = (
-        float(weight @ members / weight.sum())
+        float(weight[members].sum() / weight.sum())
         for members in (is_error, frame.role == "bounded", frame.role != "inactive")
     )
     return Shares(frame.trace.model.nu, errors, bounded, support, _equivalent(frame, notation))

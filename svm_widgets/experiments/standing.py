@@ -164,7 +164,7 @@ def span(values: np.ndarray, *landmarks: float, padding: float = 0.08) -> Limits
 def position_limits(state: Standing) -> Limits:
     """Limits for the axis of a solved state, with space on both sides of every edge."""
     edges = [edge.position for edge in state.edges]
-    if len(edges) == 2:
+    if len(edges) == 2 and state.axis != "y·f":
         reach = max(np.abs(state.position).max(), 1.5 * edges[0])
         return span(np.array([-reach, reach]))
     low, high = span(state.position, *edges)

@@ -122,7 +122,7 @@ def parabola(frame: Frame, notation: Notation) -> Parabola | None:
 
 
 def _extent(upper: np.ndarray, reach: float) -> np.ndarray:
-    """How much of each variable's range to show. A distant cap is left out, like an infinite one."""
+    """How much of each variable's range to show; a distant cap is left out."""
     return np.where(upper <= 20 * reach, upper, 1.3 * reach or 1.0)
 
 

@@ -7,7 +7,22 @@ from dataclasses import dataclass
 from svm_widgets.variants.symbols import Symbols, has_tube
 from svm_widgets.variants.variant import Variant
 
-_LETTERS = {"α": r"\alpha", "β": r"\beta", "γ": r"\gamma", "η": r"\eta", "ξ": r"\xi"}
+_LETTERS = {
+    "α": r"\alpha",
+    "β": r"\beta",
+    "γ": r"\gamma",
+    "η": r"\eta",
+    "ξ": r"\xi",
+    "κ": r"\kappa",
+}
+# "#" stands for the kernel's gamma, whose letter depends on the notation.
+_KERNELS = {
+    "linear": r"x^\top z",
+    "poly": r"(# x^\top z + c_0)^d",
+    "rbf": r"\exp(-# \|x - z\|^2)",
+    "laplacian": r"\exp(-# \|x - z\|_1)",
+    "sigmoid": r"\tanh(# x^\top z + c_0)",
+}
 _MARKS = {"": "", "*": "^*", "⁺": "^+", "⁻": "^-"}
 _NORM = r"\|w\|^2"
 _DISTANCE = r"\|\phi(x_i) - w\|^2"
@@ -30,6 +45,8 @@ class Formulas:
     weighted: bool
     prices: tuple[float, ...] = (1.0, 1.0)
     """The cost of a unit of slack on each side, in units of C."""
+    kernel: str = ""
+    kernel_gamma: str = "γ"
 
     def primal(self) -> list[str]:
         unknowns = ["w", *["b"] * self.intercept, *[tex("ξ", "")] * (not self.variant.loss.hard)]
@@ -74,20 +91,22 @@ class Formulas:
         labelled = len(each) == 1 and self.variant.task == "classification"
         front = r"\tfrac1{2\lambda}" if self._uses_lambda else r"\tfrac12"
         objective = rf"{front} {signed}^\top {'Q' if labelled else 'K'} {signed}"
+        extra = []
         if len(each) == 2:
             objective += rf" - \sum y_i {_bracket(each, '-')}"
-            if "epsilon" in self.variant.parameters:
-                objective += rf" + \varepsilon \sum {_bracket(each)}"
         elif self._is_ball:
             objective += rf" - \tfrac12 \sum {each[0]} K_{{ii}}"
         elif self.variant.learns is None:
             objective += rf" - \sum {each[0]}"
-        lines = [rf"\min\ D = {objective}"]
+        if "epsilon" in self.variant.parameters:
+            extra.append(rf" + \varepsilon \sum {_bracket(each)}")
         if self.variant.loss.power == 2:
             squares = _bracket([_squared(term) for term in each])
-            ridge = rf"+ \sum {squares} / {_bracket_product('4', self._C, self._m)}"
-            lines += [rf"\qquad {ridge}"] if len(each) == 2 else []
-            lines[0] += "" if len(each) == 2 else f" {ridge}"
+            extra.append(rf" + \sum {squares} / {_bracket_product('4', self._C, self._m)}")
+        lines = [rf"\min\ D = {objective}"]
+        if extra and len(each) == 2:
+            lines.append(r"\qquad")
+        lines[-1] += "".join(extra)
 
         constraints = self._box(each)
         if self.intercept:
@@ -99,6 +118,12 @@ class Formulas:
         return [*lines, r",\ \ ".join([*constraints[2:], matrix])]
 
     def solution(self) -> list[str]:
+        if self.kernel not in _KERNELS:
+            return self._model()
+        gamma = _LETTERS[self.kernel_gamma] + " "
+        return [*self._model(), "k(x, z) = " + _KERNELS[self.kernel].replace("#", gamma)]
+
+    def _model(self) -> list[str]:
         front = r"\tfrac1\lambda " if self._uses_lambda else ""
         total = rf"{front}\sum {self._signed}\,"
         w = rf"w = {total}\phi(x_i)"
@@ -225,7 +250,7 @@ def _bracket_product(*factors: str) -> str:
 
 
 def _squared(term: str) -> str:
-    return f"{{{term}}}^2" if "^" in term else f"{term}^2"
+    return f"({term})^2" if "^" in term else f"{term}^2"
 
 
 def _factor(price: float) -> str:

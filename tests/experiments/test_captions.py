@@ -29,7 +29,7 @@ def test_each_phase_gives_the_numbers_of_a_step_worked_by_hand(by_hand):
 
 def test_the_lambda_notation_divides_multipliers_and_objective_by_c(by_hand):
     assert caption(by_hand[1], "lambda", "clip").endswith("from 2 to 1.")
-    assert "γ₂ rises from 0 and stops at its cap, 1" in caption(by_hand[1], "lambda")
+    assert "γ₂ rises from 0 and stops at its cap of 1" in caption(by_hand[1], "lambda")
     assert caption(by_hand[1], "lambda", "update").endswith("gains 1.5.")
 
 

@@ -52,9 +52,16 @@ def value_axis(scale: bq.Scale) -> bq.Axis:
 def fit_axis(axis: bq.Axis, limits: Limits | np.ndarray, label: str, ticks: int) -> None:
     """Set an axis, with exponents if its ticks would otherwise run into the label."""
     theme.set_axis(axis, limits[0], limits[1], label, ticks)
-    is_long = any(len(f"{abs(tick):.10f}".rstrip("0")) > 5 for tick in axis.tick_values)
-    spans_zero = limits[0] <= 0 <= limits[1]
-    theme.put(axis, tick_format=".1~e" if is_long and spans_zero else "~g")
+    names = {tick: _tick_name(tick) for tick in axis.tick_values.tolist()}
+    theme.put(axis, tick_labels=names)
+
+
+def _tick_name(tick: float) -> str:
+    plain = np.format_float_positional(tick, 10, fractional=False, trim="-")
+    short = np.format_float_scientific(tick, 9, trim="-", exp_digits=1).replace("+", "")
+    return (short if len(plain.lstrip("-")) > 5 and len(short) < len(plain) else plain).replace(
+        "-", "−"
+    )
 
 
 def note_mark() -> bq.Label:

@@ -36,7 +36,10 @@ def _checks(frame: Frame, notation: Notation) -> str:
 
 def _names(frame: Frame, notation: Notation) -> str:
     names = conditions.scikit_learn_names(frame, notation)
-    cells = [(escape(symbol), f"<code>{escape(name)}</code>") for symbol, name in names]
+    cells = [
+        (f"<div class='svmw-symbol'>{escape(symbol)} →</div>", f"<code>{escape(name)}</code>")
+        for symbol, name in names
+    ]
     half = (len(cells) + 1) // 2
     cells.append(("", ""))
     rows = (cells[i] + cells[i + half] for i in range(half))

@@ -77,7 +77,9 @@ class LossPanel(PointChart):
         name, curve = loss.reference(self.limits[0], self.limits[1][1])
         trace_out(self.reference, np.transpose(curve))
         theme.clear(self.cost, self.cost_here)
-        return f"Solid: {loss.frame.variant.loss.name} loss. Dashed: {name}"
+        declared = loss.frame.variant.loss
+        own = "∞ inside the margin" if declared.hard else f"{declared.name} loss"
+        return f"Solid: {own}. Dashed: {name}"
 
     def _draw_costs(self, loss: LossCurve) -> str:
         edge, (_, right) = loss.edge, self.limits[0]

@@ -20,7 +20,7 @@ _KEY = "Tails point to the values allowed; no tail fixes it"
 
 class OffsetPanel(PointChart):
     name = "offset"
-    title = "Where b comes from"
+    title = "Offset (b, ρ, ε)"
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)

@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,9 +12,12 @@ from sklearn.svm import SVC, SVR
 
 import svm_widgets as sw
 from svm_widgets.datasets import load
+from svm_widgets.estimators.regressors import Regressor
 from svm_widgets.experiments.kernel_image import term
 from svm_widgets.experiments.notation import NOTATIONS
 from svm_widgets.experiments.scene import PHASES, Scene
+from svm_widgets.variants import Loss, Variant
+from svm_widgets.variants.regression import tube
 from svm_widgets.widgets.panels import panel_class
 from svm_widgets.widgets.selection import Selection
 from tests.textbook import CASES, GAMMA, NU, C, N, problem
@@ -393,6 +397,39 @@ def test_a_large_problem_draws_a_stated_sample(view):
     assert "200 of 1,500 points" in f"{panel.headline} {panel.note.text[0]}"
     markers = [panel.diagonal] if view == "kernel" else [panel.positives, panel.negatives]
     assert len(xy(*markers)) == 200
+
+
+def test_a_variant_with_a_cap_for_each_side_works_from_its_declaration(monkeypatch):
+    def pinball(sample, C):
+        dual = tube(sample, C, 0.0)
+        return replace(dual, upper=dual.upper * np.repeat([0.8, 0.2], dual.n_points))
+
+    class Quantile(Regressor):
+        pass
+
+    loss = Loss("pinball", two_sided=True)
+    variant = Variant("pinball", "Pinball", "regression", "Quantile", ("C",), loss, pinball)
+    monkeypatch.setitem(sw.VARIANTS, "pinball", variant)
+    X, y = sw.dataset("sinc", n=20)
+    scene = scene_of(Quantile(C=C, tol=1e-8), X, y)
+    residual = y - scene.frame.trace.model.predict(X)
+
+    kkt = drawn("kkt", scene)
+    assert (kkt.staircase.y.min(), kkt.staircase.y.max()) == pytest.approx((-0.2 * C, 0.8 * C))
+    assert distance_to_line(xy(kkt.positives, kkt.negatives), xy(kkt.staircase)).max() < 1e-7
+    points = xy(drawn("loss", scene).positives, drawn("loss", scene).negatives)
+    expected = np.column_stack([residual, np.maximum(0.8 * residual, -0.2 * residual)])
+    np.testing.assert_allclose(by_x(points), by_x(expected), atol=1e-7)
+    assert drawn("offset", scene).values.y[0] == pytest.approx(scene.frame.intercept)
+    assert not panel_class("nu").applies(variant)
+    assert {"β⁺", "β⁻"} < set(cells(drawn("table", replace(scene, notation=NOTATIONS["lambda"]))))
+    formulas = drawn("formulas", scene)
+    formulas.page.value = "All"
+    assert r"\le 0.8\,C" in formulas.sections["Dual"].children[0].value
+    assert "✗" not in formulas.sections["Checks"].children[1].value
+    early = replace(scene, frame=scene.frame.trace[1])
+    assert drawn("step", early).line.end.x == pytest.approx([early.frame.alpha.max()])
+    assert drawn("kernel", early).moved.x.size > 0
 
 
 @pytest.mark.parametrize("view", VIEWS)
