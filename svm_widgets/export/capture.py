@@ -11,8 +11,6 @@ from svm_widgets.export.sheet import Chart, Part, Scale, View
 
 # These traits hold other widgets, and are copied separately or play no part in a picture.
 _LINKS = ("scales", "scale", "offset", "tooltip", "image", "scales_metadata")
-# The style sheet keeps a figure with this class square.
-_SQUARE_CLASS = "svmw-square"
 
 
 def capture(
@@ -54,7 +52,7 @@ def _chart(figure: Any, square: bool) -> Chart:
         margin=dict(figure.fig_margin),
         title=figure.title,
         legend_location=figure.legend_location,
-        square=square or _SQUARE_CLASS in figure.get_state("_dom_classes")["_dom_classes"],
+        square=square or figure.min_aspect_ratio == figure.max_aspect_ratio == 1,
     )
 
 

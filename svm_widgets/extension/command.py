@@ -68,7 +68,8 @@ def _course(arguments: argparse.Namespace) -> None:
     kept = len(lessons) - len(copied)
     print(f"The course is in {folder}: {len(copied)} copied, {kept} already there and left alone.")
     if not arguments.copy_only:
-        options = [f"--ServerApp.root_dir={folder}", str(folder / lessons[0].name)]
+        first = f"/lab/tree/{lessons[0].name}"
+        options = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url={first}"]
         _serve("jupyterlab", "labapp", options, arguments)
 
 
