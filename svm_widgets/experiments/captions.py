@@ -142,9 +142,9 @@ def _start(frame: Frame, notation: Notation) -> str:
     dual, symbol = frame.trace.dual, notation.symbols(frame.variant).multipliers[0][0]
     if dual.total is None:
         return f"Start: every {symbol} is 0, so w = 0 and f is flat."
-    filled = _count(np.count_nonzero(frame.iterate.alpha), "variable")
+    filled = _count(int(np.count_nonzero(frame.iterate.alpha)), "variable")
     if frame.variant.loss.hard:
-        return f"Start: the solver seeks the nearest points of convex hulls, with all weight on {filled}."
+        return f"Start: to find the nearest points of convex hulls, {filled} take all weight."
     total = number(dual.total * notation.factor(frame))
     return f"Start: the {symbol} must add up to {total}, so the first {filled} hold that much."
 

@@ -39,7 +39,7 @@ def columns(frame: Frame, notation: Notation, dataset: Dataset) -> dict[str, np.
     """The table, by heading. `f` is in the units of ξ, so ν-SVC's is not divided by ρ."""
     trace, variant = frame.trace, frame.variant
     state, units = standing(frame, notation), solver_units(frame, notation)
-    table = {"point": trace.rows}
+    table: dict[str, np.ndarray] = {"point": trace.rows}
     if variant.task == "classification" and dataset.y is not None:
         table["class"] = dataset.y[trace.rows].astype(object)
     elif variant.task == "regression":

@@ -105,8 +105,8 @@ def parabola(frame: Frame, notation: Notation) -> Parabola | None:
     else:
         variables = np.flatnonzero(frame.iterate.alpha != before.alpha)
         direction = (frame.iterate.alpha - before.alpha)[variables]
-        slope = -before.gradient[variables] @ direction
-        curvature = (frame.iterate.gradient - before.gradient)[variables] @ direction
+        slope = -float(before.gradient[variables] @ direction)
+        curvature = float((frame.iterate.gradient - before.gradient)[variables] @ direction)
         if slope <= 0 or curvature <= 0:  # The move was no larger than rounding.
             return None
         unclipped, length = slope / curvature, 1.0

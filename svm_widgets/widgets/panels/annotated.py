@@ -52,16 +52,10 @@ def value_axis(scale: bq.Scale) -> bq.Axis:
 def fit_axis(axis: bq.Axis, limits: Limits | np.ndarray, label: str, ticks: int) -> None:
     """Set an axis, with exponents if its ticks would otherwise run into the label."""
     theme.set_axis(axis, limits[0], limits[1], label, ticks)
-    names = {tick: _tick_name(tick) for tick in axis.tick_values.tolist()}
-    theme.put(axis, tick_labels=names)
-
-
-def _tick_name(tick: float) -> str:
-    plain = np.format_float_positional(tick, 10, fractional=False, trim="-")
-    short = np.format_float_scientific(tick, 9, trim="-", exp_digits=1).replace("+", "")
-    return (short if len(plain.lstrip("-")) > 5 and len(short) < len(plain) else plain).replace(
-        "-", "−"
-    )
+    is_long = any(len(f"{abs(tick):.10f}".rstrip("0")) > 5 for tick in axis.tick_values)
+    # Ticks that straddle 0 are round, so that two digits tell them apart.
+    use_exponents = is_long and limits[0] <= 0 <= limits[1]
+    theme.put(axis, tick_format=".1~e" if use_exponents else "~g", tick_labels={0: "0"})
 
 
 def note_mark() -> bq.Label:
@@ -113,7 +107,7 @@ class PointChart(ControlledPanel):
         self.scales = theme.scales()
         self.x_axis = theme.axis(self.scales["x"])
         self.y_axis = value_axis(self.scales["y"])
-        markers = {"size": 44, "opacities": [0.85], "apply_clip": False}
+        markers: dict[str, Any] = {"size": 44, "opacities": [0.85], "apply_clip": False}
         self.positives = theme.dots(self.scales, theme.POSITIVE, **markers)
         self.negatives = theme.dots(
             self.scales, theme.NEGATIVE, marker=theme.NEGATIVE_MARKER, **markers

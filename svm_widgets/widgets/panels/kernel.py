@@ -77,7 +77,9 @@ class KernelPanel(ControlledPanel):
         self.diagonal = theme.dots(scales, size=150, marker="square", opacities=[0.0], stroke=None)
         self.report_pointer(self.diagonal, lambda row: self.matrix.points[row])
         marks = [self.image, self.blocks, self.moved, self.selected, self.diagonal]
-        return theme.figure(marks, [], top=4, bottom=4, left=4, right=4)
+        figure = theme.figure(marks, [], top=4, bottom=4, left=4, right=4)
+        figure.min_aspect_ratio = figure.max_aspect_ratio = 1
+        return figure
 
     def _build_row(self) -> bq.Figure:
         scales = theme.scales()
