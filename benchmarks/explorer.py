@@ -45,8 +45,14 @@ row = int(ex.model.support_[0])
 x, y = ex.X[row]
 times = {"slider": timed(lambda C: setattr(slider, "value", C), np.geomspace(1, 10, 40))}
 times["drag"] = timed(lambda t: points.on_drag(row, x + t, y, drag), np.linspace(0, 0.5, 40))
-ex.seek(0)
-times["frame"] = timed(ex.advance, [1] * min(len(ex.trace) - 1, 80))
+
+frames, draw_step = [], ex.dashboard.draw_step
+def timed_frame():
+    start = time.perf_counter()
+    draw_step()
+    frames.append(1000 * (time.perf_counter() - start))
+ex.dashboard.draw_step = timed_frame
+ex.play()
 """
 
 EVERY_CHANGE = """
@@ -97,6 +103,9 @@ def python_side(lab):
     with lab.notebook() as notebook:
         notebook.run(OPEN.format(TWO_HUNDRED))
         times = notebook.execute(PYTHON_SIDE, "times")
+        notebook.output.locator('button[title="Pause"]').wait_for()
+        notebook.output.locator('button[title="Play"]').wait_for()
+        times["frame"] = notebook.value("float(np.mean(frames))")
     yield row("200 points: Python time for a slider change", times["slider"], "ms", at_most=8)
     yield row("200 points: Python time for a drag", times["drag"], "ms", at_most=8)
     yield row("200 points: Python time for a played frame", times["frame"], "ms", at_most=4)

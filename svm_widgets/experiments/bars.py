@@ -20,6 +20,11 @@ def heights(frame: Frame, notation: Notation) -> Floats:
     return notation.factor(frame) * (dual.beta(frame.alpha) if dual.paired else frame.alpha)
 
 
+def round_up(value: float) -> float:
+    """The next of ten steps in each decade, so that an axis holds still under a small change."""
+    return float(10 ** (np.ceil(10 * np.log10(value)) / 10)) if value > 0 else 0.0
+
+
 @dataclass(frozen=True)
 class Reach:
     """How far the bars of one solve are drawn, so that their axis stands still during play."""
@@ -33,9 +38,9 @@ class Reach:
         tallest = float(np.abs(heights(solved, notation)).max())
         caps = notation.factor(solved) * solved.upper[: solved.trace.dual.n_points]
         if not np.isfinite(caps).all():
-            return cls(1.15 * tallest or 1.0, None)
+            return cls(round_up(1.1 * tallest) or 1.0, None)
         within_sight = caps.max() <= FARTHEST_CAP * tallest or not tallest
-        return cls(float(caps.max()) if within_sight else 1.15 * tallest, caps)
+        return cls(float(caps.max()) if within_sight else round_up(1.1 * tallest), caps)
 
     @property
     def shows_caps(self) -> bool:

@@ -1,14 +1,16 @@
 """Shapes in the drawing plane as paths: arrays of shape (n, 2), with NaN between the pieces."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
+import contourpy
 import numpy as np
-from contourpy import contour_generator
 
 from svm_widgets.arrays import Floats
 from svm_widgets.experiments.plane import Plane
 
 NO_PATH = np.empty((0, 2))
+_GAP = np.full((1, 2), np.nan)
 _ANGLES = np.linspace(0, 2 * np.pi, 17)
 CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 # One corner more than a square needs, so that the stroke is mitred all the way round.
@@ -19,12 +21,16 @@ class Surface:
     """The level lines and bands of values given at `plane.inputs`."""
 
     def __init__(self, plane: Plane, values: Floats) -> None:
-        self._contours = contour_generator(
-            plane.x_samples,
-            plane.y_samples,
-            values.reshape(len(plane.y_samples), -1),
-            line_type="ChunkCombinedNan",
-            fill_type="ChunkCombinedOffset",
+        # contour_generator() would spend longer on checking the grid than the contours take.
+        self._contours = contourpy.SerialContourGenerator(
+            *plane.grid,
+            values.reshape(plane.grid[0].shape),
+            None,  # type: ignore[arg-type]
+            corner_mask=False,
+            line_type=contourpy.LineType.ChunkCombinedNan,
+            fill_type=contourpy.FillType.ChunkCombinedOffset,
+            quad_as_tri=False,
+            z_interp=contourpy.ZInterp.Linear,
         )
 
     def line(self, level: float) -> Floats:
@@ -35,18 +41,19 @@ class Surface:
         [path], [offsets] = self._contours.filled(low, high)  # type: ignore[misc]
         if path is None or offsets is None:
             return NO_PATH
-        return np.insert(np.asarray(path), offsets[1:-1].astype(int), np.nan, axis=0)
+        return join([path[start:end] for start, end in pairwise(offsets.tolist())])
 
 
 def chain(pieces: Floats) -> Floats:
     """One path from pieces of equal length, shape (count, length, 2)."""
+    if not len(pieces):
+        return NO_PATH
     gaps = np.full((len(pieces), 1, 2), np.nan)
     return np.concatenate([pieces, gaps], axis=1).reshape(-1, 2)[:-1]
 
 
 def join(paths: Sequence[Floats]) -> Floats:
-    gap = np.full((1, 2), np.nan)
-    parts = [part for path in paths if len(path) for part in (gap, path)]
+    parts = [part for path in paths if len(path) for part in (_GAP, path)]
     return np.concatenate(parts[1:]) if parts else NO_PATH
 
 

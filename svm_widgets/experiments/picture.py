@@ -77,7 +77,7 @@ def rings(
     """
     growth = np.minimum(np.abs(shares), 1.0) * (LARGEST_RING**2 - SMALLEST_RING**2)
     radii = zoom * np.sqrt(SMALLEST_RING**2 + growth)
-    free, bounded = frame.role == "free", frame.role == "bounded"
+    free, bounded = (frame.role == role for role in ("free", "bounded"))
 
     def stamps(shape: Floats, chosen: np.ndarray) -> Floats:
         return outlines.stamps(shape, places[chosen], radii[chosen], plane)

@@ -50,7 +50,7 @@ class Plane:
         places = self.places(dataset)
         return self if np.array_equal(self.clip(places), places) else Plane.around(dataset)
 
-    @property
+    @cached_property
     def size(self) -> Floats:
         return np.array([self.x_range[1] - self.x_range[0], self.y_range[1] - self.y_range[0]])
 
@@ -71,17 +71,17 @@ class Plane:
         return np.linspace(*self.x_range, CURVE_SAMPLES if self.shows_target else GRID_SIDE)
 
     @cached_property
-    def y_samples(self) -> Floats:
-        return np.linspace(*self.y_range, GRID_SIDE)
+    def grid(self) -> tuple[Floats, Floats]:
+        """The x and the y of each node of a grid over the window."""
+        x, y = np.meshgrid(self.x_samples, np.linspace(*self.y_range, GRID_SIDE))
+        return x, y
 
     @cached_property
     def inputs(self) -> Floats:
         """The inputs at which f is drawn: along the x axis, or over the window row by row."""
         if self.shows_target:
             return self.x_samples[:, None]
-        return np.column_stack(
-            [axis.ravel() for axis in np.meshgrid(self.x_samples, self.y_samples)]
-        )
+        return np.column_stack([axis.ravel() for axis in self.grid])
 
 
 def why_not_drawable(dataset: Dataset) -> str | None:

@@ -36,7 +36,10 @@ class Progress:
             return 0.0, 1.0
         start, optimum = self.dual[:, 1].min(), self.dual[-1, 1]
         ceiling = optimum + 3 * (optimum - start) if optimum > start else np.inf
-        return span(self.dual[:, 1], min(self.primal[:, 1].max(initial=optimum), ceiling))
+        low, high = span(self.dual[:, 1], min(self.primal[:, 1].max(initial=optimum), ceiling))
+        # On a coarse lattice, so that the axis holds still while a point is dragged.
+        unit = 2.0 ** np.ceil(np.log2((high - low) / 16))
+        return unit * np.floor(low / unit), unit * np.ceil(high / unit)
 
 
 def decades(gaps: Sequence[Floats]) -> np.ndarray:

@@ -21,6 +21,7 @@ class Scene:
 
     In slow motion `frame` is the step being taken and `phase` is one of `PHASES`.
     `check` is the last frame of cvxopt's solve of the same problem, while that is asked for.
+    A `fleeting` scene is replaced too soon for anyone to read text in it.
     """
 
     frame: Frame
@@ -29,6 +30,7 @@ class Scene:
     phase: str | None = None
     check: Frame | None = None
     plane: Plane | None = None
+    fleeting: bool = False
 
     @cached_property
     def standing(self) -> Frame:
@@ -41,6 +43,8 @@ class Scene:
     def spotlight(self) -> list[int]:
         """The points of the SMO step on screen. The solved model is shown without any."""
         frame = self.frame
-        if frame.plan is None or (frame.is_last and not frame.by_hand and self.phase is None):
+        if frame.kind not in ("pair", "single") or (
+            frame.is_last and not frame.by_hand and self.phase is None
+        ):
             return []
         return list(dict.fromkeys(int(point) for point in frame.moved_points))

@@ -111,7 +111,9 @@ class Study:
         self.move_to(step + 1)
         return True
 
-    def scene(self, experiment: Experiment, notation: Notation, check: bool) -> Scene | None:
+    def scene(
+        self, experiment: Experiment, notation: Notation, check: bool, fleeting: bool = False
+    ) -> Scene | None:
         step, phase = self.position
         if (frame := experiment.frame(step)) is None:
             return None
@@ -122,6 +124,7 @@ class Study:
             phase if phase and frame.step == step and frame.plan is not None else None,
             experiment.check.frame(experiment.check.last_step) if check else None,
             self.history.current.plane,
+            fleeting,
         )
 
     def _phases(self, step: int) -> Sequence[str | None]:

@@ -13,11 +13,12 @@ from svm_widgets.experiments.progress import Progress
 from svm_widgets.experiments.status import differences, model_title
 from svm_widgets.experiments.trace import Trace
 from svm_widgets.widgets.board import Board
-from svm_widgets.widgets.dashboard import Dashboard, ModelDisplay
+from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.gap_chart import STROKES, GapChart
 from svm_widgets.widgets.inputs import Kit, set_class, write
 from svm_widgets.widgets.keeping import view_of
 from svm_widgets.widgets.key import Key
+from svm_widgets.widgets.model_display import ModelDisplay
 from svm_widgets.widgets.opening import open_study
 from svm_widgets.widgets.panels import panel_class
 from svm_widgets.widgets.panels.data import DataPanel

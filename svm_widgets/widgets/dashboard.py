@@ -2,96 +2,22 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
 from svm_widgets import export
-from svm_widgets.experiments.captions import caption
-from svm_widgets.experiments.experiment import Experiment
-from svm_widgets.experiments.notation import NOTATIONS
-from svm_widgets.experiments.scene import Scene
-from svm_widgets.experiments.status import check_status, point_status, status
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.controls import Controls
 from svm_widgets.widgets.hands import Hands
 from svm_widgets.widgets.inputs import Kit, set_class
-from svm_widgets.widgets.panels.base import Panel
-from svm_widgets.widgets.panels.data import DataPanel
+from svm_widgets.widgets.model_display import ModelDisplay
 from svm_widgets.widgets.playback import Playback
-from svm_widgets.widgets.slot import Slot
 from svm_widgets.widgets.transport import Transport
 
 if TYPE_CHECKING:
     from svm_widgets.widgets.board import Board
-
-
-class ModelDisplay:
-    """The views and the words of one model."""
-
-    def __init__(self, kit: Kit) -> None:
-        self.data: DataPanel | None = None
-        self.slots: list[Slot] = []
-        self.caption = kit.text("svmw-caption")
-        self.status = kit.text("svmw-status")
-        self.scene: Scene | None = None
-        self.words = ""
-        self.is_brief = False
-        """Whether the status line speaks only of a lit point and of the check."""
-        self._notes: list[str] = []
-
-    def draw(self, board: Board, experiment: Experiment, remark: str | None) -> None:
-        study = board.study
-        scene = self.scene = study.scene(experiment, NOTATIONS[board.notation], board.check)
-        if self.data is not None:
-            self.data.shows_terms = any(getattr(s.panel, "shows_terms", False) for s in self.slots)
-            self.data.draw_points(experiment.dataset, study.history.current.plane)
-            if scene is None:
-                self.data.hide_fit()
-            else:
-                self.data.draw(scene)
-        for slot in self.slots:
-            slot.draw(scene, board.playing)
-
-        self._notes = [*experiment.dataset.notes]
-        if scene is None:
-            self.say(" ".join(filter(None, dict.fromkeys([experiment.error, remark]))), alarm=True)
-            return
-        self.say(remark or caption(scene.frame, scene.notation, scene.phase))
-        self._notes += scene.frame.trace.warnings
-        if board.check and scene.check is None:
-            self._notes.append(f"cvxopt cannot check this: {experiment.check.error}")
-
-    def say(self, words: str, alarm: bool = False) -> None:
-        self.words = words
-        role = "alert" if alarm else "status"
-        theme.put(self.caption, value=f'<div role="{role}">{html.escape(words, quote=False)}</div>')
-
-    def highlight(self, point: int | None) -> None:
-        scene, facts = self.scene, []
-        if scene is not None:
-            frame = scene.standing
-            point = point if point is not None and point < len(frame.trace.rows) else None
-            if point is not None:
-                facts = point_status(frame, scene.notation, point)
-            elif not self.is_brief:
-                facts = status(frame, scene.notation)[: None if scene.check is None else 2]
-            facts = [html.escape(fact) for fact in facts]
-            facts += [
-                f"<em>{html.escape(fact)}</em>" for fact in check_status(scene) if point is None
-            ]
-        notes = "".join(f"<p>{html.escape(note)}</p>" for note in self._notes)
-        theme.put(self.status, value=" · ".join(facts) + notes)
-        if self.data is not None:
-            self.data.highlight(point if point in range(len(self.data.points.rows)) else None)
-        for slot in self.slots:
-            slot.highlight(point)
-
-    @property
-    def side_panels(self) -> list[Panel]:
-        return [slot.panel for slot in self.slots if slot.panel is not None and slot.is_showing]
 
 
 class Dashboard:
@@ -119,6 +45,7 @@ class Dashboard:
         rows = self.arrange()
         # The charts go first: they are what the hand is waiting for.
         self.draw_step()
+        self.transport.draw()
         self.controls.draw()
         self.hands.draw()
         set_class(self.hands.widget, "svmw-hidden", not self.board.shows("tools"))
@@ -134,8 +61,7 @@ class Dashboard:
             display.draw(
                 self.board, experiment, study.remark if display is self.displays[0] else None
             )
-        self.highlight()
-        self.transport.draw()
+        self.transport.draw_position()
         self.board.keeping.still.refresh()
 
     def highlight(self) -> None:

@@ -24,7 +24,7 @@ class Key:
             return
         self._entries = entries
         edges = np.cumsum([0, *(_width(text) + GAP for text, _ in entries)])
-        count = np.count_nonzero(edges[1:] - GAP <= self.width + OVERHANG)
+        count = int(np.count_nonzero(edges[1:] - GAP <= self.width + OVERHANG))
         overhang = max(edges[count] - GAP - self.width, 0)
         theme.put(
             self.mark,

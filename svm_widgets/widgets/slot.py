@@ -26,6 +26,7 @@ class Slot:
         self.is_showing = False
         self._lit: int | None = None
         self._drawn_at = 0.0
+        self._excuse = ""
 
     def show(self, panel: Panel, choices: Sequence[str] = ()) -> None:
         if panel is not self.panel:
@@ -53,9 +54,11 @@ class Slot:
                 self.is_showing = True
         finally:
             set_class(self.body, "svmw-blank", not self.is_showing)
-        if self.headline is not None:
-            excuse = "No fit to show" if scene is None else "Not part of this variant"
-            write(self.headline, panel.headline if applies else excuse)
+        self._excuse = "No fit to show" if scene is None else "Not part of this variant"
+
+    def write_headline(self) -> None:
+        if self.headline is not None and self.panel is not None:
+            write(self.headline, self.panel.headline if self.is_showing else self._excuse)
 
     def highlight(self, point: int | None) -> None:
         if self.panel is not None and self.is_showing and (point, self._lit) != (None, None):

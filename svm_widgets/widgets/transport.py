@@ -41,11 +41,14 @@ class Transport:
         rest = [self.scrubber.widget, self.total, self.speed.widget, self.slow_motion.widget]
         self.widget = kit.row([*buttons, *rest], "svmw-row", "svmw-transport")
 
-    def draw(self) -> None:
-        board, study = self.board, self.board.study
+    def draw_position(self) -> None:
+        study = self.board.study
         (step, phase), last = study.position, study.last_step
         self.scrubber.show(step, max=max(last, 1), disabled=not last)
         put(self.total, value=f"of {last:,}" + (f" · <b>{phase}</b>" if phase else ""))
+
+    def draw(self) -> None:
+        board, last = self.board, self.board.study.last_step
         action = "Pause" if board.playing else "Play"
         put(self.play, description=action, tooltip=action, icon=action.lower(), disabled=not last)
         for button in (self.restart, self.back, self.forward, self.end):

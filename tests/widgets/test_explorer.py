@@ -11,6 +11,10 @@ def control(explorer, name):
     return explorer.dashboard.controls.inputs[name].widget
 
 
+def has_bars(explorer):
+    return bool(np.nanmax(np.diff(explorer.panel("duals").bars.x[1:])) > 0)
+
+
 def shown_controls(explorer):
     controls = explorer.dashboard.controls
     on_screen = controls.menus.children + controls.sliders.children
@@ -148,7 +152,7 @@ def test_slow_motion_moves_the_bars_only_in_the_last_of_four_phases():
     seen = []
     for _ in range(5):
         explorer.step()
-        seen.append((*explorer.study.position, explorer.panel("duals").bars.y.size > 0))
+        seen.append((*explorer.study.position, has_bars(explorer)))
     assert seen == [
         (1, "choose", False),
         (1, "solve", False),

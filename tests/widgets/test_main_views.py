@@ -5,10 +5,10 @@ from sklearn.metrics.pairwise import rbf_kernel
 import svm_widgets as sw
 
 
-def shapes(mark):
+def shapes(mark, curves=slice(None)):
     """The separate runs of vertices in a line mark."""
     runs = []
-    for x, y in zip(np.atleast_2d(mark.x), np.atleast_2d(mark.y), strict=True):
+    for x, y in zip(np.atleast_2d(mark.x)[curves], np.atleast_2d(mark.y)[curves], strict=True):
         runs += np.split(np.column_stack([x, y]), np.flatnonzero(np.isnan(x)))
     runs = [run[~np.isnan(run[:, 0])].astype(float) for run in runs]
     return [run for run in runs if len(run) and np.ptp(run, axis=0).any()]
@@ -44,7 +44,7 @@ def test_the_boundary_and_margins_lie_on_the_models_levels(explorer):
 
 def test_each_support_vector_has_a_ring_that_grows_with_its_multiplier(explorer):
     panel, frame = explorer.panel("data"), explorer.frame
-    rings = shapes(panel.rings)
+    rings = shapes(panel.badges, [2, 3])
     points = [np.linalg.norm(panel.points.places - centre(r), axis=1).argmin() for r in rings]
     assert sorted(points) == sorted(explorer.model.support_)
     is_circle = np.array([len(ring) > 8 for ring in rings])
@@ -58,7 +58,7 @@ def test_the_bars_are_the_multipliers_and_cvxopt_sits_on_their_tops(explorer):
     panel, alpha, n = explorer.panel("duals"), explorer.model.alpha_, len(explorer.X)
     expected = alpha if len(alpha) == n else alpha[:n] - alpha[n:]
     drawn = np.zeros(n)
-    for bar in shapes(panel.bars):
+    for bar in shapes(panel.bars, [1, 2]):
         drawn[round(centre(bar)[0])] = bar[1, 1]
     assert drawn == pytest.approx(expected, abs=1e-6)
     assert [top[0, 1] for top in shapes(panel.check)] == pytest.approx(expected, abs=1e-4)
@@ -67,9 +67,10 @@ def test_the_bars_are_the_multipliers_and_cvxopt_sits_on_their_tops(explorer):
 
 def test_the_primal_comes_down_to_the_rising_dual(explorer):
     panel = explorer.panel("convergence")
-    assert (np.diff(panel.dual.y) >= -1e-9).all()
-    assert panel.primal.y[-1] == pytest.approx(panel.dual.y[-1], abs=1e-6)
-    assert panel.dual.y[3] == pytest.approx(explorer.trace[int(panel.dual.x[3])].dual_objective)
+    primal, dual = shapes(panel.objectives)
+    assert (np.diff(dual[:, 1]) >= -1e-9).all()
+    assert primal[-1] == pytest.approx(dual[-1], abs=1e-6)
+    assert dual[3, 1] == pytest.approx(explorer.trace[int(dual[3, 0])].dual_objective)
     assert panel.gap.cursor.x[0] == len(explorer.trace) - 1
 
 
@@ -78,7 +79,8 @@ def test_linear_slack_lines_are_as_long_as_the_slack_over_the_norm_of_w():
     model, X, y = explorer.model, explorer.X, explorer.y
     slack = 1 - y * model.decision_function(X)
     lengths = [
-        np.linalg.norm(np.ptp(line, axis=0)) for line in shapes(explorer.panel("data").slack)
+        np.linalg.norm(np.ptp(line, axis=0))
+        for line in shapes(explorer.panel("data").badges, [0, 1])
     ]
     expected = slack[slack > 1e-7] / np.linalg.norm(model.coef_)
     assert sorted(lengths) == pytest.approx(sorted(expected), abs=1e-5)
@@ -89,7 +91,7 @@ def test_the_pair_that_moved_is_marked_on_the_data_and_among_the_bars():
     explorer.seek(4)
     moved = np.flatnonzero(explorer.trace[4].alpha != explorer.trace[3].alpha)
     assert sorted(map(int, explorer.panel("data").names.text)) == moved.tolist()
-    strips = shapes(explorer.panel("duals").moved)
+    strips = shapes(explorer.panel("duals").bars, [0])
     assert [centre(strip)[0] for strip in strips] == pytest.approx(moved)
 
 

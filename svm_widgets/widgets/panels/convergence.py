@@ -21,8 +21,7 @@ class ConvergencePanel(Panel):
         self._drawn: tuple[object, object] = (None, None)
         self.gap = GapChart()
         scales = {"x": self.gap.steps, "y": theme.scale()}
-        self.primal = theme.line(scales, theme.CHECK, stroke_width=2.5)
-        self.dual = theme.line(scales, stroke_width=2.5)
+        self.objectives = theme.line(scales, colors=[theme.CHECK, theme.INK], stroke_width=2.5)
         self.names = theme.text(
             {"x": self.gap.cursor.scales["y"], "y": self.gap.cursor.scales["y"]},
             colors=[theme.CHECK, theme.INK],
@@ -33,7 +32,7 @@ class ConvergencePanel(Panel):
         )
         self.axis = theme.axis(scales["y"], "objective", "left")
         # The cursor and the step axis are in both figures, so one message moves both.
-        marks = [self.primal, self.dual, self.names, self.gap.cursor]
+        marks = [self.objectives, self.names, self.gap.cursor]
         self.show(theme.figure(marks, [self.gap.step_axis, self.axis]), self.gap.figure)
 
     def draw(self, scene: Scene) -> None:
@@ -43,12 +42,13 @@ class ConvergencePanel(Panel):
             progress = Progress.of(frame.trace, notation)
             low, high = progress.limits
             theme.set_axis(self.axis, low, high, "objective", ticks=4)
-            for mark, path in ((self.primal, progress.primal), (self.dual, progress.dual)):
-                put(mark, x=path[:, 0], y=np.minimum(path[:, 1], high + 20 * (high - low)))
+            # A browser gives up on a path with huge coordinates.
+            primal = np.minimum(progress.primal, [np.inf, high + 20 * (high - low)])
+            put(self.objectives, **theme.paths(primal, progress.dual))
             self.gap.draw([progress.gap], len(frame.trace) - 1)
         self.gap.draw_cursor(frame.step)
         unit = notation.units(frame).objective
-        primal, dual = unit * frame.primal_objective, unit * frame.dual_objective
         self.headline = (
-            f"primal {number(primal, 4)} − dual {number(dual, 4)} = {number(unit * frame.gap, 2)}"
+            f"primal {number(unit * frame.primal_objective, 4)} − "
+            f"dual {number(unit * frame.dual_objective, 4)} = {number(unit * frame.gap, 2)}"
         )

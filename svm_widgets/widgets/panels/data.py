@@ -38,12 +38,14 @@ class DataPanel(Panel):
             scales, theme.INK, fill_colors=SIGNS * 2, fill_opacities=[0.2, 0.2, 0.07, 0.07]
         )
         self.term = theme.area(scales, theme.SELECTED, fill_opacities=[0.16] * TERM_LEVELS)
-        self.slack = theme.line(scales, colors=SIGNS, opacities=[0.55, 0.55])
         self.margins = theme.line(scales, theme.MUTED, line_style="dashed")
         self.boundary = theme.line(scales, stroke_width=3)
         self.check = theme.line(scales, theme.CHECK, line_style="dashed", stroke_width=4)
-        self.rings = theme.line(scales, colors=SIGNS)
-        self.moved = theme.line(scales, theme.MOVED, stroke_width=3)
+        # Slack lines and rings, each by sign, and then the step's points. They share one mark
+        # because each mark is a message, and messages are most of what a frame costs.
+        self.badges = theme.line(
+            scales, colors=[*SIGNS, *SIGNS, theme.MOVED], opacities=[0.55, 0.55, 1, 1, 1]
+        )
         self.names = theme.text(scales, theme.MOVED, font_weight="bold", x_offset=13, y_offset=-19)
         self.lit = theme.line(scales, theme.SELECTED, stroke_width=3.5)
         self.points = Points(scales, selection, size=36 if compact else 60)
@@ -56,8 +58,8 @@ class DataPanel(Panel):
         )
         self.axes = [theme.axis(scales["x"]), theme.axis(scales["y"], side="left")]
 
-        under = [self.regions, self.term, self.canvas, self.slack, self.margins, self.boundary]
-        over = [self.check, self.rings, *self.points.marks, self.moved, self.lit, self.names]
+        under = [self.regions, self.term, self.canvas, self.margins, self.boundary]
+        over = [self.check, self.badges, *self.points.marks, self.lit, self.names]
         # Opposite margins add up to the same, so that a square figure has a square plot.
         margins = (24, 6, 22, 40) if compact else (24, 8, 40, 56)
         sides = dict(zip(("top", "right", "bottom", "left"), margins, strict=True))
@@ -83,11 +85,15 @@ class DataPanel(Panel):
 
         fit = picture.picture(frame, plane, places)
         put(self.regions, **paths(*fit.regions, *fit.street))
-        put(self.slack, **paths(*fit.slack))
         put(self.margins, **paths(fit.margins))
         shares = bars.heights(frame, scene.notation) / self._tallest(scene)
-        put(self.rings, **paths(*picture.rings(frame, plane, places, shares, self._zoom)))
-        self._draw_moved(scene)
+        rings = picture.rings(frame, plane, places, shares, self._zoom)
+        moved = frame.trace.rows[scene.spotlight]
+        spotlight = outlines.join([self._circles(moved, radius) for radius in (0.041, 0.046)])
+        put(self.badges, **paths(*fit.slack, *rings, spotlight))
+        named = moved[:0] if scene.fleeting else moved
+        x, y = self.points.places[named].T
+        put(self.names, x=x, y=y, text=named.astype(str))
         checked = outlines.NO_PATH if scene.check is None else picture.boundary(scene.check, plane)
         put(self.check, **paths(checked))
         self.key.draw(([] if self.compact else self.points.key()) + _fit_key(scene, fit))
@@ -95,13 +101,13 @@ class DataPanel(Panel):
 
     def hide_fit(self) -> None:
         self.scene, self.points.rows = None, np.arange(len(self.points.places))
-        theme.clear(self.regions, self.slack, self.margins, self.boundary, self.check, self.rings)
-        theme.clear(self.moved, self.names, self.term)
+        theme.clear(self.regions, self.margins, self.boundary, self.check)
+        theme.clear(self.badges, self.names, self.term)
         self.key.draw(self.points.key())
 
     def highlight(self, point: int | None) -> None:
         rows = self.points.rows[[] if point is None else [point]]
-        put(self.lit, **paths(self._circles(rows, 0.052)))
+        put(self.lit, **paths(self._circles(rows, 0.055)))
         plane = self.points.plane
         if point is None or self.scene is None or plane is None or not self.shows_terms:
             theme.clear(self.term)
@@ -115,16 +121,9 @@ class DataPanel(Panel):
 
     def _tallest(self, scene: Scene) -> float:
         trace = scene.frame.trace
-        if self._reach[0] != (key := (id(trace), scene.notation.name, trace.model)):
+        if self._reach[0] != (key := (trace, scene.notation.name)):
             self._reach = (key, bars.Reach.of(trace[-1], scene.notation).tallest)
         return self._reach[1]
-
-    def _draw_moved(self, scene: Scene) -> None:
-        frame = scene.frame
-        rows = frame.trace.rows[list(scene.spotlight)]
-        put(self.moved, **paths(self._circles(rows, 0.043)))
-        x, y = self.points.places[rows].T
-        put(self.names, x=x, y=y, text=rows.astype(str))
 
     def _circles(self, rows: Sequence[int] | np.ndarray, radius: float) -> np.ndarray:
         if self.points.plane is None or not len(rows):

@@ -27,9 +27,9 @@ class DualsPanel(Panel):
         self._limits = (0.0, 1.0)
 
         scales = theme.scales()
-        signs = [theme.POSITIVE, theme.NEGATIVE]
-        self.bars = theme.area(scales, theme.INK, fill_colors=signs, fill_opacities=[1, 1])
-        self.moved = theme.area(scales, theme.MOVED, 0.22)
+        # Strips behind the bars that have moved, and then the bars by sign.
+        colors = [theme.MOVED, theme.POSITIVE, theme.NEGATIVE]
+        self.bars = theme.area(scales, theme.INK, fill_colors=colors, fill_opacities=[0.22, 1, 1])
         self.names = theme.text(
             scales, theme.MOVED, align="middle", font_weight="bold", y_offset=-8
         )
@@ -49,7 +49,7 @@ class DualsPanel(Panel):
         )
         self.surroundings.on_hover(lambda *_: selection.hover(None))
 
-        drawn = [self.moved, self.lit, self.bars, self.cap, self.check, self.notes, self.names]
+        drawn = [self.lit, self.bars, self.cap, self.check, self.notes, self.names]
         self.show(
             theme.figure([*drawn, self.surroundings, self.columns], self.axes, right=34, top=17)
         )
@@ -63,10 +63,10 @@ class DualsPanel(Panel):
         # Held near the axis, since a browser gives up on a path with huge coordinates.
         heights = np.clip(heights, -2 * self._limits[1], 2 * self._limits[1])
         sides = (bars.outline(rows[side], heights[side]) for side in (beta > 0, beta < 0))
-        put(self.bars, **paths(*sides))
-
         moved = np.sort(rows[scene.spotlight])
-        put(self.moved, **paths(self._columns(moved)))
+        put(self.bars, **paths(self._columns(moved), *sides))
+
+        moved = moved[:0] if scene.fleeting else moved
         names = moved.astype(str)
         if len(moved) == 2 and np.ptp(moved) < 0.07 * np.ptp(rows):
             moved, names = moved.mean(keepdims=True), np.array([", ".join(names)])
