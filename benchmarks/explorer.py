@@ -41,9 +41,10 @@ def timed(action, values):
         time.sleep(0.05)
     return float(np.median(times))
 slider, points, drag = ex.dashboard.controls.inputs["C"].widget, ex.panel("data").points, object()
+up_to_ten = [C for _, C in slider.options if 1 <= C <= 10]
 row = int(ex.model.support_[0])
 x, y = ex.X[row]
-times = {"slider": timed(lambda C: setattr(slider, "value", C), np.geomspace(1, 10, 40))}
+times = {"slider": timed(lambda C: setattr(slider, "value", C), 2 * up_to_ten)}
 times["drag"] = timed(lambda t: points.on_drag(row, x + t, y, drag), np.linspace(0, 0.5, 40))
 
 frames, draw_step = [], ex.dashboard.draw_step

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
-import numpy as np
 
 from svm_widgets.datasets import DATASETS
 from svm_widgets.experiments.history import drawable_datasets
-from svm_widgets.experiments.notation import NOTATIONS
+from svm_widgets.experiments.notation import NOTATIONS, number
 from svm_widgets.experiments.settings import SETTING_NAMES
 from svm_widgets.experiments.status import differences, option_title
+from svm_widgets.experiments.stops import STOPS, rounded, stops
 from svm_widgets.kernels import KERNELS
 from svm_widgets.solvers import SELECTION_RULES, SOLVERS
 from svm_widgets.variants import VARIANTS
@@ -26,33 +24,6 @@ if TYPE_CHECKING:
     from svm_widgets.widgets.board import Board
 
 
-@dataclass(frozen=True)
-class Slider:
-    """A slider's usual range, which widens to hold any value set in code."""
-
-    kind: type
-    low: float
-    high: float
-    step: float
-
-    def holding(self, value: float, unit: float) -> dict[str, float]:
-        if self.kind is not widgets.FloatLogSlider:
-            low, high = min(self.low * unit, value), max(self.high * unit, value)
-            return {"min": low, "max": high, "step": self.step * unit}
-        exponent, shift = math.log10(value), round(math.log10(unit))
-        low = min(self.low + shift, math.floor(exponent))
-        return {"min": low, "max": max(self.high + shift, math.ceil(exponent)), "step": self.step}
-
-
-SLIDERS = {
-    "C": Slider(widgets.FloatLogSlider, -2, 3, 0.05),
-    "lam": Slider(widgets.FloatLogSlider, -3, 2, 0.05),
-    "nu": Slider(widgets.FloatSlider, 0.01, 1, 0.01),
-    "epsilon": Slider(widgets.FloatSlider, 0, 1, 0.005),
-    "gamma": Slider(widgets.FloatLogSlider, -2, 2, 0.05),
-    "degree": Slider(widgets.IntSlider, 1, 8, 1),
-    "coef0": Slider(widgets.FloatSlider, -2, 2, 0.1),
-}
 # A menu's tooltip, its choices, and how a choice is worded so that it needs no label beside it.
 MENUS: dict[str, tuple[str, Iterable[str], Callable[[Any], str]]] = {
     "variant": ("Variant", VARIANTS, lambda name: VARIANTS[name].title),
@@ -62,7 +33,7 @@ MENUS: dict[str, tuple[str, Iterable[str], Callable[[Any], str]]] = {
     "notation": ("Notation", NOTATIONS, lambda name: NOTATIONS[name].title),
 }
 MENU_ROW = ("dataset", "variant", "kernel", "selection", "solver", "notation")
-SLIDER_ROW = (*SLIDERS, "fit_intercept", "check")
+SLIDER_ROW = (*STOPS, "fit_intercept", "check")
 CONTROLS = (*MENU_ROW, *SLIDER_ROW, "tools")
 
 
@@ -72,7 +43,7 @@ class Controls:
         self.inputs: dict[str, Input] = {}
         self.menus = kit.row([], "svmw-row", "svmw-menus")
         self.sliders = kit.row([], "svmw-row", "svmw-sliders")
-        self._ranges: dict[str, tuple[object, dict[str, float]]] = {}
+        self._stops: dict[str, tuple[float, ...]] = {}
 
     def draw(self) -> None:
         shown = self._shown()
@@ -102,9 +73,8 @@ class Controls:
             value, (_, choices, title) = self._value(name), MENUS[name]
             choices = dict.fromkeys([*choices, value])
             control.show(value, options=tuple((title(choice), choice) for choice in choices))
-        elif name in SLIDERS:
-            value = self._value(name)
-            control.show(value, description=label, **self._range(name, value, control))
+        elif name in STOPS:
+            self._draw_slider(name, control, label)
         else:
             control.show(
                 bool(self._value(name)), description="Check it" if name == "check" else label
@@ -117,8 +87,8 @@ class Controls:
             control = make(widgets.Dropdown, action=self._load, tooltip="Data set")
         elif name in MENUS:
             control = make(widgets.Dropdown, tooltip=MENUS[name][0])
-        elif name in SLIDERS:
-            control = make(SLIDERS[name].kind, readout_format=".3g")
+        elif name in STOPS:
+            control = make(widgets.SelectionSlider, options=[("", None)])
         elif name == "check":
             control = make(widgets.ToggleButton, tooltip="Lay cvxopt's solution over this one")
         else:
@@ -131,32 +101,20 @@ class Controls:
             return getattr(self.board, name)
         experiment = next(e for e in self.board.study.experiments if e.settings.applies(name))
         value = getattr(experiment.settings, name)
-        if name != "gamma":
-            return value
-        if isinstance(value, str):
-            value = getattr(experiment.trace and experiment.trace.kernel, "gamma", 1.0)
-        return value or 1e-12  # A log slider has no place for 0.
+        if name == "gamma" and isinstance(value, str):
+            return getattr(experiment.trace and experiment.trace.kernel, "gamma", 1.0)
+        return value
 
-    def _range(self, name: str, value: float, control: Input) -> dict[str, float]:
-        """The range stays while it holds the value, so that it never moves under a drag."""
-        history = self.board.study.history
-        plane, limits = self._ranges.get(name, (None, {}))
-        place = math.log10(value) if SLIDERS[name].kind is widgets.FloatLogSlider else value
-        if plane is not history.current.plane or not limits["min"] <= place <= limits["max"]:
-            limits = SLIDERS[name].holding(value, self._unit(name))
-            self._ranges[name] = (history.current.plane, limits)
-        # A slider refuses a minimum above its maximum, even for a moment.
-        order = ("max", "min", "step") if limits["min"] > control.widget.max else limits
-        return {key: limits[key] for key in order}
-
-    def _unit(self, name: str) -> float:
-        """ε is in the target's units, and the kernel's gamma in those of 1/x²."""
-        plane = self.board.study.history.current.plane
-        if name == "epsilon":
-            return float(f"{plane.size[1] / 2.5:.1g}")
-        if name == "gamma":
-            return float(np.clip(25 / plane.size[: 2 - plane.shows_target].max() ** 2, 1e-99, 1e99))
-        return 1
+    def _draw_slider(self, name: str, control: Input, label: str) -> None:
+        """It picks from a list, because a float slider rounds our value and sends it back."""
+        value = rounded(self._value(name))
+        usual = stops(name, self.board.study.history.current.plane)
+        # A value set in code becomes an extra stop, and stays one while the hand moves on.
+        if self._stops.get(name) is not usual or value not in dict(control.widget.options).values():
+            self._stops[name] = usual
+            options = tuple((number(stop), stop) for stop in sorted({*usual, value}))
+            control.show(value, options=options)
+        control.show(value, description=label)
 
     def _draw_datasets(self, control: Input) -> None:
         study = self.board.study
