@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -88,7 +89,7 @@ class Controls:
         elif name in MENUS:
             control = make(widgets.Dropdown, tooltip=MENUS[name][0])
         elif name in STOPS:
-            control = make(widgets.SelectionSlider, options=[("", None)])
+            control = make(widgets.SelectionSlider, options=[("", -math.inf)])
         elif name == "check":
             control = make(widgets.ToggleButton, tooltip="Lay cvxopt's solution over this one")
         else:
