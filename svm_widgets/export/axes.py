@@ -11,6 +11,7 @@ from svm_widgets.export.sheet import Part
 
 _TICK_LENGTH = 6
 _TICK_GAP = 9
+_LABEL_GAP = 5
 _LABEL_PLACES = {"start": (0, "left"), "middle": (0.5, "center"), "end": (1, "right")}
 
 
@@ -38,15 +39,17 @@ def draw_axis(paper: Paper, axis: Part, box: Box) -> None:
     paper.path(x, y, paint.color(axis.color or MUTED))
 
     ink = paint.color(axis.color or MUTED)
+    offset = _pixels(axis.label_offset or "2.5em")
     for place, (_, words) in zip(places, ticks, strict=True):
         if vertical:
             ha = "right" if outward < 0 else "left"
-            paper.text(base + outward * _TICK_GAP, place, words, ink, ha=ha)
+            tick = paper.text(base + outward * _TICK_GAP, place, words, ink, ha=ha)
+            offset = max(offset, _TICK_GAP + paper.width_of(tick) + _LABEL_GAP)
         else:
             paper.text(place, base + outward * (_TICK_GAP + FONT_SIZE / 2), words, ink, ha="center")
 
     share, ha = _LABEL_PLACES[axis.label_location]
-    level = base + outward * _pixels(axis.label_offset or "2.5em")
+    level = base + outward * offset
     x, y = (level, along(share)) if vertical else (along(share), level)
     ink = paint.color(axis.label_color or INK)
     paper.text(x, y, axis.label, ink, ha=ha, va="baseline", rotation=90 * vertical)
