@@ -142,7 +142,7 @@ def conditions(frame: Frame, notation: Notation) -> list[Condition]:
     found = [Condition("∂L/∂w", f"w = Σ {signed} φ(xᵢ){divisor}", _w(frame, notation), True)]
     if dual.balanced:
         balance = units.multiplier * (dual.sign * alpha).sum()
-        holds = abs(balance) <= 1e-9 * size
+        holds = abs(balance) <= 1e-9 * size + 1e-15 * units.multiplier
         found.append(Condition("∂L/∂b", f"Σ {signed} = 0", number(balance, 2), holds))
     edge = standing(frame, notation).edges[0]
     if variant.learns and dual.total is not None:

@@ -69,6 +69,9 @@ def tolerance(frame: Frame) -> float:
     unit = frame.trace.dual.unit
     size = abs(unit(frame.readout)) if callable(unit) else unit
     rounding = 1e-11 * float(np.abs(frame.readout.h).max())
+    if frame.is_last and frame.trace.converged:
+        # On a badly scaled kernel the solver accepts all that it cannot tell from rounding.
+        rounding += 2 * frame.iterate.violation
     return max(frame.trace.model.tol * min(1.0, size), rounding)
 
 

@@ -62,3 +62,15 @@ def test_hovering_the_matrix_draws_that_points_term_on_the_data(notebook):
     output.locator(".svmw-matrix .dot").nth(row).hover()
     notebook.wait_until(f"ex.pointer.hovered == ex.panel('kernel').matrix.points[{row}]")
     notebook.wait_until("ex.panel('data').term.x.size > 2")
+
+
+def test_the_step_view_changes_with_the_kind_of_step(notebook):
+    view = side_view(open_explorer(notebook, "views=['data', 'step']"))
+    for change, words in (
+        ("ex.solver = 'qp'", "No step to draw"),
+        ("ex.update(solver='smo', fit_intercept=False); ex.seek(1)", "It moves alone"),
+        ("ex.fit_intercept = True; ex.seek(1)", "Box and contours of D"),
+    ):
+        notebook.execute(change)
+        view.get_by_text(words).wait_for()
+    assert view.get_by_text("change in D").is_visible()

@@ -51,11 +51,14 @@ def value_axis(scale: bq.Scale) -> bq.Axis:
 
 def fit_axis(axis: bq.Axis, limits: Limits | np.ndarray, label: str, ticks: int) -> None:
     """Set an axis, with exponents if its ticks would otherwise run into the label."""
-    theme.set_axis(axis, limits[0], limits[1], label, ticks)
-    is_long = any(len(f"{abs(tick):.10f}".rstrip("0")) > 5 for tick in axis.tick_values)
-    # Ticks that straddle 0 are round, so that two digits tell them apart.
-    use_exponents = is_long and limits[0] <= 0 <= limits[1]
-    theme.put(axis, tick_format=".1~e" if use_exponents else "~g", tick_labels={0: "0"})
+    low, high = limits
+    values, style = theme.round_ticks(low, high, ticks), "~g"
+    is_long = any(len(f"{value:.10f}".rstrip("0").rstrip(".")) > 5 for value in values)
+    # Ticks that straddle 0 are round enough for two digits. The one at 0 would read 0e+0.
+    if low <= 0 <= high and (is_long or max(-low, high) < 1e-9):
+        values, style = values[values != 0], ".1~e"
+    theme.set_range(axis.scale, low, high)
+    theme.put(axis, label=label, tick_values=values, tick_format=style)
 
 
 def note_mark() -> bq.Label:
@@ -65,6 +68,21 @@ def note_mark() -> bq.Label:
 
 def say(mark: bq.Label, text: str, color: str = theme.MUTED) -> None:
     theme.put(mark, text=np.array([text]), colors=[color])
+
+
+def share_pointer(mark: bq.Scatter, selection: Selection, points: Callable[[], np.ndarray]) -> None:
+    """Report hovers and clicks on `mark`, whose markers stand for `points()`."""
+
+    def point_of(marker: int | None) -> int | None:
+        shown = points()  # A marker can have gone while its event was on the way.
+        return None if marker is None or marker >= len(shown) else int(shown[marker])
+
+    def click(_: bq.Scatter, event: dict) -> None:
+        if (point := point_of(event["data"]["index"])) is not None:
+            selection.click(point)
+
+    mark.observe(lambda change: selection.hover(point_of(change["new"])), "hovered_point")
+    mark.on_element_click(click)
 
 
 class ControlledPanel(Panel):
@@ -121,8 +139,8 @@ class PointChart(ControlledPanel):
         self._xy, self._points = np.empty((0, 2)), np.empty(0, int)
         self._shown = [self._points, self._points]
         self._note = ""
-        self.report_pointer(self.positives, lambda element: self._shown[0][element])
-        self.report_pointer(self.negatives, lambda element: self._shown[1][element])
+        share_pointer(self.positives, selection, lambda: self._shown[0])
+        share_pointer(self.negatives, selection, lambda: self._shown[1])
 
     def build(self, *behind: bq.Mark, front: Sequence[bq.Mark] = (), **margin: int) -> bq.Figure:
         points = (self.positives, self.negatives, self.moved, self.selected)

@@ -20,6 +20,7 @@ from svm_widgets.widgets.panels.annotated import (
     note_mark,
     outlines,
     say,
+    share_pointer,
     write,
 )
 
@@ -75,7 +76,7 @@ class KernelPanel(ControlledPanel):
         self.selected = theme.line(scales, theme.SELECTED)
         # Unseen markers on the diagonal take the pointer.
         self.diagonal = theme.dots(scales, size=150, marker="square", opacities=[0.0], stroke=None)
-        self.report_pointer(self.diagonal, lambda row: self.matrix.points[row])
+        share_pointer(self.diagonal, self.selection, lambda: self.matrix.points)
         marks = [self.image, self.blocks, self.moved, self.selected, self.diagonal]
         figure = theme.figure(marks, [], top=4, bottom=4, left=4, right=4)
         figure.min_aspect_ratio = figure.max_aspect_ratio = 1

@@ -389,6 +389,8 @@ def test_hovering_a_marker_lights_its_point(view):
     panel.highlight(panel.selection.point)
     np.testing.assert_array_equal(xy(panel.selected), xy(panel.negatives)[2:3])
     assert panel.note.text[0].startswith(f"Point {panel.selection.point} ")
+    panel.negatives.hovered_point = N  # Its marker went while the event was on its way.
+    assert panel.selection.point is None
 
 
 @pytest.mark.parametrize("view", ["kkt", "offset", "loss", "kernel"])
