@@ -42,9 +42,9 @@ class Board(SettingTraits, widgets.VBox):
         self.pointer.on_change = self._pointer_changed
         self.keeping = Keeping(self)
         self._depth = 0
-        self._lifetime = Lifetime(self)
         checked = {name: DISPLAY_CHECKS[name](value) for name, value in display_settings.items()}
         widgets.VBox.__init__(self, _view_count=0)
+        self._lifetime = Lifetime(self)
         self.add_class(theme.ROOT_CLASS)
         with self.changing():
             for name, value in checked.items():

@@ -25,7 +25,7 @@ class Lifetime:
         self._cells: set[str | None] = set()
         self._replaced = False
         self._epoch = 0
-        board.observe(lambda _: board.dispatcher.post(self._views_changed), "_view_count")
+        board.observe(self._counted, "_view_count")
 
     def displayed(self) -> None:
         self._epoch += 1
@@ -49,6 +49,11 @@ class Lifetime:
             self.board.pause()
         elif info.cell_id is not None:
             self._cells.discard(info.cell_id)
+
+    def _counted(self, _: object) -> None:
+        # The count is reset while the root is closed, and no view goes then.
+        if self.board.comm is not None:
+            self.board.dispatcher.post(self._views_changed)
 
     def _views_changed(self) -> None:
         board = self.board
