@@ -22,8 +22,8 @@ QUIET_SECONDS = 1.0
 
 # The picture hides while its widget lives. Once that is gone, it hides the error left behind.
 _STYLE = """<style>
-.jp-OutputArea-child:has(.svmw) + .jp-OutputArea-child:has(.svmw-still),
-.jp-OutputArea-child:not(:has(.svmw)):has(+ .jp-OutputArea-child .svmw-still > *) {display: none}
+.jp-OutputArea-child:has(.svmw > *) + .jp-OutputArea-child:has(.svmw-still),
+.jp-OutputArea-child:not(:has(.svmw > *)):has(+ * .svmw-still > *) {display: none}
 </style>"""
 
 # One at a time, so that a notebook full of widgets leaves the other cores to the user.

@@ -95,5 +95,5 @@ def _serve(package: str, module: str, options: list[str], arguments: argparse.Na
 def _compile(_: argparse.Namespace) -> None:
     from svm_widgets.solvers import warm_up
 
-    warm_up()
+    warm_up(large=True)
     print("The solver is compiled.")

@@ -14,7 +14,14 @@ def svm():
     shell = InteractiveShell(config=Config({"HistoryManager": {"enabled": False}}))
     X, y = sw.dataset("moons", n=20)
     df = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "the kind": y, "y": -y})
-    shell.user_ns.update(X=X, y=y, df=df.drop(columns="y"), both=df.drop(columns="the kind"), theirs=SVC(C=7), price=3)
+    shell.user_ns.update(
+        X=X,
+        y=y,
+        df=df.drop(columns="y"),
+        both=df.drop(columns="the kind"),
+        theirs=SVC(C=7),
+        price=3,
+    )
     shell.extension_manager.load_extension("svm_widgets")
     return lambda line: shell.run_line_magic("svm", line)
 
