@@ -15,8 +15,8 @@ def _logarithmic(low: int, high: int) -> list[float]:
 
 
 def _epsilon(plane: Plane) -> list[float]:
-    """From 0 to about half of the targets' range."""
-    reach = plane.size[1] / 2.5
+    """From 0 to about a third of the targets' range."""
+    reach = plane.size[1] / 4
     power = 10.0 ** math.floor(math.log10(reach))
     top = power * next(lead for lead in (1, 2, 5, 10) if lead * power >= reach)
     return [top * share / 100 for share in range(101)]

@@ -73,7 +73,11 @@ def axis(scale: bq.Scale, label: str = "", side: str = "bottom", **traits: Any) 
 def set_axis(axis: bq.Axis, low: float, high: float, label: str, ticks: int = 5) -> None:
     """Fix an axis's range and label, with at most `ticks` ticks at round values."""
     set_range(axis.scale, low, high)
-    put(axis, label=label, tick_values=round_ticks(low, high, ticks))
+    values = round_ticks(low, high, ticks)
+    put(axis, label=label, tick_values=values)
+    if axis.tick_format in ("~g", "~s"):
+        # 20k in place of 20000, which would run into the label.
+        put(axis, tick_format="~s" if np.abs(values).max(initial=0) >= 1e4 else "~g")
 
 
 def round_ticks(low: float, high: float, most: int = 5) -> np.ndarray:

@@ -45,7 +45,7 @@ class Transport:
         study = self.board.study
         (step, phase), last = study.position, study.last_step
         self.scrubber.show(step, max=max(last, 1), disabled=not last)
-        put(self.total, value=f"of {last:,}" + (f" · <b>{phase}</b>" if phase else ""))
+        put(self.total, value=f"of {last}" + (f" · <b>{phase}</b>" if phase else ""))
 
     def draw(self) -> None:
         board, last = self.board, self.board.study.last_step

@@ -36,6 +36,14 @@ def test_every_variant_plays_pauses_steps_and_follows_a_slider(notebook):
             wait_for_change(notebook, part, outline)
 
 
+def test_the_browser_leaves_values_and_the_step_as_the_cell_set_them(notebook):
+    notebook.run(OPEN.format("'sinc', C=3.21, epsilon=0.123") + ".seek(2)\nex")
+    notebook.execute("ex.gamma = 0.77; ex.seek(3)")
+    notebook.settle()
+    assert notebook.value("(ex.C, ex.epsilon, ex.gamma, ex.frame.step)") == (3.21, 0.123, 0.77, 3)
+    assert notebook.output.locator(".svmw-control-C .widget-readout").inner_text() == "3.21"
+
+
 def test_a_point_lights_its_bar_and_a_bar_its_point(notebook):
     output = notebook.run(OPEN.format("'five-points'"))
     lit = 'path.line[style*="stroke: var(--svmw-selected"]'

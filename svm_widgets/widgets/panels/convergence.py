@@ -26,14 +26,14 @@ class ConvergencePanel(Panel):
             {"x": self.gap.cursor.scales["y"], "y": self.gap.cursor.scales["y"]},
             colors=[theme.CHECK, theme.INK],
             text=["primal", "dual"],
-            x=[0.95, 0.95],
+            x=[0.93, 0.93],
             y=[0.92, 0.1],
             align="end",
         )
-        self.axis = theme.axis(scales["y"], "objective", "left")
+        self.axis = theme.axis(scales["y"], "objective", "left", label_offset="56px")
         # The cursor and the step axis are in both figures, so one message moves both.
         marks = [self.objectives, self.names, self.gap.cursor]
-        self.show(theme.figure(marks, [self.gap.step_axis, self.axis]), self.gap.figure)
+        self.show(theme.figure(marks, [self.gap.step_axis, self.axis], left=72), self.gap.figure)
 
     def draw(self, scene: Scene) -> None:
         frame, notation = scene.standing, scene.notation
@@ -41,7 +41,7 @@ class ConvergencePanel(Panel):
             self._drawn = (frame.trace, notation)
             progress = Progress.of(frame.trace, notation)
             low, high = progress.limits
-            theme.set_axis(self.axis, low, high, "objective", ticks=4)
+            theme.set_axis(self.axis, low, high, "objective", ticks=5)
             # A browser gives up on a path with huge coordinates.
             primal = np.minimum(progress.primal, [np.inf, high + 20 * (high - low)])
             put(self.objectives, **theme.paths(primal, progress.dual))
@@ -49,6 +49,6 @@ class ConvergencePanel(Panel):
         self.gap.draw_cursor(frame.step)
         unit = notation.units(frame).objective
         self.headline = (
-            f"primal {number(unit * frame.primal_objective, 4)} − "
-            f"dual {number(unit * frame.dual_objective, 4)} = {number(unit * frame.gap, 2)}"
+            f"primal {number(unit * frame.primal_objective)} − "
+            f"dual {number(unit * frame.dual_objective)} = {number(unit * frame.gap, 2)}"
         )

@@ -27,6 +27,8 @@ class DualsPanel(Panel):
         self._limits = (0.0, 1.0)
 
         scales = theme.scales()
+        # Heights as shares of the plot, which need no update when the axis changes.
+        shares = {"x": scales["x"], "y": theme.scale()}
         # Strips behind the bars that have moved, and then the bars by sign.
         colors = [theme.MOVED, theme.POSITIVE, theme.NEGATIVE]
         self.bars = theme.area(scales, theme.INK, fill_colors=colors, fill_opacities=[0.22, 1, 1])
@@ -35,12 +37,15 @@ class DualsPanel(Panel):
         )
         self.lit = theme.area(scales, theme.SELECTED, 0.2, stroke_width=2)
         self.cap = theme.line(scales, theme.MUTED, line_style="dashed")
-        self.notes = theme.text(scales, theme.MUTED, x_offset=5)
+        self.notes = theme.text(shares, theme.MUTED, x_offset=5)
         self.check = theme.line(scales, theme.CHECK, stroke_width=3)
-        self.axes = [theme.axis(scales["x"], tick_format="d"), theme.axis(scales["y"], side="left")]
+        self.axes = [
+            theme.axis(scales["x"], tick_format="d"),
+            theme.axis(scales["y"], side="left", label_offset="50px"),
+        ]
 
         # Invisible columns of full height take the pointer, so that a bar of height 0 has one too.
-        self.columns = bq.Bars(scales=scales, opacities=[0.0], padding=0.0)
+        self.columns = bq.Bars(scales=shares, opacities=[0.0], padding=0.0)
         self.columns.on_hover(lambda _, event: selection.hover(event["data"]["index"]))
         self.columns.on_element_click(lambda _, event: selection.click(event["data"]["index"]))
         # Bars report no leaving, so the surroundings report the pointer's arrival instead.
@@ -51,7 +56,9 @@ class DualsPanel(Panel):
 
         drawn = [self.lit, self.bars, self.cap, self.check, self.notes, self.names]
         self.show(
-            theme.figure([*drawn, self.surroundings, self.columns], self.axes, right=34, top=17)
+            theme.figure(
+                [*drawn, self.surroundings, self.columns], self.axes, right=34, top=17, left=66
+            )
         )
 
     def draw(self, scene: Scene) -> None:
@@ -102,18 +109,18 @@ class DualsPanel(Panel):
         self._rows, self._limits = rows, (low, high)
 
         up, down = notation.symbols(solved.variant).multipliers
-        theme.set_axis(self.axes[1], low, high, f"{up} − {down}" if paired else up)
+        theme.set_axis(self.axes[1], low, high, f"{up} − {down}" if paired else up, ticks=4)
         theme.set_range(self.axes[0].scale, left, right)
-        ticks = theme.round_ticks(rows[0], rows[-1], 7)
+        ticks = theme.round_ticks(rows[0], rows[-1], 6)
         put(self.axes[0], label="point", tick_values=ticks[ticks % 1 == 0])
-        put(self.columns, x=rows, y=np.full(len(rows), high), base=low)
+        put(self.columns, x=rows, y=np.ones(len(rows)))
 
         ceilings, levels, labels = [], [], []
         if reach.caps is not None and reach.shows_caps:
             cap = notation.cap(solved)
             for side in (1, -1) if paired else (1,):
                 ceilings.append(bars.ceiling(rows, side * reach.caps))
-                levels.append(side * reach.caps[-1])
+                levels.append(round((side * reach.caps[-1] - low) / (high - low), 6))
                 labels.append(("−" if side < 0 else "") + cap if len(cap) == 1 else "cap")
         put(self.cap, **paths(outlines.join(ceilings)))
         put(self.notes, x=np.full(len(levels), right), y=np.array(levels), text=np.array(labels))
