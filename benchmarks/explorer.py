@@ -96,6 +96,7 @@ def first_cell(lab, repeats=3):
         notebook.execute(f"import os; os.environ['NUMBA_CACHE_DIR'] = {empty!r}")
         cold = seconds_to_run(notebook, OPEN.format(""))
         yield row("first cell, empty cache, over those imports", cold / imports, "×", at_most=6)
+        assert notebook.value("len(os.listdir(os.environ['NUMBA_CACHE_DIR']))"), "nothing compiled"
         slowest = notebook.execute(EVERY_CHANGE, "slowest")
         yield row("slowest change of variant or kernel after that", 1000 * slowest, "ms")
 

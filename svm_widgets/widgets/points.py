@@ -11,13 +11,14 @@ from svm_widgets.widgets import theme
 from svm_widgets.widgets.selection import Selection
 
 LONGEST_LABEL = 11
+ROOMY = 70
 
 
 class Points:
     """Two marks, for the positive and the negative class; points with no class use the first."""
 
     def __init__(self, scales: theme.Scales, selection: Selection, size: int) -> None:
-        self.selection = selection
+        self.selection, self.size = selection, size
         self.dataset: Dataset | None = None
         self.plane: Plane | None = None
         self.places = np.empty((0, 2))
@@ -53,7 +54,13 @@ class Points:
         color = theme.MUTED if dataset.classes is None else theme.POSITIVE
         theme.put(self.marks[0], colors=[color])
         for mark, rows in zip(self.marks, members, strict=True):
-            theme.put(mark, x=self.places[rows, 0], y=self.places[rows, 1])
+            x, y = self.places[rows].T
+            theme.put(mark, x=x, y=y, default_size=round(self.size * self.zoom))
+
+    @property
+    def zoom(self) -> float:
+        """Markers and rings shrink as the points get crowded."""
+        return round(float(np.clip(np.sqrt(ROOMY / max(len(self.places), 1)), 0.5, 1.0)), 1)
 
     def key(self) -> list[tuple[str, str]]:
         if self.dataset is None or self.dataset.classes is None:

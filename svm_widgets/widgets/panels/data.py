@@ -87,7 +87,7 @@ class DataPanel(Panel):
         put(self.regions, **paths(*fit.regions, *fit.street))
         put(self.margins, **paths(fit.margins))
         shares = bars.heights(frame, scene.notation) / self._tallest(scene)
-        rings = picture.rings(frame, plane, places, shares, self._zoom)
+        rings = picture.rings(frame, plane, places, shares, self._zoom * self.points.zoom)
         moved = frame.trace.rows[scene.spotlight]
         spotlight = outlines.join([self._circles(moved, radius) for radius in (0.041, 0.046)])
         put(self.badges, **paths(*fit.slack, *rings, spotlight))

@@ -109,7 +109,8 @@ class DualsPanel(Panel):
         self._rows, self._limits = rows, (low, high)
 
         up, down = notation.symbols(solved.variant).multipliers
-        theme.set_axis(self.axes[1], low, high, f"{up} − {down}" if paired else up, ticks=4)
+        most = 4 if len(theme.round_ticks(low, high, 4)) > 1 else 5
+        theme.set_axis(self.axes[1], low, high, f"{up} − {down}" if paired else up, ticks=most)
         theme.set_range(self.axes[0].scale, left, right)
         ticks = theme.round_ticks(rows[0], rows[-1], 6)
         put(self.axes[0], label="point", tick_values=ticks[ticks % 1 == 0])
