@@ -58,8 +58,8 @@ class DataPanel(Panel):
         )
         self.axes = [theme.axis(scales["x"]), theme.axis(scales["y"], side="left")]
 
-        under = [self.regions, self.term, self.canvas, self.margins, self.boundary]
-        over = [self.check, self.badges, *self.points.marks, self.lit, self.names]
+        under = [self.regions, self.term, self.canvas, self.margins, self.badges]
+        over = [*self.points.marks, self.boundary, self.check, self.lit, self.names]
         # Opposite margins add up to the same, so that a square figure has a square plot.
         margins = (24, 6, 22, 40) if compact else (24, 8, 40, 56)
         sides = dict(zip(("top", "right", "bottom", "left"), margins, strict=True))
