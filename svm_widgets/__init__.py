@@ -12,6 +12,8 @@ _HOMES = {
     "datasets": ["DATASETS", "dataset"],
     "experiments.trace": ["Trace", "trace"],
     "experiments.frame": ["Frame"],
+    "experiments.paths": ["Path", "path"],
+    "experiments.searches": ["Search", "search"],
     "widgets": ["VIEWS", "Explorer", "compare", "explore"],
     "extension": ["load_ipython_extension"],
 }

@@ -3,6 +3,6 @@
 from svm_widgets.dual.iterate import Iterate
 from svm_widgets.dual.problem import Dual
 from svm_widgets.dual.readout import Readout, read_out
-from svm_widgets.dual.starts import cold_start, repair, warm_start
+from svm_widgets.dual.starts import cold_start, growth, repair, warm_start
 
-__all__ = ["Dual", "Iterate", "Readout", "cold_start", "read_out", "repair", "warm_start"]
+__all__ = ["Dual", "Iterate", "Readout", "cold_start", "growth", "read_out", "repair", "warm_start"]

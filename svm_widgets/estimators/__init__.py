@@ -1,5 +1,6 @@
 """scikit-learn's interface to the variants."""
 
+import copy
 from typing import Any
 
 from svm_widgets.errors import choose
@@ -25,6 +26,21 @@ def make_model(variant: str, **settings: Any) -> KernelMachine:
     return cls(**{**own, **declared.fixed})
 
 
+def fresh_copy(model: Any) -> KernelMachine:
+    """An unfitted estimator with the settings of `model`, which may be a variant's name."""
+    if isinstance(model, str):
+        return make_model(model)
+    if not isinstance(model, KernelMachine):
+        raise ValueError(
+            f"This needs an estimator of svm_widgets, not {type(model).__name__}; "
+            "pass one such as sw.SVC(), with X already preprocessed."
+        )
+    # scikit-learn's clone would inspect the signature three times, and copy a selection rule.
+    fresh = type(model)(**{name: getattr(model, name) for name in model.__dataclass_fields__})
+    fresh.random_state = copy.deepcopy(model.random_state)
+    return fresh
+
+
 __all__ = [
     "ESTIMATORS",
     "LSSVC",
@@ -36,5 +52,6 @@ __all__ = [
     "NuSVC",
     "NuSVR",
     "OneClassSVM",
+    "fresh_copy",
     "make_model",
 ]

@@ -18,7 +18,7 @@ from svm_widgets.errors import choose
 from svm_widgets.estimators import inputs
 from svm_widgets.estimators.kernel_choice import make_kernel
 from svm_widgets.estimators.parameters import check_settings, seed_of
-from svm_widgets.estimators.problems import Problem, Split
+from svm_widgets.estimators.problems import Problem, Problems, Split
 from svm_widgets.kernels import Linear
 from svm_widgets.kernels.threads import thread_count
 from svm_widgets.solvers import Settings, Solution, progress_bar
@@ -102,7 +102,7 @@ class KernelMachine(BaseEstimator):
         raise AssertionError("A known loss picks a variant.")
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Train on the rows of X. If that fails or is interrupted, the estimator stays as it was."""
+        """Train on the rows of X. If that fails or is interrupted, nothing changes."""
         with self._all_or_nothing():
             X, problems = self._pose(X, y, sample_weight)
             fits = []
@@ -124,8 +124,8 @@ class KernelMachine(BaseEstimator):
             self.__dict__ = before
             raise
 
-    def _pose(self, X: Any, y: Any, sample_weight: Any) -> tuple[Points, Iterator[Problem]]:
-        """Check the input and set up the problems, each only when its turn comes."""
+    def _pose(self, X: Any, y: Any, sample_weight: Any) -> tuple[Points, Problems]:
+        """Check the input and pose the problems."""
         variant = self.variant
         check_settings(self, variant.fixed)
         X = inputs.check_points(self, X, fitting=True)
@@ -143,7 +143,12 @@ class KernelMachine(BaseEstimator):
         parameters = {name: float(getattr(self, name)) for name in variant.parameters}
         max_steps = None if self.max_iter < 0 else int(self.max_iter)
         settings = Settings(
-            self.solver, self.selection, float(self.tol), max_steps, seed_of(self.random_state)
+            self.solver,
+            self.selection,
+            float(self.tol),
+            max_steps,
+            seed_of(self.random_state),
+            self.cache_size * 2**20,
         )
         threads = thread_count(self.n_jobs)
 
@@ -165,7 +170,7 @@ class KernelMachine(BaseEstimator):
                 context,
             )
 
-        return X, map(problem, splits)
+        return X, Problems(splits, problem)
 
     def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
         """Each row's full weight, and the problems. Rows of weight 0 are in none of them."""
@@ -190,7 +195,7 @@ class KernelMachine(BaseEstimator):
         def one_or_all(values: list[Any], collect: Callable[[list[Any]], Any] = np.array) -> Any:
             return values[0] if len(fits) == 1 else collect(values)
 
-        support, self._coefficients, signs = self._lay_out(fits)
+        (support, self._coefficients), signs = self._lay_out(fits), self._orientation
         self._basis = self._kernel.basis(X, support)
         offsets = signs * np.array([fit.decision.offset for fit in fits])
         self._decision = fits[0].decision._replace(offset=offsets[:, None])
@@ -211,12 +216,17 @@ class KernelMachine(BaseEstimator):
         for name in fits[0].learnt:
             setattr(self, f"{name}_", one_or_all([fit.learnt[name] for fit in fits]))
 
-    def _lay_out(self, fits: list[Fit]) -> tuple[Indices, Floats, float]:
-        """The support rows, their coefficients as `dual_coef_` has them, and the sign of those."""
+    def _lay_out(self, fits: list[Fit]) -> tuple[Indices, Floats]:
+        """The support rows, and their coefficients as `dual_coef_` has them."""
         (fit,) = fits
         used = fit.coefficients.nonzero()[0]
         self.n_support_ = np.array([len(used)], np.int32)
-        return fit.split.rows[used], fit.coefficients[used][None], 1.0
+        return fit.split.rows[used], fit.coefficients[used][None]
+
+    @property
+    def _orientation(self) -> float:
+        """The sign with which each problem's f is reported."""
+        return 1.0
 
     def _per_problem(self, apply: Callable[[Points, Floats], Floats]) -> Floats:
         """apply(support vectors, coefficients), which is linear in the latter, for each problem."""
@@ -230,6 +240,13 @@ class KernelMachine(BaseEstimator):
         kernel, threads = self._kernel, thread_count(self.n_jobs)
         g = self._per_problem(lambda basis, weights: kernel.expand(X, basis, weights, threads))
         return self._decision(g, lambda: kernel.diagonal(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Each row's class, or its f(x), or +1 inside the learnt region and -1 outside."""
+        return self._predictions(self._decide(X))
+
+    def _predictions(self, decisions: Floats) -> np.ndarray:
+        raise NotImplementedError
 
     @property
     def coef_(self) -> Floats:

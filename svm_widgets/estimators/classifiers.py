@@ -77,9 +77,10 @@ class Classifier(ClassifierMixin, KernelMachine):
             raise ValueError(f"class_weight={self.class_weight!r} is not valid; use numbers >= 0.")
         return factors
 
-    def _lay_out(self, fits: list[Fit]) -> tuple[Indices, Floats, float]:
-        """As in scikit-learn: support vectors class by class, and in a duel the first is positive."""
-        codes, count = vars(self).pop("_codes"), len(self.classes_)
+    def _lay_out(self, fits: list[Fit]) -> tuple[Indices, Floats]:
+        """scikit-learn's: support vectors class by class, and a duel's first class positive."""
+        codes, count = self._codes, len(self.classes_)
+        del self._codes
         table = np.zeros((count - 1 if self._duels else len(fits), len(codes)))
         if self._duels:
             for (a, b), fit in zip(itertools.combinations(range(count), 2), fits, strict=True):
@@ -87,10 +88,14 @@ class Classifier(ClassifierMixin, KernelMachine):
         else:
             for row, fit in zip(table, fits, strict=True):
                 row[fit.split.rows] = fit.coefficients
-        used = table.any(axis=0).nonzero()[0]
+        used = np.flatnonzero(table.any(axis=0))
         support = used[codes[used].argsort(kind="stable")]
         self.n_support_ = np.bincount(codes[used], minlength=count).astype(np.int32)
-        return support, table[:, support], -1.0 if self._duels else 1.0
+        return support, table[:, support]
+
+    @property
+    def _orientation(self) -> float:
+        return -1.0 if self._duels else 1.0
 
     def _adopt(self, X: Points, fits: list[Fit]) -> None:
         super()._adopt(X, fits)
@@ -127,11 +132,8 @@ class Classifier(ClassifierMixin, KernelMachine):
             return decisions[0]
         return decisions.T if self.decision_function_shape == "ovo" else self._scores(decisions)
 
-    def predict(self, X: Any) -> np.ndarray:
+    def _predictions(self, decisions: Floats) -> np.ndarray:
         """The class with the highest score. Decision values break ties between votes."""
-        return self._labels(self._decide(X))
-
-    def _labels(self, decisions: Floats) -> np.ndarray:
         if len(decisions) == 1:
             return self.classes_[(decisions[0] > 0).astype(np.intp)]
         return self.classes_[self._scores(decisions).argmax(axis=1)]
@@ -148,7 +150,7 @@ def _classes_of(y: np.ndarray) -> np.ndarray:
     classes = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
     if y.dtype.kind == "f" and (classes % 1).any():
         raise ValueError(
-            f"Unknown label type: continuous. y holds values such as {classes[classes % 1 != 0][0]:g}; "
+            f"Unknown label type: continuous. y holds {classes[classes % 1 != 0][0]:g}; "
             "use SVR to predict a quantity, or whole numbers or text for classes."
         )
     return classes

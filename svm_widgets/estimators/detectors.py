@@ -38,9 +38,8 @@ class Detector(OutlierMixin, KernelMachine):
         """The decision function before `offset_` is taken off; higher is more normal."""
         return self.decision_function(X) + self.offset_
 
-    def predict(self, X: Any) -> np.ndarray:
-        """+1 inside the region or on its edge, and -1 outside."""
-        return np.where(self.decision_function(X) >= 0, 1, -1)
+    def _predictions(self, decisions: Floats) -> np.ndarray:
+        return np.where(decisions[0] >= 0, 1, -1)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

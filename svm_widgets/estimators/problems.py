@@ -1,8 +1,11 @@
 """The dual problems that one fit consists of: one, or several for more than two classes."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.dual import Dual, Readout
@@ -44,6 +47,16 @@ class Problem:
         sample = Sample(self.split.y, self.weight, self.gram.diagonal, self.intercept)
         return self.variant.dual(sample, **self.parameters)
 
+    def with_parameter(self, name: str, value: float) -> "Problem":
+        """The problem with the named setting, if any, changed. All but `gamma` keep K."""
+        if not name:
+            return self
+        if name == "gamma":
+            return replace(self, kernel=replace(self.kernel, gamma=value))  # type: ignore[type-var]
+        changed = replace(self, parameters={**self.parameters, name: value})
+        changed.gram = self.gram
+        return changed
+
     def solve(self, **options: Any) -> Solution:
         """Solve it with the `options` of `solvers.solve`, or raise `Unsolvable`."""
         try:
@@ -69,6 +82,30 @@ class Problem:
             return offset
         shift = self.kernel.origin_shift(self.X, readout.iterate.beta)
         return offset + self.variant.coefficient_scale(readout) * shift
+
+
+@dataclass(frozen=True, eq=False)
+class Problems:
+    """All problems of a fit. Each is set up only when its turn comes, to save memory."""
+
+    splits: list[Split]
+    set_up: Callable[[Split], Problem]
+
+    def __iter__(self) -> Iterator[Problem]:
+        return map(self.set_up, self.splits)
+
+    def position_of(self, classes: Any) -> int:
+        """Which problem is between two `classes`, or one against the rest. None is the first."""
+        if classes is None:
+            return 0
+        wanted = list(classes) if np.ndim(classes) else [classes]
+        for position, (_, _, own) in enumerate(self.splits):
+            if len(own) == len(wanted) and all(label in wanted for label in own):
+                return position
+        choices = ", ".join(str(split.classes) for split in self.splits[:10] if split.classes)
+        raise ValueError(
+            f"classes={classes!r} names no problem of this fit; use {choices or None}."
+        )
 
 
 def _lacks_margin(readout: Readout) -> bool:

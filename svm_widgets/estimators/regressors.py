@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from sklearn.base import RegressorMixin
 
 from svm_widgets.arrays import Floats
@@ -21,9 +22,8 @@ class Regressor(RegressorMixin, KernelMachine):
         rows = weight.nonzero()[0]
         return weight, [Split(rows, targets[rows])]
 
-    def predict(self, X: Any) -> Floats:
-        """f(x) for each row of X."""
-        return self._decide(X)[0]
+    def _predictions(self, decisions: Floats) -> np.ndarray:
+        return decisions[0]
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

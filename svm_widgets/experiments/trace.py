@@ -10,22 +10,21 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
-from sklearn.base import clone
 
 from svm_widgets.arrays import Floats, Indices, Points
-from svm_widgets.dual import Iterate, cold_start, read_out
+from svm_widgets.dual import Iterate, Readout, cold_start, read_out
 from svm_widgets.errors import Unsolvable
-from svm_widgets.estimators import KernelMachine, make_model
+from svm_widgets.estimators import KernelMachine, fresh_copy
 from svm_widgets.estimators.base import Fit
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.experiments.frame import Frame
 from svm_widgets.solvers import Solution, StepLog, plan_step
 from svm_widgets.solvers.log import KINDS
+from svm_widgets.solvers.solve import MOST_STEPS
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_STEPS = 50_000_000
 MAX_TABLE_CELLS = 200_000_000
 # Up to this many points, g is cheaper to compute afresh than to update.
 SMALL = 1500
@@ -47,34 +46,20 @@ def trace(
     `model` is an estimator or a variant's name. With more than two classes, `classes` picks the
     problem: two labels for one-vs-one, or one for one-vs-rest. By default it is the first.
     """
-    model = make_model(model) if isinstance(model, str) else model
-    if not isinstance(model, KernelMachine):
+    model = fresh_copy(model)
+    if isinstance(model.max_iter, int) and model.max_iter > MOST_STEPS:
         raise ValueError(
-            f"A trace needs an estimator of svm_widgets, not {type(model).__name__}; "
-            "pass one such as sw.SVC(), with X already preprocessed."
+            f"A trace holds at most {MOST_STEPS:,} steps; lower max_iter={model.max_iter:,}."
         )
-    if isinstance(model.max_iter, int) and model.max_iter > MAX_STEPS:
-        raise ValueError(
-            f"A trace holds at most {MAX_STEPS:,} steps; lower max_iter={model.max_iter:,}."
-        )
-    model = clone(model)
     X, problems = model._pose(X, y, sample_weight)
-    wanted = None if classes is None else list(classes) if np.ndim(classes) else [classes]
-    fits, recorded = [], None
-    for problem in problems:
-        own = problem.split.classes
-        is_wanted = wanted is None or (len(wanted) == len(own) and all(c in own for c in wanted))
-        log = StepLog() if recorded is None and is_wanted else None
-        solution = problem.solve(log=log)
-        if log is not None:
-            recorded = len(fits), problem, solution, log
+    position = problems.position_of(classes)
+    fits, log = [], StepLog()
+    for k, problem in enumerate(problems):
+        solution = problem.solve(log=log if k == position else None)
         fits.append(Fit.of(problem, solution))
-    if recorded is None:
-        choices = ", ".join(str(fit.split.classes) for fit in fits[:10] if fit.split.classes)
-        raise ValueError(
-            f"classes={classes!r} names no problem of this fit; use {choices or None}."
-        )
-    return Trace(model, X, fits, *recorded)
+        if k == position:
+            traced = problem, solution
+    return Trace(model, X, fits, position, *traced, log)
 
 
 class Trace(Sequence[Frame]):
@@ -129,12 +114,18 @@ class Trace(Sequence[Frame]):
         if isinstance(step, slice):
             return [self[t] for t in range(len(self))[step]]
         step = self._checked(step)
-        iterate = self.iterate(step)
-        is_last = step == len(self) - 1
-        readout = replace(self._solution.readout, iterate=iterate) if is_last else read_out(iterate)
+        readout = self._last if step == len(self) - 1 else read_out(self.iterate(step))
         moved = self._steps.variables[self._ends[max(step - 1, 0)] : self._ends[step]]
         kind = KINDS[self._steps.kinds[step - 1] if step else 0]
         return Frame(self, step, kind, tuple(moved.tolist()), readout)
+
+    @cached_property
+    def _last(self) -> Readout:
+        """The fitted model's offsets, with g in float64 even if the solver did without."""
+        fitted = self._solution.readout
+        if not self._solution.travel:
+            return fitted
+        return replace(read_out(self.iterate(-1)), b=fitted.b, mu=fitted.mu)
 
     def _checked(self, step: int) -> int:
         if not -len(self) <= operator.index(step) < len(self):
@@ -181,7 +172,7 @@ class Trace(Sequence[Frame]):
             ]
         else:
             iterates = [self._checkpoints.setdefault(t, self.iterate(t)) for t in steps.tolist()]
-        readouts = [*map(read_out, iterates[:-1]), self._solution.readout]
+        readouts = [*map(read_out, iterates[:-1]), self._last]
         return History(steps, *np.array([self.variant.objectives(r) for r in readouts]).T)
 
     def _own_basis(self) -> tuple[Points, Points]:
@@ -201,7 +192,7 @@ class Trace(Sequence[Frame]):
         if len(steps) * len(self.y) > MAX_TABLE_CELLS:
             raise ValueError(
                 f"A table of {len(steps):,} steps on {len(self.y):,} points would take too long; "
-                f"pass at most {MAX_TABLE_CELLS // len(self.y):,}, such as steps=trace.history().steps."
+                f"pass at most {MAX_TABLE_CELLS // len(self.y):,}, such as trace.history().steps."
             )
         fields = ["step", "kind", "moved", "primal_objective", "dual_objective", "gap", "violation"]
         fields += ["intercept", "w_norm", *filter(None, [self.variant.learns])]

@@ -69,31 +69,30 @@ class Formula(Kernel):
     def prepare(self, sets: list[Points], dtype: Any = np.float64) -> tuple[Form, list[Operand]]:
         """The fastest safe way to compute this kernel between sets[0] and any of the sets."""
         form, (n, d) = self.form, sets[0].shape
-        large = n * sets[-1].shape[0] * d > SMALL_JOB
-        skips_zeros = large and form.metric != tiles.MANHATTAN and _mostly_zero(sets[0])
-        if skips_zeros or any(map(sp.issparse, sets)):
-            sets = [_compressed(X) for X in sets]
-        elif self.is_radial and large and (dtype is np.float32 or (self.name == "rbf" and d > 3)):
+        is_large = n * sets[-1].shape[0] * d > SMALL_JOB
+        tries_dot = is_large and self.name == "rbf" and d > 3
+        if any(map(sp.issparse, sets)) or (is_large and self.skips_zeros(sets[0])):
+            sets = near = [compressed(X) for X in sets]
+        elif tries_dot or (self.is_radial and dtype is np.float32):
             centre = np.einsum("ij->j", sets[0]) / n
-            sets = [X - centre for X in sets]
-        if self.name == "rbf" and large and d > 3:
-            norms = [squared_norms(X) for X in sets]
+            near = [np.subtract(X, centre, out=np.empty(X.shape, dtype)) for X in sets]
+            sets = near if dtype is np.float32 else sets
+        if tries_dot:
+            norms = [squared_norms(X) for X in near]
             if self.gamma * norms[0].max() <= SAFE_NORM[dtype]:
-                operands = [
-                    Operand.of(X, -norm / 2, dtype) for X, norm in zip(sets, norms, strict=True)
-                ]
+                operands = [Operand.of(X, -r / 2, dtype) for X, r in zip(near, norms, strict=True)]
                 return Form(tiles.DOT, tiles.EXP2, -2 * form.scale), operands
         return form, [Operand.of(X, None, dtype) for X in sets]
 
+    def skips_zeros(self, X: Points) -> bool:
+        """Whether dense points have so many zeros that the sparse loop is faster."""
+        if sp.issparse(X) or X.shape[1] < 32 or self.name == "laplacian":
+            return False
+        sample = X[:: 1 + len(X) // 64]
+        return bool(np.count_nonzero(sample) < (1 - MOSTLY_ZERO) * sample.size)
 
-def _mostly_zero(X: Points) -> bool:
-    if sp.issparse(X) or X.shape[1] < 32:
-        return False
-    sample = X[:: 1 + len(X) // 64]
-    return bool(np.count_nonzero(sample) < (1 - MOSTLY_ZERO) * sample.size)
 
-
-def _compressed(X: Points) -> Points:
+def compressed(X: Points) -> Points:
     if sp.issparse(X):
         return X
     # SciPy's own conversion goes through coordinates and takes several times as long.
@@ -106,20 +105,31 @@ class FormulaGram(Gram):
     """Computes kernel values as they are needed, which is faster than fetching kept ones."""
 
     def __init__(self, kernel: Formula, X: Points, threads: int, dtype: Any = np.float64) -> None:
+        if X.shape[0] ** 2 * X.shape[1] > SMALL_JOB and kernel.skips_zeros(X):
+            X = compressed(X)
         self.kernel, self.X, self.threads = kernel, X, threads
         self.diagonal = kernel.diagonal(X)
         self.precision = float(np.finfo(dtype).eps)
         self.known_semidefinite = kernel.is_radial or (
             kernel.name != "sigmoid" and kernel.coef0 >= 0
         )
-        self.form, (self.points,) = kernel.prepare([X], dtype)
+        self.dtype = dtype
+
+    @cached_property
+    def prepared(self) -> tuple[Form, Operand]:
+        form, (points,) = self.kernel.prepare([self.X], self.dtype)
+        return form, points
 
     def fill_block(self, rows: Indices, out: Floats) -> None:
-        evaluate(self.form, self.points, rows, self.points, rows, self.threads, out=out)
+        self.fill_rows(rows, rows, out)
+
+    def fill_rows(self, rows: Indices, columns: Indices, out: np.ndarray) -> None:
+        form, points = self.prepared
+        evaluate(form, points, columns, points, rows, self.threads, out=out)
 
     def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
-        points, weights = self.points, coefficients[None]
-        out = evaluate(self.form, points, targets, points, sources, self.threads, weights)
+        (form, points), weights = self.prepared, coefficients[None]
+        out = evaluate(form, points, targets, points, sources, self.threads, weights)
         return out[0, : len(targets)]
 
     @cached_property
@@ -129,10 +139,10 @@ class FormulaGram(Gram):
 
     @cached_property
     def error(self) -> Floats:
-        kernel, points = self.kernel, self.points
+        kernel, (form, points) = self.kernel, self.prepared
         if not kernel.is_radial:
-            return 2 * self.form.degree * self.precision * self.norms
-        if self.form.metric == tiles.DOT:
+            return 2 * form.degree * self.precision * self.norms
+        if form.metric == tiles.DOT:
             return self.precision * (1 - 2 * kernel.gamma * points.terms)
         # With differences, only the rounding of the points themselves loses digits.
         size = np.sqrt(squared_norms(self.X if points.dense is None else points.dense))

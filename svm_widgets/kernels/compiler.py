@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numba.extending
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = (
@@ -27,11 +28,16 @@ def jit(function: Callable[..., Any]) -> Any:
     SystemError when it interrupts a call that returns arrays.
     """
     function.__qualname__ += f"_{DIGEST}"
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No folder is writable.
         return numba.njit(**options)(function)
+
+
+def intrinsic(definition: Callable[..., Any]) -> Any:
+    """Numba's decorator, whose stubs do not drop the typing context from the arguments."""
+    return numba.extending.intrinsic(definition)
 
 
 def is_ready(function: Any) -> bool:

@@ -51,7 +51,8 @@ def _plain(array: np.ndarray, dtype: Any) -> np.ndarray:
 
 def squared_norms(X: Points) -> Floats:
     if sp.issparse(X):
-        return np.asarray(X.multiply(X).sum(axis=1)).ravel()
+        sums = np.add.reduceat(np.append(X.data**2, 0.0), X.indptr[:-1])
+        return np.where(np.diff(X.indptr) > 0, sums, 0.0)
     return np.einsum("ij,ij->i", X, X)
 
 

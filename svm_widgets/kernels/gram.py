@@ -58,6 +58,11 @@ class Gram(ABC):
         """All of K, with padded rows. For small problems, which may be solved many times over."""
         return self.padded_block(np.arange(len(self)))
 
+    def forget(self) -> None:
+        """Free whatever can be computed again."""
+        for name in ("whole", "rough", "prepared"):
+            vars(self).pop(name, None)
+
     def times(self, beta: Floats) -> Floats:
         """K @ beta."""
         support = beta.nonzero()[0]

@@ -15,7 +15,9 @@ import numpy as np
 from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from svm_widgets.kernels.compiler import intrinsic
 
 # Four strips of running sums must fit in the registers, with room to spare.
 STRIP_BYTES = 256 if binding.get_host_cpu_features().get("avx512f") else 64

@@ -4,42 +4,42 @@ import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.kernels.compiler import jit
-from svm_widgets.solvers.table import ALONE, ALPHA, CURVATURE, OFFSET, RIDGE, ROWS, UPPER, G
+from svm_widgets.kernels.strips import LANES, largest, load, maximum, spread, store
+from svm_widgets.solvers.table import ALONE, ALPHA, CURVATURE, OFFSET, RIDGE, ROWS, G, is_free
 
-BINS = 512
+BINS, SAMPLE = 256, 1024
 
 
 @jit
-def score(
-    cells: Floats, active: Indices, n_lanes: int, pairs: Indices, scores: Floats, lanes: np.ndarray
-) -> float:
-    """For each active point, the violation of the worst pair that it is in, and in which lane.
+def score(cells: Floats, asleep: Floats, n_lanes: int, pairs: Indices, scores: Floats) -> float:
+    """Give each move the violation of the worst pair that it is in, and return the largest.
 
-    A negative score says how far a point is from taking part in any step. Returns the largest.
+    scores[lane] is for a lane's moves, and scores[-1] for each point's best. A negative score says
+    how far a point is from taking part in any step. asleep[0] is -inf for points to leave out.
     """
-    steepest, partner = np.full(4, -np.inf), np.full(4, -np.inf)
     for lane in range(n_lanes):
-        direction, best = 1.0 - 2 * (lane % 2), -np.inf
-        for k in range(len(active)):
-            i = np.uintp(active[k])
-            rate = cells[OFFSET + lane, i] - direction * cells[G, i]
-            if rate > best:
-                best = rate
-        steepest[lane] = best
+        direction, best = 1.0 - 2 * (lane % 2), spread(-np.inf, cells)
+        for i in range(0, cells.shape[1], LANES):
+            rate = (
+                load(cells, OFFSET + lane, i) - direction * load(cells, G, i) + load(asleep, 0, i)
+            )
+            store(scores, lane, i, rate)
+            best = maximum(rate, best)
+        scores[-1, lane] = largest(best)
+    steepest = (scores[-1, 0], scores[-1, 1], scores[-1, 2], scores[-1, 3])
     violation = 0.0
-    for p in range(len(pairs)):
-        first, second = pairs[p, 0], pairs[p, 1]
-        partner[first] = max(partner[first], 0.0 if second == ALONE else steepest[second])
-        if second != ALONE:
-            partner[second] = max(partner[second], steepest[first])
-        violation = max(violation, steepest[first] + partner[first])
-    for k in range(len(active)):
-        i, best, best_lane = np.uintp(active[k]), -np.inf, 0
-        for lane in range(n_lanes):
-            value = cells[OFFSET + lane, i] - (1.0 - 2 * (lane % 2)) * cells[G, i] + partner[lane]
-            best_lane = lane if value > best else best_lane
-            best = value if value > best else best
-        scores[k], lanes[k] = best, best_lane
+    for lane in range(n_lanes):
+        partner = -np.inf
+        for p in range(len(pairs)):
+            for side in range(2):
+                if pairs[p, side] == lane:
+                    other = pairs[p, 1 - side]
+                    partner = max(partner, 0.0 if other == ALONE else steepest[other])
+        violation = max(violation, steepest[lane] + partner)
+        for i in range(0, cells.shape[1], LANES):
+            value = load(scores, lane, i) + partner
+            store(scores, lane, i, value)
+            store(scores, n_lanes, i, maximum(value, load(scores, n_lanes, i)) if lane else value)
     return violation
 
 
@@ -48,57 +48,58 @@ def choose(
     cells: Floats,
     active: Indices,
     scores: Floats,
-    lanes: np.ndarray,
-    n_lanes: int,
     violation: float,
     previous: Indices,
-    size: int,
+    most_kept: int,
+    breadth: float,
     taken: np.ndarray,
+    candidates: Indices,
+    counts: Indices,
     chosen: Indices,
 ) -> int:
-    """Fill `chosen` with the worst violators of each lane, then free points of the last block.
+    """Fill `chosen` with violators of each lane, then free points of the last block.
 
-    A histogram of the scores finds the worst without a sort. `taken` is all False between calls.
+    The very worst violators tend to be neighbours, which a few steps cure together. So each lane
+    takes its worst, and an even spread of the `breadth` times as many as it has room for.
+    `taken` is all False between calls.
     """
-    kept = 0
+    kept = count = 0
     for i in previous:
-        is_free = (0 < cells[ALPHA, i] < cells[UPPER, i]) or (
-            0 < cells[ALPHA + 1, i] < cells[UPPER + 1, i]
-        )
-        if is_free and kept < size // 2:
-            taken[i] = True
-            previous[kept] = i
+        if kept < most_kept and is_free(cells, i):
+            taken[i], previous[kept] = True, i
             kept += 1
 
-    counts = np.zeros((n_lanes, BINS + 1), np.intp)
-    per_score = BINS / violation
-    for k in range(len(active)):
-        if scores[k] > 0 and not taken[active[k]]:
-            counts[lanes[k], int(scores[k] * per_score)] += 1
-    # Each lane takes all bins above its cut, and an evenly spread share of the cut's own bin.
-    cuts, shares, credit = np.zeros(n_lanes, np.intp), np.ones(n_lanes), np.full(n_lanes, 0.5)
+    n_lanes, stride = len(scores) - 1, 1 + len(active) // SAMPLE
     for lane in range(n_lanes):
-        room = (size - kept) // n_lanes - 1
-        for cut in range(BINS, -1, -1):
-            if counts[lane, cut] > room:
-                cuts[lane], shares[lane] = cut, room / counts[lane, cut]
-                break
-            room -= counts[lane, cut]
+        room = (len(chosen) - kept - count) // (n_lanes - lane)
+        # A histogram of a sample finds the score to cut at, without a sort.
+        for cut in range(BINS + 1):
+            counts[cut] = 0
+        for k in range(0, len(active), stride):
+            if scores[lane, active[k]] > 0 and not taken[active[k]]:
+                counts[int(scores[lane, active[k]] / violation * BINS)] += stride
+        cut, above = BINS, counts[BINS]
+        while cut > 0 and above < breadth * room:
+            cut -= 1
+            above += counts[cut]
 
-    count = 0
-    for k in range(len(active)):
-        lane = lanes[k]
-        if scores[k] > 0 and int(scores[k] * per_score) >= cuts[lane] and not taken[active[k]]:
-            if int(scores[k] * per_score) == cuts[lane]:
-                credit[lane] += shares[lane]
-                if credit[lane] < 1:
-                    continue
-                credit[lane] -= 1
-            chosen[count] = active[k]
+        found, worst, level = 0, 0, violation * cut / BINS * (1 - 1e-9)
+        for k in range(len(active)):
+            i = np.uintp(active[k])
+            candidates[found] = i
+            found += (scores[lane, i] > level) & (not taken[i])
+        for k in range(found):
+            if scores[lane, candidates[k]] > scores[lane, candidates[worst]]:
+                worst = k
+        for k in range(min(found, room)):
+            i = candidates[(worst + k * found // min(found, room)) % found]
+            taken[i], chosen[count] = True, i
             count += 1
+
     for k in range(kept):
-        taken[previous[k]] = False
         chosen[count + k] = previous[k]
+    for k in range(count + kept):
+        taken[chosen[k]] = False
     return count + kept
 
 
@@ -127,3 +128,9 @@ def copy_back(cells: Floats, chosen: Indices, block: Floats, moved: Indices, shi
         for row in range(OFFSET, ROWS):
             cells[row, i] = block[row, k]
     return count
+
+
+@jit
+def add_at(values: Floats, where: Indices, changes: Floats) -> None:
+    for k in range(len(where)):
+        values[np.uintp(where[k])] += changes[k]

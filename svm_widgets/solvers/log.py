@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Indices
+from svm_widgets.arrays import Floats
 
 Kind = Literal["start", "pair", "single", "newton", "qp"]
 KINDS: tuple[Kind, ...] = ("start", "pair", "single", "newton", "qp")
@@ -14,16 +14,16 @@ class Steps(NamedTuple):
     """A run of steps. `variables` and `values` hold `sizes[t]` entries for step t, in order."""
 
     kinds: np.ndarray
-    sizes: Indices
+    sizes: np.ndarray
     gains: Floats
     """By how much each step lowered D."""
-    variables: Indices
+    variables: np.ndarray
     values: Floats
 
     def first(self, count: int) -> "Steps":
         end = int(self.sizes[:count].sum())
-        per_step = (column[:count] for column in self[:3])
-        return Steps(*per_step, self.variables[:end], self.values[:end])  # type: ignore[call-arg]
+        kinds, sizes, gains = (column[:count] for column in self[:3])
+        return Steps(kinds, sizes, gains, self.variables[:end], self.values[:end])
 
 
 class StepLog:

@@ -14,7 +14,9 @@ from svm_widgets.solvers.table import ROWS, G, Table, rounding_level
 
 # Updates to g add rounding error, so a long solve is checked against a fresh product.
 STEPS_BEFORE_DRIFT = 5000
-PATIENCE = 2000
+MOST_REFUSALS = 2000
+# Up to this many points are one block. The textbook settings keep to one block for longer.
+ONE_BLOCK, TEXTBOOK_ONE_BLOCK = 600, 1500
 
 
 class Method:
@@ -73,9 +75,15 @@ class Steered(Method):
                 return
             obstacle = self.step()
             refusals = refusals + 1 if obstacle else 0
-            if refusals == PATIENCE:
+            if refusals == MOST_REFUSALS:
                 self.obstacle = obstacle
                 return
+
+    def finish(self, threshold: float) -> None:
+        if self.table.n <= ONE_BLOCK and not self.obstacle:
+            method = OneBlock(self.table, self.gram, self.stepper)
+            method.finish(threshold)
+            self.violation = method.violation
 
     def _iterate(self) -> Iterate:
         return Iterate(self.dual, self.gram, self.table.alpha(), self.table.g.copy())

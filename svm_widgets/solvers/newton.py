@@ -18,6 +18,8 @@ from svm_widgets.solvers.table import ALPHA, CURVATURE, LINEAR, RIDGE, UPPER, G,
 VALUE, LOW, HIGH, DOWNHILL, SIGN, Z, DELTA, G_CHANGE = range(8)
 POINT, SLOT, GROUP = range(3)
 WORK_ROWS, INDEX_ROWS, EXTRA_COLUMNS = 8, 3, 3
+# Holding a variable costs about size² operations, and a round must end soon enough for Ctrl-C.
+LONGEST_ROUND = 10**9
 
 
 @jit
@@ -78,7 +80,7 @@ def newton_round(
     """Take a round on the variables that `list_free` found. Returns the fall in D, 0 if none."""
     width = size + EXTRA_COLUMNS
     level(work, DOWNHILL, index, size, groups)
-    # Q may be singular across the equalities. Adding z z' cures that and changes nothing along them.
+    # Q may be singular across the equalities. Adding z z' cures that, and is 0 along them.
     stiffness = 1e-100
     for k in range(size):
         stiffness += cells[CURVATURE, index[POINT, k]] / (size * size)
@@ -95,7 +97,7 @@ def newton_round(
         R[k, size], R[k, size + 1 + group] = work[DOWNHILL, k], work[Z, k]
     factor(R, size, width, damping)
 
-    for _ in range(size):
+    for _ in range(min(size, LONGEST_ROUND // (size * size) + 1)):
         # Through R, the equalities become a plain projection away from their columns.
         for group in range(groups):
             column, members = size + 1 + group, 0.0

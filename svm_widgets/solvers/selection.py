@@ -17,7 +17,7 @@ from svm_widgets.kernels.strips import (
     maximum,
     spread,
 )
-from svm_widgets.solvers.table import ALONE, ALPHA, CURVATURE, OFFSET, UPPER, G
+from svm_widgets.solvers.table import ALONE, CURVATURE, OFFSET, G, is_free
 
 SELECTION_RULES = ("second_order", "max_violating", "platt", "random")
 SECOND_ORDER, MAX_VIOLATING, PLATT, RANDOM = range(4)
@@ -95,10 +95,7 @@ def pick(
             rank = cells[OFFSET + lane, i] - direction * cells[G, i]
             if not rank > needed[lane]:
                 continue
-            is_free = (0 < cells[ALPHA, i] < cells[UPPER, i]) or (
-                0 < cells[ALPHA + 1, i] < cells[UPPER + 1, i]
-            )
-            if free_only and not is_free:
+            if free_only and not is_free(cells, i):
                 continue
             if ranking == AT_RANDOM:
                 memory[SEED] = memory[SEED] * 48271 % MODULUS  # Park and Miller's generator.

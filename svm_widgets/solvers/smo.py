@@ -99,13 +99,14 @@ def take_steps(
     pairs: Indices,
     rule: int,
     threshold: float,
-    allows_newton: bool,
+    patience: float,
     floats: Floats,
     integers: Indices,
     log: Floats,
 ) -> int:
     """Step until the violation is down to `threshold`, `log` is full, or Newton would be quicker.
 
+    That is once the steps since the last Newton round have cost `patience` times as much as one.
     Returns the number of steps, and leaves the status and the violation in floats[REPORT].
     """
     rates, needed, report = floats[RATES], floats[NEEDED], floats[REPORT]
@@ -118,9 +119,8 @@ def take_steps(
     while True:
         if steps % REVIEW_EVERY == 0:
             enough = max(threshold, rounding_level(cells, n))
-            if allows_newton:  # About what one Newton round costs, counted in SMO steps.
-                free = count_free(cells, n)
-                newton_price = 64 + 3 * (2 * free + free * free * (free / (50 * n)))
+            free = count_free(cells, n)  # About what a Newton round costs, counted in SMO steps:
+            newton_price = patience * (20 + 2 * free + free * free * (free / (80 * n)))
 
         for lane in range(n_lanes):
             rates[lane], points[lane] = steepest(cells, lane)

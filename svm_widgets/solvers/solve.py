@@ -12,7 +12,7 @@ from svm_widgets.errors import Unsolvable
 from svm_widgets.kernels import Gram
 from svm_widgets.solvers import qp
 from svm_widgets.solvers.log import StepLog
-from svm_widgets.solvers.methods import Method, OneBlock, Steered
+from svm_widgets.solvers.methods import ONE_BLOCK, TEXTBOOK_ONE_BLOCK, Method, OneBlock, Steered
 from svm_widgets.solvers.selection import SECOND_ORDER, SELECTION_RULES
 from svm_widgets.solvers.stepper import Stepper
 from svm_widgets.solvers.table import Table, rounding_level
@@ -20,8 +20,7 @@ from svm_widgets.solvers.working_sets import WorkingSets
 
 SOLVERS = ("auto", "smo", "qp")
 LARGEST_KERNEL_VALUE = 1e150
-# Up to this many points are one block. The textbook settings keep to one block for longer.
-ONE_BLOCK, TEXTBOOK_ONE_BLOCK = 600, 1500
+MOST_STEPS = 50_000_000
 
 
 class Settings(NamedTuple):
@@ -30,6 +29,7 @@ class Settings(NamedTuple):
     tol: float = 1e-3
     max_steps: int | None = None
     seed: int = 0
+    cache_bytes: float = 200 * 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,9 @@ class Solution:
 def step_cap(dual: Dual, settings: Settings) -> int:
     if settings.max_steps is not None:
         return settings.max_steps
-    return 20_000 if callable(settings.selection) else max(1_000_000, 200 * dual.n_points)
+    if callable(settings.selection):
+        return 20_000
+    return min(max(1_000_000, 2000 * dual.n_points), MOST_STEPS)
 
 
 def solve(
@@ -90,7 +92,7 @@ def solve(
     elif is_one_block:
         method = OneBlock(table, gram, stepper)
     else:
-        method = WorkingSets(table, gram, stepper, travel)
+        method = WorkingSets(table, gram, stepper, travel, settings.cache_bytes)
     return _converge(dual, gram, table, stepper, method, settings.tol)
 
 

@@ -1,5 +1,7 @@
 """Drives the compiled steps on one dense block, in slices, and keeps the count and the log."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from svm_widgets.arrays import Floats
@@ -11,15 +13,20 @@ from svm_widgets.solvers.selection import MODULUS, SEED
 from svm_widgets.solvers.table import ALONE, ALPHA, VARIABLE, Table, rounding_level
 
 SLICE = 2000
+# SMO gets this many times the cost of a Newton round before one is taken. Single steps crawl
+# sooner, since they must also find the level of f that an intercept would supply.
+PATIENCE_WITH_PAIRS, PATIENCE_ALONE = 2.5, 1.0
 FINISHING_ROUNDS = 16
 STEPS_BETWEEN_FINISHING_ROUNDS = 2
 
 
-class Block:
-    """Some columns of the table, with the kernel matrix of their points."""
+class Block(NamedTuple):
+    """`n` columns of the table, with the kernel matrix of their points."""
 
-    def __init__(self, cells: Floats, K: Floats, n: int, precision: float) -> None:
-        self.cells, self.K, self.n, self.precision = cells, K, n, precision
+    cells: Floats
+    K: Floats
+    n: int
+    precision: float
 
 
 class Stepper:
@@ -30,7 +37,9 @@ class Stepper:
     ) -> None:
         self.pairs, self.n_lanes = table.pairs, table.n_lanes
         self.rule, self.allows_newton, self.cap, self.log = rule, allows_newton, cap, log
-        self.count = self.newton_rounds = 0
+        patience = PATIENCE_ALONE if self.pairs[0, 1] == ALONE else PATIENCE_WITH_PAIRS
+        self.patience = patience if allows_newton else np.inf
+        self.count = 0
         self.violation = np.inf
         """That of the block last worked on."""
         self._first_violation = 0.0
@@ -55,11 +64,12 @@ class Stepper:
         With a `limit` on the steps, the block is a part of the problem, and the caller reports.
         """
         end = self.cap if limit is None else min(self.cap, self.count + limit)
-        self._report[smo.SINCE_NEWTON] = 0
         while True:
-            status = self._take_steps(block, threshold, end - self.count, self.allows_newton)
+            status = self._take_steps(block, threshold, end - self.count, self.patience)
             if limit is None:
                 self.announce(self.violation, threshold)
+            if status == smo.CONVERGED:  # Otherwise the next block inherits the wait for Newton.
+                self._report[smo.SINCE_NEWTON] = 0
             if status == smo.CONVERGED or self.count >= end:
                 return
             if status == smo.CRAWLING:
@@ -67,14 +77,15 @@ class Stepper:
 
     def finish(self, block: Block) -> None:
         """From near the optimum, go on to the last digits."""
+        self._take_steps(block, 0.0, 0)
         for _ in range(FINISHING_ROUNDS):
             if self.is_spent or self.violation <= rounding_level(block.cells, block.n):
                 return
             self._take_newton_round(block)
-            self._take_steps(block, 0.0, 0, False)
+            self._take_steps(block, 0.0, 0)
             if self.violation > 1e3 * rounding_level(block.cells, block.n):  # A role is wrong.
                 allowed = min(STEPS_BETWEEN_FINISHING_ROUNDS, self.cap - self.count)
-                self._take_steps(block, 0.0, allowed, False)
+                self._take_steps(block, 0.0, allowed)
 
     def take_chosen_step(self, block: Block, moves: list[int]) -> None:
         """Take the step that `moves` names, as `smo.take_step` reads them."""
@@ -88,7 +99,9 @@ class Stepper:
         if self.log is not None and steps:
             self.log.add_smo(self._entries[:steps])
 
-    def _take_steps(self, block: Block, threshold: float, limit: int, allows_newton: bool) -> int:
+    def _take_steps(
+        self, block: Block, threshold: float, limit: int, patience: float = np.inf
+    ) -> int:
         self._record(
             smo.take_steps(
                 block.cells,
@@ -98,7 +111,7 @@ class Stepper:
                 self.pairs,
                 self.rule,
                 threshold,
-                allows_newton,
+                patience,
                 self._floats,
                 self._integers,
                 self._entries[:limit],
@@ -123,7 +136,6 @@ class Stepper:
         if gain == 0:
             return
         self.count += 1
-        self.newton_rounds += 1
         if self.log is not None:
             after = cells[ALPHA : ALPHA + 2]
             changed = after != before

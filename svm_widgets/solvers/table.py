@@ -103,11 +103,16 @@ def slot_of(cells: Floats, n_lanes: int, lane: int, i: int) -> int:
 
 
 @jit
+def is_free(cells: Floats, i: int) -> bool:
+    plus, minus = cells[ALPHA, i], cells[ALPHA + 1, i]
+    return ((plus > 0) & (plus < cells[UPPER, i])) | ((minus > 0) & (minus < cells[UPPER + 1, i]))
+
+
+@jit
 def count_free(cells: Floats, n: int) -> int:
     count = 0
-    for row in range(ALPHA, ALPHA + 2):
-        for i in range(n):
-            count += (cells[row, i] > 0) & (cells[row, i] < cells[row + UPPER - ALPHA, i])
+    for i in range(n):
+        count += is_free(cells, i)
     return count
 
 
@@ -120,7 +125,11 @@ def rounding_level(cells: Floats, n: int) -> float:
         pull += alpha * cells[NORM, i]
         if cells[NORM, i] > longest:
             longest = cells[NORM, i]
-        size = abs(cells[LINEAR, i]) + abs(cells[LINEAR + 1, i]) + cells[RIDGE, i] * alpha
+        size = (
+            abs(cells[LINEAR, i] - cells[LINEAR + 1, i])
+            + abs(cells[G, i])
+            + cells[RIDGE, i] * alpha
+        )
         if size > own:
             own = size
     return ROUNDING * (longest * pull + own)

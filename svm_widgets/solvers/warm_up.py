@@ -6,7 +6,8 @@ from svm_widgets.dual import Dual, offsets
 from svm_widgets.kernels import Formula, tiles
 from svm_widgets.kernels.compiler import is_ready
 from svm_widgets.solvers import newton, smo
-from svm_widgets.solvers.solve import ONE_BLOCK, Settings, solve
+from svm_widgets.solvers.methods import ONE_BLOCK
+from svm_widgets.solvers.solve import Settings, solve
 
 
 def is_compiled() -> bool:

@@ -11,190 +11,172 @@ from svm_widgets.kernels import Gram
 from svm_widgets.kernels.strips import aligned, padded
 from svm_widgets.solvers import gather
 from svm_widgets.solvers.methods import Method
+from svm_widgets.solvers.precision import Precision
+from svm_widgets.solvers.sizing import Sizing
 from svm_widgets.solvers.stepper import Block, Stepper
-from svm_widgets.solvers.table import ROWS, Table, count_free, rounding_level
+from svm_widgets.solvers.table import ALONE, ROWS, Table, count_free, rounding_level
 
-T = dict(size=512, inner=0.1, limit=8, shrink=0.0, drop=0.2, largest=1024)
-MOST_FREE_TO_FINISH = 64
-# The share of the threshold that is left for the error of float32 kernel values.
-ROOM_FOR_ERROR = 0.2
-SPOT_CHECKS = 32
+# A block is solved until its violation is this share of the whole problem's.
+BLOCK_ACCURACY = 0.2
+STEPS_PER_POINT = 12
+WORTH_FREEZING = 0.12
+REVIEW_EVERY = 6
+MOST_FREE_TO_FINISH, MOST_VALUES_TO_FINISH = 64, 300_000
 
 
 class WorkingSets(Method):
-    def __init__(self, table: Table, gram: Gram, stepper: Stepper, travel: float) -> None:
-        """`travel` measures the float32 work in g so far: the sum of ‖change in β · norms‖²."""
-        self.table, self.exact, self.stepper, self.travel = table, gram, stepper, travel
-        self.gram = gram.rough or gram
-        n = table.n
+    def __init__(
+        self, table: Table, gram: Gram, stepper: Stepper, travel: float, cache_bytes: float
+    ):
+        n, width = table.n, table.cells.shape[1]
+        self.table, self.stepper = table, stepper
+        self.precision = Precision(table, gram, travel, cache_bytes)
         self.everyone = self.active = np.arange(n)
         self.frozen: list[tuple[Indices, Floats]] = []
         """Groups of points whose g is out of date, each with the β that it is right for."""
-        self.unchecked = np.full(n, gram.rough is not None)
-        self.chosen = np.empty(0, np.intp)
-        self.size = min(T["size"], n)
-        self._scores, self._lanes = np.empty(n), np.empty(n, np.uint8)
-        self._taken = np.zeros(n, bool)
-        self._moved, self._shifts = np.empty(n, np.intp), np.empty(n)
-        self._memory = aligned(1, 0)
-        self.rounds = 0
+        self.chosen = table.beta().nonzero()[0]  # A warm start's free points come first.
+        self.sizing, self.rounds = Sizing(cache_bytes), 0
+        self._asleep, self._scores = np.zeros((1, width)), np.empty((table.n_lanes + 1, width))
+        self.scores = self._scores[-1, :n]
+        self._taken, self._counts = np.zeros(n, bool), np.empty(gather.BINS + 1, np.intp)
+        self._points, self._shifts = np.empty(n + 1, np.intp), np.empty(n)
+        self._memory = np.empty((1, 0))
+
+    @property
+    def travel(self) -> float:  # type: ignore[override]
+        return self.precision.travel
 
     def descend(self, threshold: float) -> None:
-        """Step until the violation, in float64 and over all points, is at most `threshold`."""
+        precision = self.precision
         while True:
-            is_stuck = self._descend_active(threshold)
-            was_shrunk = bool(self.frozen)
+            is_stuck = self._descend_active(precision.aim(threshold))
             self._thaw()
             if self.stepper.is_spent:
-                self._score()
                 return
-            if was_shrunk and self._score() > self._aim(threshold) and not is_stuck:
+            if self.violation > precision.aim(threshold) and not is_stuck:
                 continue
-            if not self._check_in_float64(threshold):
+            was_rough = precision.gram is not precision.exact
+            if precision.check(self.scores, self.violation, threshold):
+                self._score()
+            elif not was_rough:
                 return
+            if self.violation <= threshold:
+                return
+            precision.gram = precision.exact
 
     def finish(self, threshold: float) -> None:
-        """Go on to the last digits, if few variables are free and no float32 error is left."""
-        table = self.table
-        if self.unchecked.any() or count_free(table.cells, table.n) > MOST_FREE_TO_FINISH:
+        table, precision = self.table, self.precision
+        if count_free(table.cells, table.n) > MOST_FREE_TO_FINISH:
             return
-        self._score()
-        nearest = np.argsort(-self._scores, kind="stable")[: 3 * MOST_FREE_TO_FINISH]
+        if precision.gram is not precision.exact:
+            if table.n * np.count_nonzero(table.beta()) > MOST_VALUES_TO_FINISH:
+                return
+            precision.gram = precision.exact
+        nearest = np.argsort(-self.scores, kind="stable")[: 3 * MOST_FREE_TO_FINISH]
+        precision.recompute(nearest[precision.unchecked[nearest]])
         block = self._block(nearest)
-        self.stepper.violation = np.inf
         self.stepper.finish(block)
         self._put_back(block, nearest)
         self.descend(threshold)
 
-    def _aim(self, threshold: float) -> float:
-        return threshold * (1 - ROOM_FOR_ERROR) if self.unchecked.any() else threshold
-
     def _score(self) -> float:
         table = self.table
         self.violation = gather.score(
-            table.cells, self.active, table.n_lanes, table.pairs, self._scores, self._lanes
+            table.cells, self._asleep, table.n_lanes, table.pairs, self._scores
         )
         return self.violation
 
-    def _descend_active(self, threshold: float) -> bool:
+    def _descend_active(self, aim: float) -> bool:
         """Work on the active points, freezing idle ones. Says whether rounding stopped it."""
-        table, stepper, aim = self.table, self.stepper, self._aim(threshold)
-        floor = 0.0
+        table, stepper = self.table, self.stepper
         while True:
             violation = self._score()
             stepper.announce(violation, aim)
-            self.rounds += 1
-            if self.rounds % 8 == 0:
-                floor = rounding_level(table.cells, table.n)
             if violation <= aim or stepper.is_spent:
                 return False
-            if violation <= floor:
-                return True
-            if self.gram is not self.exact and self.rounds % 4 == 0:
-                if violation < self.gram.error.mean() * self._error_scale():
+            self.rounds += 1
+            if self.rounds % REVIEW_EVERY == 0:
+                if violation <= rounding_level(
+                    table.cells, table.n
+                ) or self.precision.is_in_the_way(violation):
                     return True
-
-            scores = self._scores[: len(self.active)]
-            chosen = self._choose(scores, violation)
-            self._freeze_idle(scores, violation, chosen)
-            block, before, rounds_before = self._block(chosen), stepper.count, stepper.newton_rounds
-            stepper.descend(block, max(aim, T["inner"] * violation), T["limit"] * len(chosen))
+                if stepper.allows_newton and self.sizing.grows_for(
+                    count_free(table.cells, table.n)
+                ):
+                    self.chosen, stepper.patience = self.active.copy(), 1.0
+            self._choose(violation)
+            self._freeze_idle(violation)
+            block, before = self._block(self.chosen), stepper.count
+            stepper.descend(
+                block, max(0.6 * aim, BLOCK_ACCURACY * violation), STEPS_PER_POINT * block.n
+            )
             if stepper.count == before:
                 return True
-            self._put_back(block, chosen)
+            moved = self._put_back(block, self.chosen)
+            self.sizing.note(violation, block.n, stepper.count - before, moved, len(self.active))
 
-    def _choose(self, scores: Floats, violation: float) -> Indices:
-        table = self.table
-        if len(self.active) <= self.size:
+    def _choose(self, violation: float) -> None:
+        if len(self.active) <= self.sizing.size:
             self.chosen = self.active.copy()
-            return self.chosen
-        chosen = np.empty(self.size, np.intp)
+            return
+        chosen = np.empty(self.sizing.size, np.intp)
         count = gather.choose(
-            table.cells,
+            self.table.cells,
             self.active,
-            scores,
-            self._lanes,
-            table.n_lanes,
+            self._scores,
             violation,
             self.chosen,
-            self.size,
+            self.sizing.most_kept,
+            self.sizing.breadth,
             self._taken,
+            self._points,
+            self._counts,
             chosen,
         )
         self.chosen = chosen[:count]
-        return self.chosen
 
-    def _freeze_idle(self, scores: Floats, violation: float, chosen: Indices) -> None:
-        is_idle = scores < T["shrink"] * violation
-        if len(scores) > self.size and np.count_nonzero(is_idle) > T["drop"] * len(scores):
-            is_idle[self.active.searchsorted(chosen[np.isin(chosen, self.active)])] = False
-            self.frozen.append((self.active[is_idle], self.table.beta()))
-            self.active = self.active[~is_idle]
+    def _freeze_idle(self, violation: float) -> None:
+        # A pair's score counts on the steepest partner, a safety margin that singles lack.
+        is_alone = self.table.pairs[0, 1] == ALONE
+        is_busy = self.scores >= (-violation if is_alone else 0.0)
+        is_busy[self.chosen] = True
+        if len(self.active) > self.sizing.size and np.count_nonzero(is_busy) < (
+            1 - WORTH_FREEZING
+        ) * len(self.active):
+            idle = self.active[~is_busy[self.active]]
+            self._asleep[0, idle] = -np.inf
+            self.frozen.append((idle, self.table.beta()))
+            self.active = is_busy.nonzero()[0]
 
     def _thaw(self) -> None:
+        if not self.frozen:
+            return
         beta = self.table.beta()
         for points, old_beta in self.frozen:
             moved = (beta != old_beta).nonzero()[0]
             if len(moved):
-                self.table.g[points] += self.gram.product(
-                    points, moved, beta[moved] - old_beta[moved]
-                )
+                shifts = beta[moved] - old_beta[moved]
+                self.table.g[points] += self.precision.gram.product(points, moved, shifts)
         self.frozen, self.active = [], self.everyone
+        self._asleep.fill(0.0)
+        self._score()
 
     def _block(self, chosen: Indices) -> Block:
-        count, width = len(chosen), padded(len(chosen))
+        count, width, gram = len(chosen), padded(len(chosen)), self.precision.gram
         if self._memory.size < (count + ROWS) * width:  # Fresh memory is slow to touch.
-            self._memory = aligned(
-                1, (max(count, self.size) + ROWS) * max(width, padded(self.size))
-            )
+            side = padded(max(count, self.sizing.size))
+            self._memory = aligned(1, (side + ROWS) * side)
         both = self._memory[0, : (count + ROWS) * width].reshape(-1, width)
         cells, K = both[:ROWS], both[ROWS:]
-        self.gram.fill_block(chosen, K)
+        gram.fill_block(chosen, K)
         gather.copy_out(self.table.cells, chosen, K, cells)
-        return Block(cells, K, count, self.gram.precision)
+        return Block(cells, K, count, gram.precision)
 
-    def _put_back(self, block: Block, chosen: Indices) -> None:
-        count = gather.copy_back(self.table.cells, chosen, block.cells, self._moved, self._shifts)
-        moved, shifts = self._moved[:count], self._shifts[:count]
-        change = self.gram.product(self.active, moved, shifts)
-        self.table.g[slice(None) if self.active is self.everyone else self.active] += change
-        if self.gram is not self.exact:
-            self.travel += float(((shifts * self.exact.norms[moved]) ** 2).sum())
-
-    def _error_scale(self) -> float:
-        """Three times the likely error of g, in units of the rough kernel's `error`."""
-        return (
-            3 * max(self.travel, float(((self.table.beta() * self.exact.norms) ** 2).sum())) ** 0.5
+    def _put_back(self, block: Block, chosen: Indices) -> int:
+        count = gather.copy_back(self.table.cells, chosen, block.cells, self._points, self._shifts)
+        moved, shifts = self._points[:count], self._shifts[:count]
+        gather.add_at(
+            self.table.g, self.active, self.precision.gram.product(self.active, moved, shifts)
         )
-
-    def _check_in_float64(self, threshold: float) -> bool:
-        """Recompute g wherever float32 error could hide a violation. Says whether work remains."""
-        rough, table = self.exact.rough, self.table
-        if rough is None or not self.unchecked.any():
-            return False
-        violation, allowed = self._score(), ROOM_FOR_ERROR * threshold / 2
-        error = rough.error * self._error_scale()
-        is_near = self.unchecked & (self._scores + error > -violation)
-        doubtful = (is_near & (error > allowed)).nonzero()[0]
-        near = is_near.nonzero()[0]
-        checked = np.union1d(doubtful, near[:: 1 + len(near) // SPOT_CHECKS])
-        found = self._recompute(checked)
-        # Repeated rows make rounding errors add up, and then the estimate cannot be trusted.
-        if (found > np.maximum(error[checked], allowed)).any():
-            self._recompute(self.unchecked.nonzero()[0])
-        elif len(doubtful) == 0 and violation <= self._aim(threshold):
-            return False
-        elif self._score() <= self._aim(threshold):
-            return False
-        self.gram = self.exact
-        return True
-
-    def _recompute(self, points: Indices) -> Floats:
-        """Put float64 values in g, and return the errors that were there."""
-        beta = self.table.beta()
-        support = beta.nonzero()[0]
-        exact = self.exact.product(points, support, beta[support])
-        errors = np.abs(exact - self.table.g[points])
-        self.table.g[points] = exact
-        self.unchecked[points] = False
-        return errors
+        self.precision.note(moved, shifts)
+        return count

@@ -1,10 +1,11 @@
 """Classification: each point's α pushes f towards its label, y = ±1."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from svm_widgets.dual import Dual
+from svm_widgets.dual import Dual, Readout
 from svm_widgets.errors import Unsolvable
 from svm_widgets.variants.regression import SQUARED_ERROR, least_squares
 from svm_widgets.variants.variant import Loss, Sample, Variant, linear_price, rho, squared_price
@@ -20,18 +21,21 @@ def squared_margin(sample: Sample, C: float) -> Dual:
     return Dual(n, sample.y, np.full(n, -1.0), *squared_price(C * sample.weight), sample.intercept)
 
 
-def learnt_margin(sample: Sample, cap: np.ndarray, total: float) -> Dual:
+def learnt_margin(
+    sample: Sample, cap: np.ndarray, total: float, unit: Callable[[Readout], float] = rho
+) -> Dual:
     """The shortest w among weighted sums of the points, with weights that add up to `total`."""
     n = len(sample.y)
     upper, ridge = linear_price(cap)
     return Dual(
-        n, sample.y, np.zeros(n), upper, ridge, sample.intercept, total, rho, needs_margin=True
+        n, sample.y, np.zeros(n), upper, ridge, sample.intercept, total, unit, needs_margin=True
     )
 
 
 def hard_margin(sample: Sample) -> Dual:
     """The nearest points of the two convex hulls, which stay bounded if the hulls overlap."""
-    return learnt_margin(sample, np.full(len(sample.y), np.inf), 2.0)
+    # The textbook's violation adds up those of the two classes, so each gets half of `tol`.
+    return learnt_margin(sample, np.full(len(sample.y), np.inf), 2.0, lambda found: rho(found) / 2)
 
 
 def largest_nu(sample: Sample) -> float:

@@ -2,15 +2,21 @@
 
 import numpy as np
 
-from svm_widgets.dual import Dual
+from svm_widgets.dual import Dual, Readout
 from svm_widgets.variants.classification import HINGE, nu_margin
 from svm_widgets.variants.variant import Sample, Variant, linear_price, radius_squared
 
 
 def smallest_ball(sample: Sample, nu: float) -> Dual:
     n = len(sample.y)
-    upper, ridge = linear_price(sample.weight / (nu * sample.weight.sum()))
-    return Dual(n, np.ones(n), -sample.diagonal / 2, upper, ridge, False, 1.0, radius_squared)
+    outside = nu * float(sample.weight.sum())
+    upper, ridge = linear_price(sample.weight / outside)
+
+    def unit(found: Readout) -> float:
+        """α is one-class's divided by `outside`, so this asks for the same accuracy."""
+        return radius_squared(found) / max(1.0, outside)
+
+    return Dual(n, np.ones(n), -sample.diagonal / 2, upper, ridge, False, 1.0, unit)
 
 
 VARIANTS = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -36,7 +36,7 @@ class Decision(NamedTuple):
     """The decision function, gain · g(x) + offset, less k(x, x) where it is `spherical`."""
 
     gain: float
-    offset: float
+    offset: Any  # A number, or a column of them for several problems.
     spherical: bool = False
 
     def __call__(self, g: Floats, diagonal: Callable[[], Floats]) -> Floats:

@@ -1,0 +1,172 @@
+"""One task of a search: one fold and one kernel, along all values of C, ν or ε."""
+
+import copy
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing
+
+from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.errors import Unsolvable
+from svm_widgets.estimators import KernelMachine, fresh_copy, inputs
+from svm_widgets.estimators.base import Fit
+from svm_widgets.estimators.problems import Problem
+from svm_widgets.experiments.continuation import solve_along
+from svm_widgets.solvers import Progress, watching
+
+
+class Outcome(NamedTuple):
+    """One cell on one fold. The numbers are NaN where `error` says why it has no model."""
+
+    test_score: float = np.nan
+    train_score: float = np.nan
+    support_share: float = np.nan
+    steps: float = np.nan
+    fit_time: float = np.nan
+    score_time: float = np.nan
+    error: str | None = None
+    warning: str | None = None
+
+
+class Stopped(Exception):
+    """The search was stopped while this task ran."""
+
+
+@dataclass
+class StopFlag:
+    """Unlike an Event, it can be pickled. On another machine a running task just finishes."""
+
+    is_set: bool = False
+
+    def __call__(self, _: Progress | None = None) -> None:
+        if self.is_set:
+            raise Stopped
+
+
+class Task(NamedTuple):
+    preprocessing: Pipeline | None
+    model: KernelMachine
+    name: str
+    values: Sequence[float]
+    """Of the parameter `name`, in rising order; or just one, of no meaning, if `name` is empty."""
+    train: Indices
+    test: Indices
+
+
+def run(
+    task: Task, X: Any, y: Any, scorer: Callable[..., float] | None, stop: StopFlag
+) -> list[Outcome]:
+    """An outcome for each of the task's values. `scorer` None means accuracy or R²."""
+    stop()
+    model, started = fresh_copy(task.model), time.perf_counter()
+    sides = [_rows(X, y, rows) for rows in (task.test, task.train)]
+    if task.preprocessing is not None:
+        preprocessing = clone(task.preprocessing)
+        trained = preprocessing.fit_transform(*sides[1])
+        sides = [(preprocessing.transform(sides[0][0]), sides[0][1]), (trained, sides[1][1])]
+    elif model.kernel == "precomputed":
+        sides = [(_safe_indexing(K, task.train, axis=1), target) for K, target in sides]
+
+    errors: dict[int, str] = {}
+    fits: list[list[Fit]] = [[] for _ in task.values]
+    known: list[Floats] = []
+    try:
+        points, problems = model._pose(*sides[1], None)
+    except Unsolvable as refusal:
+        return [Outcome(error=str(refusal))] * len(task.values)
+    with watching(stop):
+        for problem in problems:
+            for k, (solved, result) in enumerate(solve_along(problem, task.name, task.values)):
+                if isinstance(result, Unsolvable):
+                    errors.setdefault(k, str(result))
+                    continue
+                fits[k].append(Fit.of(solved, result))
+                if len(problems.splits) == 1 and len(solved.weight) == points.shape[0]:
+                    known.append(_training_decisions(solved, result.readout))
+    solved_fits = {k: found for k, found in enumerate(fits) if k not in errors}
+    fitted = time.perf_counter()
+
+    scores: Any = ()
+    if solved_fits and scorer is None:
+        held_out = inputs.check_points(model, sides[0][0], fitting=False)
+        decisions = [
+            _decisions(model, points, list(solved_fits.values()), held_out),
+            known or _decisions(model, points, list(solved_fits.values()), points),
+        ]
+        scores = zip(
+            *(
+                [_score(model, d, target) for d in side]
+                for side, (_, target) in zip(decisions, sides, strict=True)
+            ),
+            strict=True,
+        )
+    elif scorer is not None:
+        models = (_as_model(model, task, k, points, found) for k, found in solved_fits.items())
+        scores = [[float(scorer(each, *side)) for side in sides] for each in models]
+    times = np.array([fitted - started, time.perf_counter() - fitted]) / len(task.values)
+
+    outcomes = [Outcome(error=errors.get(k)) for k in range(len(task.values))]
+    for (k, found), (test_score, train_score) in zip(solved_fits.items(), scores, strict=True):
+        is_support = np.zeros(points.shape[0], bool)
+        for fit in found:
+            is_support[fit.split.rows[fit.coefficients != 0]] = True
+        share, steps = (
+            np.count_nonzero(is_support) / len(is_support),
+            sum(fit.n_steps for fit in found),
+        )
+        warning = next((text for fit in found for text, _ in fit.warnings), None)
+        outcomes[k] = Outcome(
+            test_score, train_score, share, steps, times[0], times[1], None, warning
+        )
+    return outcomes
+
+
+def _rows(X: Any, y: Any, rows: Indices) -> tuple[Any, Any]:
+    points = X[rows] if isinstance(X, np.ndarray) else _safe_indexing(X, rows)
+    return points, None if y is None else y[rows]
+
+
+def _training_decisions(problem: Problem, readout: Any) -> Floats:
+    decision = problem.variant.decision(readout)
+    return decision(readout.iterate.g, lambda: problem.gram.diagonal)[None]
+
+
+def _decisions(model: KernelMachine, points: Points, fits: list[list[Fit]], X: Points) -> Floats:
+    """Shaped (values, problems, rows of X). One pass over the kernel serves all of the values."""
+    kernel, found = model._kernel, []
+    for along in zip(*fits, strict=True):
+        coefficients = np.array([fit.coefficients for fit in along])
+        used = np.flatnonzero(coefficients.any(axis=0))
+        g = kernel.expand(X, kernel.basis(points, along[0].split.rows[used]), coefficients[:, used])
+        found.append(
+            [
+                fit.decision(row, lambda: kernel.diagonal(X))
+                for fit, row in zip(along, g, strict=True)
+            ]
+        )
+    return model._orientation * np.array(found).swapaxes(0, 1)
+
+
+def _score(model: KernelMachine, decisions: Floats, y: np.ndarray) -> float:
+    """As the estimator's own `score`, whose checks would take longer than a small warm fit."""
+    predicted = model._predictions(decisions)
+    if model.variant.task == "classification":
+        return np.count_nonzero(predicted == y) / len(y)
+    y = inputs.as_numbers(y)
+    missed, spread = ((y - predicted) ** 2).sum(), ((y - y.mean()) ** 2).sum()
+    return float(1 - missed / spread if spread else missed == 0)
+
+
+def _as_model(
+    posed: KernelMachine, task: Task, k: int, points: Points, fits: list[Fit]
+) -> KernelMachine:
+    model = copy.copy(posed)
+    if task.name:
+        setattr(model, task.name, task.values[k])
+    model._adopt(points, fits)
+    return model

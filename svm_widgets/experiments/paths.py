@@ -1,0 +1,132 @@
+"""How the solution moves with one parameter."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svm_widgets.arrays import Floats
+from svm_widgets.errors import Unsolvable, choose
+from svm_widgets.estimators import fresh_copy
+from svm_widgets.estimators.parameters import CHECKS
+from svm_widgets.estimators.problems import Problem
+from svm_widgets.experiments.continuation import solve_along
+from svm_widgets.experiments.grids import path_values, tunable
+from svm_widgets.experiments.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_PATH_CELLS = 20_000_000
+ROLES = ("inactive", "free", "bounded")
+
+
+def path(
+    model: Any,
+    X: Any,
+    y: Any = None,
+    param: str | None = None,
+    values: Any = None,
+    classes: Any = None,
+    sample_weight: Any = None,
+) -> Path:
+    """Solve `model` at each of the `values` of `param`: "C", "nu", "epsilon" or "gamma".
+
+    By default those are 50 values of the variant's first parameter. `classes` picks one problem of
+    a multiclass fit, as in `trace`.
+    """
+    model = fresh_copy(model)
+    if not tunable(model):
+        raise ValueError(
+            f"{model.variant.name} has no parameter to vary with this kernel; use a finite C."
+        )
+    param = choose(f"parameter of {model.variant.name}", param or tunable(model)[0], tunable(model))
+    _, problems = model._pose(X, y, sample_weight)
+    problem = problems.set_up(problems.splits[problems.position_of(classes)])
+    values = path_values(problem, param) if values is None else np.array(values, float, ndmin=1)
+    most = MAX_PATH_CELLS // len(problem.weight)
+    if values.ndim != 1 or not 0 < len(values) <= most:
+        raise ValueError(
+            f"values has shape {values.shape}; on this many points, pass a list of 1 to {most:,}."
+        )
+    for value in values.tolist():
+        CHECKS[param](param, value)
+    return Path(problem, param, values)
+
+
+class Path:
+    """The solution at each of `values`. Arrays have a row per value, with NaN where none exists.
+
+    `path[k]` has all the fields of a trace's last frame but those about steps. `errors[k]` says
+    why value k cannot be solved, and is None where it can.
+    """
+
+    def __init__(self, problem: Problem, param: str, values: Floats) -> None:
+        self.variant, self.param, self.values = problem.variant, param, values
+        self.rows, self.y, self.classes = problem.split
+        self.errors: list[str | None] = [None] * len(values)
+        self.warnings: list[str] = []
+        self.n_steps = np.zeros(len(values), int)
+        self._snapshots: list[Snapshot | None] = [None] * len(values)
+        order = values.argsort(kind="stable").tolist()
+        results = solve_along(problem, param, values[order].tolist())
+        for k, (solved, result) in zip(order, results, strict=True):
+            if isinstance(result, Unsolvable):
+                self.errors[k] = str(result)
+                continue
+            self._snapshots[k], self.n_steps[k] = Snapshot(solved, result.readout), result.n_steps
+            self.warnings += [
+                text for text, _ in solved.warnings(result) if text not in self.warnings
+            ]
+            if param == "gamma":  # Each value has a kernel matrix of its own, too many to keep.
+                solved.gram.forget()
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        return f"<Path of {self.variant.name} along {len(self)} values of {self.param}>"
+
+    def __getitem__(self, k: int) -> Snapshot:
+        snapshot = self._snapshots[k]
+        if snapshot is None:
+            raise Unsolvable(self.errors[k])
+        return snapshot
+
+    def _stack(self, field: str, absent: Any = np.nan) -> np.ndarray:
+        found = [getattr(snapshot, field, None) for snapshot in self._snapshots]
+        shape = next((np.shape(value) for value in found if value is not None), ())
+        return np.array([np.full(shape, absent) if value is None else value for value in found])
+
+    def __getattr__(self, field: str) -> np.ndarray:
+        if field not in _STACKED:
+            raise AttributeError(f"A path has no {field!r}; it has {', '.join(_STACKED)}.")
+        setattr(self, field, self._stack(field))
+        return getattr(self, field)
+
+    @cached_property
+    def role(self) -> np.ndarray:
+        """Each point's role at each value; an empty text where there is no solution."""
+        return self._stack("role", "")
+
+    @property
+    def role_counts(self) -> dict[str, np.ndarray]:
+        return {role: (self.role == role).reshape(len(self), -1).sum(axis=1) for role in ROLES}
+
+    def table(self) -> pd.DataFrame:
+        """A row for each value."""
+        import pandas as pd
+
+        fields = ["intercept", *filter(None, [self.variant.learns]), "w_norm"]
+        fields += ["primal_objective", "dual_objective", "gap", "violation"]
+        columns = {self.param: self.values, **self.role_counts}
+        columns |= {field: getattr(self, field) for field in fields}
+        return pd.DataFrame({**columns, "steps": self.n_steps, "error": self.errors})
+
+
+_STACKED = (
+    *("alpha", "dual_coef", "decision", "slack", "intercept", "rho", "epsilon", "radius", "w_norm"),
+    *("primal_objective", "dual_objective", "gap", "violation"),
+)

@@ -1,0 +1,69 @@
+"""Lets a large solve use float32 kernel values, without letting them decide the answer."""
+
+import numpy as np
+
+from svm_widgets.arrays import Floats, Indices
+from svm_widgets.kernels import Gram
+from svm_widgets.kernels.kept import with_kept_rows
+from svm_widgets.solvers.table import Table
+
+# The share of the threshold that is left for float32 error.
+ROOM_FOR_ERROR = 0.1
+# Recomputing all points near the margin is cheap up to here, and makes the offsets exact.
+MOST_CHECKED_ANYWAY, SPOT_CHECKS = 512, 32
+
+
+class Precision:
+    """`gram` is the matrix to work with: the rough one until that gets in the way."""
+
+    def __init__(self, table: Table, exact: Gram, travel: float, cache_bytes: float) -> None:
+        self.table, self.exact, self.rough = table, exact, exact.rough
+        self.gram = exact if self.rough is None else with_kept_rows(self.rough, cache_bytes)
+        self.caution = 5.0
+        self.travel = travel
+        """The float32 work that has gone into g: the sum of ‖change in β · norms‖²."""
+        self.unchecked = np.full(table.n, self.rough is not None)
+        """The points whose g holds float32 error."""
+
+    def aim(self, threshold: float) -> float:
+        return threshold if self.gram is self.exact else threshold * (1 - ROOM_FOR_ERROR)
+
+    def note(self, moved: Indices, shifts: Floats) -> None:
+        if self.gram is not self.exact:
+            self.travel += float(((shifts * self.exact.norms[moved]) ** 2).sum())
+            self.unchecked[:] = True
+
+    def errors(self) -> Floats:
+        """For each point, a generous estimate of the error in an unchecked g."""
+        if self.rough is None:
+            return np.zeros(self.table.n)
+        size = float(((self.table.beta() * self.exact.norms) ** 2).sum())
+        return self.caution * max(self.travel, size) ** 0.5 * self.rough.error
+
+    def is_in_the_way(self, violation: float) -> bool:
+        return self.gram is not self.exact and 3 * violation < self.errors().mean()
+
+    def check(self, scores: Floats, violation: float, threshold: float) -> bool:
+        """Recompute g wherever its error could hide a violation. Says whether there was any."""
+        allowed, has_checked = ROOM_FOR_ERROR * threshold / 2, False
+        while self.unchecked.any():
+            errors = self.errors()
+            near = (self.unchecked & (scores + errors > -violation)).nonzero()[0]
+            is_chosen = (errors[near] > allowed) | (violation > threshold - 2 * allowed)
+            is_chosen[:: 1 if len(near) <= MOST_CHECKED_ANYWAY else len(near) // SPOT_CHECKS] = True
+            chosen = near[is_chosen]
+            has_checked |= len(chosen) > 0
+            surprise = float((self.recompute(chosen) / (errors[chosen] + 1e-300)).max(initial=0.0))
+            if surprise <= 1:
+                break
+            self.caution *= 4 * surprise  # As when repeated rows make rounding errors add up.
+        return has_checked
+
+    def recompute(self, points: Indices) -> Floats:
+        """Put float64 values in g, and return the errors that were there."""
+        beta = self.table.beta()
+        support = beta.nonzero()[0]
+        exact = self.exact.product(points, support, beta[support])
+        errors = np.abs(exact - self.table.g[points])
+        self.table.g[points], self.unchecked[points] = exact, False
+        return errors
