@@ -32,15 +32,18 @@ class Input:
         """Set the widget. A value that came from it is not sent back, as the hand has moved on."""
         self._writer = threading.get_ident()
         try:
-            traits = {
-                name: new for name, new in traits.items() if getattr(self.widget, name) != new
-            }
-            if value != self._applied or traits.keys() & {"options", "min", "max"}:
-                self._applied = traits["value"] = value
+            widget = self.widget
+            traits = {name: new for name, new in traits.items() if getattr(widget, name) != new}
+            if "options" in traits:
+                traits["index"] = min(widget.index or 0, len(traits["options"]) - 1)
             if traits:
-                with self.widget.hold_sync():
+                with widget.hold_sync():
                     for name, new in traits.items():
-                        setattr(self.widget, name, new)
+                        setattr(widget, name, new)
+            # In a message of its own: a browser that takes the value before the new range cuts
+            # it to the old one, and sends that back as if the user had chosen it.
+            if value != self._applied or traits.keys() & {"options", "max"}:
+                self._applied = widget.value = value
         finally:
             self._writer = None
 

@@ -43,6 +43,11 @@ def test_the_browser_leaves_values_and_the_step_as_the_cell_set_them(notebook):
     assert notebook.value("(ex.C, ex.epsilon, ex.gamma, ex.frame.step)") == (3.21, 0.123, 0.77, 3)
     assert notebook.output.locator(".svmw-control-C .widget-readout").inner_text() == "3.21"
 
+    # Each of these gives the slider and the scrubber a new range along with a new value.
+    notebook.execute("for C in (30, 0.1, 3000, 1, 1e5, 1e-4, 7.7): ex.C = C\nex.seek(5)")
+    notebook.settle(600)
+    assert notebook.value("(ex.C, ex.frame.step)") == (7.7, 5)
+
 
 def test_a_point_lights_its_bar_and_a_bar_its_point(notebook):
     output = notebook.run(OPEN.format("'five-points'"))
