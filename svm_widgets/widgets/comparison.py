@@ -99,8 +99,8 @@ class ComparisonDashboard(Dashboard):
         set_class(self.race.widget, "svmw-hidden", SHARED_VIEW not in board.views)
         return [self.hands.widget, self.main]
 
-    def draw_step(self) -> None:
-        super().draw_step()
+    def draw_charts(self, fleeting: bool) -> None:
+        super().draw_charts(fleeting)
         if SHARED_VIEW in self.board.views:
             self.race.draw(self.board)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,9 @@ from svm_widgets.widgets.transport import Transport
 if TYPE_CHECKING:
     from svm_widgets.widgets.board import Board
 
+# Nobody reads text that changes more often than this in a second.
+READING_RATE = 10
+
 
 class Dashboard:
     """All the widgets inside a board. It holds no state worth keeping, so it can be thrown away.
@@ -35,6 +39,7 @@ class Dashboard:
         self.hands = Hands(board, self.kit)
         self.style = theme.style_sheet()
         self.displays = [ModelDisplay(self.kit) for _ in board.study.settings]
+        self._written_at = 0.0
 
     def arrange(self) -> list[widgets.Widget]:
         """Put the board's views in place, and return the rows that go under the controls."""
@@ -56,13 +61,21 @@ class Dashboard:
 
     def draw_step(self) -> None:
         """Bring up to date all that depends on the step."""
-        study = self.board.study
-        for display, experiment in zip(self.displays, study.experiments, strict=True):
-            display.draw(
-                self.board, experiment, study.remark if display is self.displays[0] else None
-            )
-        self.transport.draw_position()
-        self.board.keeping.still.refresh()
+        board, study = self.board, self.board.study
+        fleeting = board.playing and board.rate() > READING_RATE
+        self.draw_charts(fleeting)
+        if not fleeting or time.monotonic() - self._written_at >= 1 / READING_RATE:
+            self._written_at = time.monotonic()
+            for display, experiment in zip(self.displays, study.experiments, strict=True):
+                display.write(
+                    board, experiment, study.remark if display is self.displays[0] else None
+                )
+            self.transport.draw_position()
+        board.keeping.still.refresh()
+
+    def draw_charts(self, fleeting: bool) -> None:
+        for display, experiment in zip(self.displays, self.board.study.experiments, strict=True):
+            display.draw(self.board, experiment, fleeting)
 
     def highlight(self) -> None:
         for display in self.displays:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-import time
 from typing import TYPE_CHECKING
 
 from svm_widgets.experiments.captions import caption
@@ -20,9 +19,6 @@ from svm_widgets.widgets.theme import put
 if TYPE_CHECKING:
     from svm_widgets.widgets.board import Board
 
-# Nobody reads text that changes more often than this in a second.
-READING_RATE = 10
-
 
 class ModelDisplay:
     def __init__(self, kit: Kit) -> None:
@@ -35,15 +31,13 @@ class ModelDisplay:
         self.is_brief = False
         """Whether the status line speaks only of a lit point and of the check."""
         self._notes: list[str] = []
-        self._written_at = 0.0
 
     @property
     def side_panels(self) -> list[Panel]:
         return [slot.panel for slot in self.slots if slot.panel is not None and slot.is_showing]
 
-    def draw(self, board: Board, experiment: Experiment, remark: str | None) -> None:
-        study, point = board.study, board.pointer.point
-        fleeting = board.playing and board.rate() > READING_RATE
+    def draw(self, board: Board, experiment: Experiment, fleeting: bool) -> None:
+        study = board.study
         scene = study.scene(experiment, NOTATIONS[board.notation], board.check, fleeting)
         self.scene = scene
         if self.data is not None:
@@ -55,11 +49,12 @@ class ModelDisplay:
                 self.data.draw(scene)
         for slot in self.slots:
             slot.draw(scene, board.playing)
-        self._light(point)
-        if not fleeting or time.monotonic() - self._written_at >= 1 / READING_RATE:
-            self._written_at = time.monotonic()
-            self._write(experiment, remark, board.check)
-            self._write_status(point)
+        self._light(board.pointer.point)
+
+    def write(self, board: Board, experiment: Experiment, remark: str | None) -> None:
+        """Put the scene last drawn into words."""
+        self._write_caption(experiment, remark, board.check)
+        self._write_status(board.pointer.point)
 
     def say(self, words: str, alarm: bool = False) -> None:
         self.words = words
@@ -80,7 +75,7 @@ class ModelDisplay:
         for view in filter(None, (self.data, *self.slots)):
             view.highlight(self._known(point))
 
-    def _write(self, experiment: Experiment, remark: str | None, checking: bool) -> None:
+    def _write_caption(self, experiment: Experiment, remark: str | None, checking: bool) -> None:
         scene, self._notes = self.scene, [*experiment.dataset.notes]
         if scene is None:
             self.say(" ".join(filter(None, dict.fromkeys([experiment.error, remark]))), alarm=True)
