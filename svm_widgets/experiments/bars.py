@@ -8,15 +8,16 @@ from svm_widgets.arrays import Floats
 from svm_widgets.experiments import outlines
 from svm_widgets.experiments.frame import Frame
 from svm_widgets.experiments.notation import Notation
+from svm_widgets.experiments.snapshot import Snapshot
 
 HALF_WIDTH = 0.4
 # A cap further above the tallest bar than this would flatten the bars, so it is left off the axis.
 FARTHEST_CAP = 3.0
 
 
-def heights(frame: Frame, notation: Notation) -> Floats:
+def heights(frame: Snapshot, notation: Notation) -> Floats:
     """Each point's multiplier; where a point has two, the upper one less the lower one."""
-    dual = frame.trace.dual
+    dual = frame.iterate.dual
     return notation.factor(frame) * (dual.beta(frame.alpha) if dual.paired else frame.alpha)
 
 

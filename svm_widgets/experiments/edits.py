@@ -42,11 +42,11 @@ def relabel(data: Dataset, row: int) -> Dataset:
 
 
 def remove_point(data: Dataset, row: int) -> Dataset:
-    return _keep(data, np.arange(len(data.X)) != checked_row(data, row))
+    return keep(data, np.arange(len(data.X)) != checked_row(data, row))
 
 
 def remove_all(data: Dataset) -> Dataset:
-    return _keep(data, np.zeros(len(data.X), dtype=bool))
+    return keep(data, np.zeros(len(data.X), dtype=bool))
 
 
 def without_target(data: Dataset) -> Dataset:
@@ -62,7 +62,7 @@ def checked_row(data: Dataset, row: Any) -> int:
     return int(row) % n
 
 
-def _keep(data: Dataset, kept: np.ndarray) -> Dataset:
+def keep(data: Dataset, kept: np.ndarray) -> Dataset:
     y = None if data.y is None else data.y[kept]
     return replace(data, X=data.X[kept], y=y, index=data.index[kept])
 

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from svm_widgets.datasets import Dataset
 from svm_widgets.errors import Unsolvable
 from svm_widgets.experiments import edits
+from svm_widgets.experiments.class_problems import problems_of
 from svm_widgets.experiments.frame import Frame
+from svm_widgets.experiments.preparation import Preparation, prepare
 from svm_widgets.experiments.settings import Settings
 from svm_widgets.experiments.trace import Trace, trace
 from svm_widgets.solvers import best_step
@@ -23,22 +26,56 @@ class Experiment:
 
     dataset: Dataset
     settings: Settings
-    trace: Trace | None
+    trace: Trace | None = None
     error: str | None = None
+    test: Dataset | None = None
+    """The test data that was given. `data.held_out` also covers a split."""
+    is_pending: bool = False
+    """Whether this stands in for a solve that is still running."""
 
     @classmethod
-    def run(cls, dataset: Dataset, settings: Settings) -> "Experiment":
+    def run(cls, dataset: Dataset, settings: Settings, test: Dataset | None = None) -> "Experiment":
+        posed = cls(dataset, settings, test=test)
         try:
             _require_points(dataset)
-            return cls(dataset, settings, trace(settings.model(), dataset.X, dataset.y))
+            data = posed.data
+            solved = trace(settings.model(), data.X, dataset.y, posed.classes, data.weight)
+            return replace(posed, trace=solved)
         except ValueError as refusal:
-            return cls(dataset, settings, None, str(refusal))
+            return replace(posed, error=str(refusal))
         except Exception as failure:
             # A student's own selection rule or kernel can fail in any way.
             if not callable(settings.selection) and not callable(settings.kernel):
                 raise
             error = f"Your function raised {failure!r}. Correct it, or choose a built-in one."
-            return cls(dataset, settings, None, error)
+            return replace(posed, error=error)
+
+    @cached_property
+    def data(self) -> Preparation:
+        """The training and held-out points, before and after the preprocessing."""
+        settings = self.settings
+        return prepare(self.dataset, self.test, settings.split, settings.standardise, settings.own)
+
+    @cached_property
+    def problems(self) -> list[tuple[Any, ...]]:
+        """The labels of each problem of a fit to more than two classes, in the model's order."""
+        return problems_of(self.dataset, self.settings.multiclass)
+
+    @cached_property
+    def classes(self) -> tuple[Any, ...] | None:
+        """Which of `problems` is stepped through; None if there is no choice."""
+        wanted = set(self.settings.classes or ())
+        chosen = (problem for problem in self.problems if set(problem) == wanted)
+        return next(chosen, next(iter(self.problems), None))
+
+    def unfitted(self) -> Any:
+        """The estimator, in a Pipeline if there is preprocessing, to be fitted on `data.train`."""
+        return self.data.unfitted(self.settings.model())
+
+    @property
+    def model(self) -> Any:
+        """The fitted estimator, in a Pipeline if there is preprocessing."""
+        return None if self.trace is None else self.data.joined(self.trace.model)
 
     @property
     def last_step(self) -> int:
@@ -51,7 +88,7 @@ class Experiment:
     @cached_property
     def check(self) -> "Experiment":
         """The same problem, solved by cvxopt."""
-        return Experiment.run(self.dataset, self.settings.changed(solver="qp"))
+        return Experiment.run(self.dataset, self.settings.changed(solver="qp"), self.test)
 
     def by_hand(self, step: int, rows: list[int]) -> "Experiment":
         """Move these points' variables from the iterate at `step`, and solve on from there.
@@ -68,7 +105,10 @@ class Experiment:
         if not self.trace.dual.moves_in_pairs and len(rows) > 1:
             raise Unsolvable("This dual has no equality, so a step moves one point; pick one.")
         if not np.isin(rows, self.trace.rows).all():
-            raise Unsolvable("A point with no weight has no variable to move; pick another.")
+            raise Unsolvable(
+                "A point that is held out, or not part of this problem, has no variable to move; "
+                "pick another."
+            )
         points = np.searchsorted(self.trace.rows, rows).tolist()
         plan = best_step(self.trace[step].iterate, points)
         if plan.obstacle is not None:

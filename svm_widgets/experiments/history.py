@@ -17,6 +17,7 @@ class Revision:
 
     dataset: Dataset
     plane: Plane
+    test: Dataset | None = None
     edited: bool = False
     borrowed: bool = False
     """Whether these are another task's points, with their labels left out."""
@@ -28,8 +29,8 @@ class Revision:
 
 
 class History:
-    def __init__(self, dataset: Dataset) -> None:
-        self._done = [Revision(dataset, Plane.around(dataset))]
+    def __init__(self, dataset: Dataset, test: Dataset | None = None) -> None:
+        self._done = [Revision(dataset, Plane.around(dataset), test)]
         self._undone: list[Revision] = []
         self._gesture: Hashable = None
 
@@ -55,7 +56,9 @@ class History:
 
     def edit(self, dataset: Dataset, gesture: Hashable = None) -> None:
         """Take the edited points. Successive edits of one `gesture` are undone as one."""
-        revision = Revision(dataset, self.current.plane.holding(dataset), edited=True)
+        revision = Revision(
+            dataset, self.current.plane.holding(dataset), self.current.test, edited=True
+        )
         if gesture is not None and gesture == self._gesture:
             self._done[-1] = revision
         else:

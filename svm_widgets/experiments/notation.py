@@ -19,6 +19,7 @@ from svm_widgets.variants.symbols import Symbols
 
 if TYPE_CHECKING:
     from svm_widgets.experiments.frame import Frame
+    from svm_widgets.experiments.snapshot import Snapshot
     from svm_widgets.variants import Variant
 
 _SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
@@ -81,19 +82,19 @@ class Notation:
     def symbols(self, variant: Variant) -> Symbols:
         return self.two_sided if variant.loss.two_sided else self.one_sided
 
-    def units(self, frame: Frame) -> Units:
+    def units(self, frame: Snapshot) -> Units:
         variant = frame.variant
         if not self.unit_box or variant.loss.hard:
             return Units()
         if "C" in variant.parameters:
-            return Units(multiplier=1 / frame.trace.model.C)
+            return Units(multiplier=1 / frame.problem.parameters["C"])
         if variant.learns == "rho":
             # The mean slack replaces the sum, which shrinks w, b and ρ along with the multipliers.
-            share = 1 / float(frame.trace.weight.sum())
+            share = 1 / float(frame.problem.weight.sum())
             return Units(multiplier=share, level=share)
         return Units()
 
-    def factor(self, frame: Frame) -> float:
+    def factor(self, frame: Snapshot) -> float:
         """Multiply `frame.alpha` and `frame.upper` by this to get this notation's multipliers."""
         return self.units(frame).multiplier
 

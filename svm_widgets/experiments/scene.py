@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from svm_widgets.datasets import Dataset
+    from svm_widgets.experiments.experiment import Experiment
     from svm_widgets.experiments.frame import Frame
     from svm_widgets.experiments.notation import Notation
     from svm_widgets.experiments.plane import Plane
@@ -31,6 +32,8 @@ class Scene:
     check: Frame | None = None
     plane: Plane | None = None
     fleeting: bool = False
+    experiment: Experiment | None = None
+    """What the frame is a step of. Every scene that a board draws has it."""
 
     @cached_property
     def standing(self) -> Frame:

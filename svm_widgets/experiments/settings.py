@@ -8,10 +8,13 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from svm_widgets.errors import choose
 from svm_widgets.estimators import SETTINGS, make_model
 from svm_widgets.estimators.adopt import adopt
 from svm_widgets.estimators.parameters import CHECKS
+from svm_widgets.experiments.preparation import OwnSteps
 from svm_widgets.kernels import KERNELS
 from svm_widgets.variants import VARIANTS
 
@@ -36,6 +39,13 @@ class Settings:
     selection: Any = "second_order"
     tol: float = 1e-3
     random_state: int | None = None
+    multiclass: str = "ovo"
+    classes: tuple[Any, ...] | None = None
+    """Of more than two classes, those of the problem to step through; None for the first."""
+    standardise: bool = False
+    split: float = 0.0
+    """The share of the rows that is held out, unless test data was given."""
+    own: OwnSteps | None = None
     others: Mapping[str, Any] = field(default_factory=dict)
     """The estimator's remaining parameters, such as `class_weight` and `max_iter`."""
 
@@ -45,15 +55,11 @@ class Settings:
         if isinstance(model, str):
             return cls(variant=choose("model", model, VARIANTS))
         adopted = adopt(model)
-        if adopted.preprocessing is not None or adopted.encoder is not None:
-            raise ValueError(
-                "The explorer draws the SVM's own inputs, and this Pipeline changes them first. "
-                "Pass pipeline[:-1].fit_transform(X) as the data and pipeline[-1] as the model."
-            )
         model = adopted.model
         variant = model.variant
         given = {k: v for k, v in model.get_params(deep=False).items() if k not in variant.fixed}
-        return cls(variant=variant.name).changed(**given)
+        own = OwnSteps(adopted)
+        return cls(variant=variant.name, own=own, standardise=own.ends_in_scaler).changed(**given)
 
     @property
     def lam(self) -> float:
@@ -74,6 +80,7 @@ class Settings:
             choose("setting", name, _KNOWN)
             if name in CHECKS:
                 CHECKS[name](name, value)
+        changes |= {name: read(changes[name]) for name, read in _READERS.items() if name in changes}
         if changes.get("kernel") == "precomputed":
             raise ValueError(
                 "kernel='precomputed' gives no values between the points, so there is nothing to "
@@ -91,11 +98,13 @@ class Settings:
             return isinstance(self.kernel, str) and name in KERNELS[self.kernel]
         if name == "selection":
             return self.solver != "qp"
+        if name in ("multiclass", "classes"):
+            return variant.task == "classification"
         return name != "fit_intercept" or variant.optional_intercept
 
     def model(self) -> Any:
         """The unfitted estimator."""
-        values = {name: getattr(self, name) for name in _FIELDS if self.applies(name)}
+        values = {name: getattr(self, name) for name in _PARAMETERS if self.applies(name)}
         return make_model(self.variant, **self.others, **values)
 
 
@@ -122,7 +131,22 @@ def _checked_lam(value: Any) -> float:
     return checked_number("lam", value, lambda lam: 0 <= lam < math.inf, "a finite number >= 0")
 
 
-_FIELDS = [entry.name for entry in fields(Settings) if entry.name not in ("variant", "others")]
+def _as_labels(given: Any) -> tuple[Any, ...] | None:
+    labels = given if isinstance(given, list | tuple | np.ndarray) else [given]
+    plain = tuple(label.item() if isinstance(label, np.generic) else label for label in labels)
+    return None if given is None else plain
+
+
+# The settings that are the explorer's and not the estimator's, each with its check.
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "classes": _as_labels,
+    "standardise": lambda on: choose("standardise", on, (True, False)) == 1,
+    "split": lambda share: checked_number(
+        "split", share, lambda share: 0 <= share <= 0.9, "a share of the rows from 0 to 0.9"
+    ),
+}
+_FIELDS = [f.name for f in fields(Settings) if f.name not in ("variant", "own", "others")]
+_PARAMETERS = [name for name in _FIELDS if name not in _READERS]
 SETTING_NAMES = ("variant", "lam", *_FIELDS)
 # The loss is what tells some variants apart, so it is set through the variant.
 _KNOWN = sorted(

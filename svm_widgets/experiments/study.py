@@ -22,8 +22,10 @@ class Study:
     and then the position moves to the end of the new solve.
     """
 
-    def __init__(self, dataset: Dataset, settings: Sequence[Settings]) -> None:
-        self.history = History(dataset)
+    def __init__(
+        self, dataset: Dataset, settings: Sequence[Settings], test: Dataset | None = None
+    ) -> None:
+        self.history = History(dataset, test)
         self.settings = list(settings)
         self.remark: str | None = None
         """An answer to the last action, shown in place of the caption until the next."""
@@ -36,7 +38,10 @@ class Study:
         dataset = self.history.dataset
         solved = [(experiment.dataset, experiment.settings) for experiment in self._experiments]
         if solved != [(dataset, settings) for settings in self.settings]:
-            self._experiments = [Experiment.run(dataset, settings) for settings in self.settings]
+            self._experiments = [
+                Experiment.run(dataset, settings, self.history.current.test)
+                for settings in self.settings
+            ]
             self.move_to(max(experiment.last_step for experiment in self._experiments))
         return self._experiments
 
@@ -125,6 +130,7 @@ class Study:
             experiment.check.frame(experiment.check.last_step) if check else None,
             self.history.current.plane,
             fleeting,
+            experiment,
         )
 
     def _phases(self, step: int) -> Sequence[str | None]:

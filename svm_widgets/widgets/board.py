@@ -23,6 +23,7 @@ from svm_widgets.experiments.study import Study
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.dispatcher import Dispatcher, running_loop
+from svm_widgets.widgets.host import Host
 from svm_widgets.widgets.keeping import Keeping
 from svm_widgets.widgets.lifetime import Lifetime
 from svm_widgets.widgets.selection import Selection
@@ -41,6 +42,7 @@ class Board(SettingTraits, widgets.VBox):
         self.pointer = Selection(self.dispatcher.post)
         self.pointer.on_change = self._pointer_changed
         self.keeping = Keeping(self)
+        self.host = Host(self)
         self._depth = 0
         checked = {name: DISPLAY_CHECKS[name](value) for name, value in display_settings.items()}
         widgets.VBox.__init__(self, _view_count=0)

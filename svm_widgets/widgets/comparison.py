@@ -140,7 +140,7 @@ class Comparison(Board):
 
     @property
     def models(self) -> list[Any]:
-        return [None if trace is None else trace.model for trace in self.traces]
+        return [experiment.model for experiment in self.settled().experiments]
 
     @property
     def frames(self) -> list[Frame | None]:

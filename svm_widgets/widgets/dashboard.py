@@ -88,6 +88,8 @@ class Dashboard:
     def close(self) -> None:
         """Close every widget; closing a container leaves its parts alive in kernel and browser."""
         self.playback.stop()
+        for display in self.displays:
+            display.keep_showing([])
         self.board.children = ()
         for widget in list(_widgets_under(self, {id(self.board)})):
             widget.close()

@@ -31,6 +31,11 @@ class Dispatcher:
         self._queue_lock = threading.Lock()
         self._rested_at = 0.0
 
+    @property
+    def is_live(self) -> bool:
+        """Whether there is an event loop to come back to."""
+        return self.loop is not None and not self.loop.is_closed()
+
     def post(self, action: Callable[..., object], *args: Any, key: Hashable = None) -> None:
         """Run `action` soon. It replaces a waiting action with the same `key`."""
         with self._queue_lock:

@@ -107,9 +107,8 @@ class Explorer(Board):
 
     @property
     def model(self) -> Any:
-        """The fitted estimator, whichever step is on screen."""
-        trace = self.trace
-        return None if trace is None else trace.model
+        """The fitted estimator, whichever step is on screen; a Pipeline if it has preprocessing."""
+        return self.experiment.model
 
     @property
     def frame(self) -> Frame | None:

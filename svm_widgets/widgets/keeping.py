@@ -24,6 +24,7 @@ class Keeping:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.still = export.Still(self._latest)
+        self.is_saving = False
         self._last: export.Sheet | str = ""
 
     def save(self, path: str | os.PathLike[str], steps: Iterable[int] | None, speed: float) -> Path:
@@ -42,9 +43,11 @@ class Keeping:
                 return self._sheet(dashboard)
 
             is_still = Path(path).suffix.lower() not in (".gif", ".html")
+            self.is_saving = True
             try:
                 return export.save(path, sheet_at, position[0], study.last_step, steps, speed)
             finally:
+                self.is_saving = False
                 study.move_to(*position)
                 study.remark = remark
 

@@ -31,6 +31,7 @@ class ModelDisplay:
         self.is_brief = False
         """Whether the status line speaks only of a lit point and of the check."""
         self._notes: list[str] = []
+        self._showing: list[Panel] = []
 
     @property
     def side_panels(self) -> list[Panel]:
@@ -47,9 +48,18 @@ class ModelDisplay:
                 self.data.hide_fit()
             else:
                 self.data.draw(scene)
+        self.keep_showing([slot.panel for slot in self.slots if slot.panel is not None])
         for slot in self.slots:
-            slot.draw(scene, board.playing)
+            if slot.panel is not None:
+                slot.panel.host = board.host
+            slot.draw(scene, board.playing, experiment, NOTATIONS[board.notation])
         self._light(board.pointer.point)
+
+    def keep_showing(self, panels: list[Panel]) -> None:
+        """Tell the other panels that were on screen that they no longer are."""
+        gone, self._showing = [panel for panel in self._showing if panel not in panels], panels
+        for panel in gone:
+            panel.hidden()
 
     def write(self, board: Board, experiment: Experiment, remark: str | None) -> None:
         """Put the scene last drawn into words."""

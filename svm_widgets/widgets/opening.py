@@ -25,6 +25,7 @@ def open_study(
     data: Any, target: Any, models: Sequence[Any], keywords: dict[str, Any]
 ) -> tuple[Study, dict[str, Any]]:
     """The study, and those of the keywords that concern its display. A model may be None."""
+    test = keywords.pop("test", None)
     shown = {name: value for name, value in keywords.items() if name in DISPLAY_CHECKS}
     overrides = {name: value for name, value in keywords.items() if name not in shown}
     if data is None and target is not None:
@@ -48,7 +49,7 @@ def open_study(
         data = datasets.default_dataset(max(variants, key=lambda variant: variant.loss.hard))
     if dataset is None or dataset.task != variants[0].task:
         dataset = datasets.load(data, target, variants[0].task)
-    study = Study(dataset, settings)
+    study = Study(dataset, settings, None if test is None else datasets.load_test(test, dataset))
     _compile()
     return study, shown
 

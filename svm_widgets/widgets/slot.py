@@ -5,7 +5,10 @@ from collections.abc import Callable, Sequence
 
 import ipywidgets as widgets
 
+from svm_widgets.experiments.experiment import Experiment
+from svm_widgets.experiments.notation import Notation
 from svm_widgets.experiments.scene import Scene
+from svm_widgets.variants import VARIANTS
 from svm_widgets.widgets.inputs import Kit, set_class, write
 from svm_widgets.widgets.panels import panel_class
 from svm_widgets.widgets.panels.base import Panel
@@ -37,7 +40,9 @@ class Slot:
             options = tuple((panel_class(name).title, name) for name in choices)
             self.chooser.show(panel.name, options=options)
 
-    def draw(self, scene: Scene | None, playing: bool) -> None:
+    def draw(
+        self, scene: Scene | None, playing: bool, experiment: Experiment, notation: Notation
+    ) -> None:
         """With no scene the view is hidden, so that a stale fit is not taken for the answer."""
         panel = self.panel
         if panel is None:
@@ -46,15 +51,24 @@ class Slot:
             if time.monotonic() - self._drawn_at < 1 / panel.refresh_limit:
                 return
             self._drawn_at = time.monotonic()
-        applies = scene is not None and panel.applies(scene.frame.variant)
+        applies = panel.applies(VARIANTS[experiment.settings.variant])
         self.is_showing = False
         try:
             if scene is not None and applies:
                 panel.draw(scene)
                 self.is_showing = True
+            elif applies and not panel.needs_fit:
+                panel.draw_unsolved(experiment, notation)
+                self.is_showing = True
         finally:
             set_class(self.body, "svmw-blank", not self.is_showing)
-        self._excuse = "No fit to show" if scene is None else "Not part of this variant"
+        self._excuse = (
+            "Not part of this variant"
+            if not applies
+            else "Solving…"
+            if experiment.is_pending
+            else "No fit to show"
+        )
 
     def write_headline(self) -> None:
         if self.headline is not None and self.panel is not None:

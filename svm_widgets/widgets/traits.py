@@ -30,6 +30,10 @@ class SettingTraits(traitlets.HasTraits):
     selection = traitlets.Any(help="A rule's name, or a function from an Iterate to variables.")
     tol = traitlets.Any()
     random_state = traitlets.Any()
+    multiclass = traitlets.Any(help="'ovo' (one-vs-one) or 'ovr' (one-vs-rest).")
+    classes = traitlets.Any(help="The labels of the problem to step through; None for the first.")
+    standardise = traitlets.Any(help="Whether each feature is scaled to mean 0 and variance 1.")
+    split = traitlets.Any(help="The share of the rows that is held out of the training.")
 
     views = traitlets.Any(("data", "duals", "convergence"), help="Names in sw.VIEWS.")
     controls = traitlets.Any(None, help="The controls to show where they apply; None for all.")

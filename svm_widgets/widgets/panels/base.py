@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 import bqplot as bq
 import ipywidgets as widgets
 
+from svm_widgets.widgets.host import Host
 from svm_widgets.widgets.selection import Selection
 
 if TYPE_CHECKING:
+    from svm_widgets.experiments.experiment import Experiment
+    from svm_widgets.experiments.notation import Notation
     from svm_widgets.experiments.scene import Scene
     from svm_widgets.variants import Variant
 
@@ -26,7 +29,11 @@ class Panel:
     title: ClassVar[str]
     #: The most draws a second during play, for a view that is slow to paint.
     refresh_limit: ClassVar[float | None] = None
+    #: If False, the view stays on screen while there is no fit, and gets `draw_unsolved`.
+    needs_fit: ClassVar[bool] = True
 
+    #: The way to ask for other settings, or to come back from a thread. It is set before any draw.
+    host: Host = Host()
     widget: widgets.DOMWidget
     #: The bqplot figures that hold all that a chart shows, from left to right.
     figures: Sequence[bq.Figure] = ()
@@ -43,6 +50,12 @@ class Panel:
     def draw(self, scene: Scene) -> None:
         raise NotImplementedError
 
+    def draw_unsolved(self, experiment: Experiment, notation: Notation) -> None:
+        """Draw settings that cannot be solved, or whose solve `is_pending`."""
+
+    def hidden(self) -> None:
+        """Stop any work in hand: the view has left the screen or is closed. `draw` may follow."""
+
     def highlight(self, point: int | None) -> None:
         """Light up a point of the scene last drawn, or none.
 
@@ -53,15 +66,3 @@ class Panel:
         """Make these figures, side by side, the panel's widget."""
         self.figures = figures
         self.widget = figures[0] if len(figures) == 1 else widgets.HBox(figures)
-
-    def report_pointer(self, mark: bq.Scatter, point_of: Callable[[int], int] = int) -> None:
-        """Share hovers and clicks on `mark`; `point_of` maps its elements to points."""
-
-        def hover(change: dict) -> None:
-            element = change["new"]
-            self.selection.hover(None if element is None else int(point_of(element)))
-
-        mark.observe(hover, "hovered_point")
-        mark.on_element_click(
-            lambda _, event: self.selection.click(int(point_of(event["data"]["index"])))
-        )

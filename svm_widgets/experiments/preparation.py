@@ -1,0 +1,157 @@
+"""From the user's points to the SVM's inputs: which rows are held out, and the preprocessing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
+
+from svm_widgets.arrays import Floats, Indices
+from svm_widgets.datasets import Dataset
+from svm_widgets.errors import Unsolvable
+from svm_widgets.estimators.adopt import Adopted, Step
+from svm_widgets.experiments import edits
+from svm_widgets.experiments.notation import number
+
+GOLDEN_RATIO = (1 + 5**0.5) / 2
+# Spreads that differ by more than this leave the smaller feature with next to no say.
+UNEVEN_SPREADS = 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class OwnSteps:
+    """What a user's model came with. Its preprocessing is only for data with these `columns`."""
+
+    adopted: Adopted
+    columns: tuple[str, ...] | None = None
+
+    @property
+    def ends_in_scaler(self) -> bool:
+        """Whether the last step is just what the standardise switch does."""
+        steps = self.adopted.preprocessing
+        last = None if steps is None else steps[-1]
+        return type(last) is StandardScaler and last.with_mean and last.with_std
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """Datasets here are in the user's units; `X` and `transform` give what the SVM sees."""
+
+    dataset: Dataset
+    test: Dataset | None
+    split: float
+    standardise: bool
+    own: OwnSteps | None
+
+    @cached_property
+    def weight(self) -> Floats | None:
+        """1 for each training row and 0 for each that the split holds out; None with no split."""
+        if self.test is not None or not self.split:
+            return None
+        return 1.0 - held_out_rows(self.dataset, self.split)
+
+    @cached_property
+    def train_rows(self) -> Indices:
+        return np.arange(len(self.dataset.X)) if self.weight is None else self.weight.nonzero()[0]
+
+    @cached_property
+    def train(self) -> Dataset:
+        return self.dataset if self.weight is None else edits.keep(self.dataset, self.weight > 0)
+
+    @cached_property
+    def held_out(self) -> Dataset | None:
+        if self.weight is None or self.weight.all():
+            return self.test
+        return edits.keep(self.dataset, self.weight == 0)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The unfitted preprocessing: the user's own, and then the standardise switch."""
+        own, steps, name = self.own, [], "standardscaler"
+        fits = own is not None and own.columns in (None, self.dataset.feature_names)
+        if own is not None and own.adopted.preprocessing is not None and fits:
+            steps = list(own.adopted.preprocessing.steps)
+            name = steps.pop()[0] if own.ends_in_scaler else "standardise"
+        return steps + [(name, StandardScaler())] * self.standardise
+
+    @cached_property
+    def fitted(self) -> Pipeline | None:
+        """The preprocessing, fitted on the training rows alone."""
+        if not self.steps:
+            return None
+        try:
+            return clone(Pipeline(self.steps)).fit(self.train.X, self.train.y)
+        except Exception as failure:  # The user's own transformers can fail in any way.
+            raise Unsolvable(
+                f"The preprocessing raised {failure!r} on these points. Undo the last edit, or "
+                "use steps that take an array of numbers."
+            ) from failure
+
+    def transform(self, X: Floats) -> Floats:
+        if self.fitted is None or not len(X):
+            return X
+        out: Any = self.fitted.transform(X)
+        return np.ascontiguousarray(out.toarray() if issparse(out) else out, dtype=np.float64)
+
+    @cached_property
+    def X(self) -> Floats:
+        """Every row of the data, held out or not, as the SVM sees it."""
+        return self.transform(self.dataset.X)
+
+    @cached_property
+    def X_held_out(self) -> Floats | None:
+        return None if self.held_out is None else self.transform(self.held_out.X)
+
+    def unfitted(self, model: Any) -> Any:
+        """`model` behind the unfitted preprocessing, to be fitted on `train`."""
+        return clone(Pipeline([*self.steps, (self._name, model)])) if self.steps else model
+
+    def joined(self, model: Any) -> Any:
+        """A fitted `model` behind all the fitted steps that lead to it from the user's table."""
+        parts = [part for part in (self.dataset.encoder, self.fitted) if part is not None]
+        steps = [step for part in parts for step in part.steps]
+        return Pipeline([*steps, (self._name, model)]) if steps else model
+
+    @property
+    def _name(self) -> str:
+        return "svm" if self.own is None else self.own.adopted.step_name
+
+    @cached_property
+    def scale_hint(self) -> str | None:
+        """Why to standardise, if the features' spreads differ widely and nothing evens them."""
+        X, names = self.dataset.X, self.dataset.feature_names
+        if self.steps or len(X) < 5:
+            return None
+        # The quartile, so that a few nearly constant columns, like an image's edge, do not count.
+        spreads = X.std(axis=0)
+        order = [k for k in spreads.argsort() if spreads[k] > 0] or [0]
+        narrow, wide = order[len(order) // 4], order[-1]
+        if spreads[wide] <= UNEVEN_SPREADS * spreads[narrow]:
+            return None
+        return (
+            f"Try standardise: “{names[wide]}” spreads {number(spreads[wide] / spreads[narrow], 2)}"
+            f" times as wide as “{names[narrow]}”, so it drowns it in the kernel."
+        )
+
+
+# Moving a slider must not fit the preprocessing again.
+prepare = lru_cache(maxsize=4)(Preparation)
+
+
+def held_out_rows(dataset: Dataset, share: float) -> np.ndarray:
+    """Marks about `share` of each class, spread evenly over its rows and never its first.
+
+    Multiples of the golden ratio fill the unit interval evenly at any count. So a larger share
+    only adds rows, and a new point leaves the others where they were.
+    """
+    ranks = np.arange(len(dataset.X))
+    for label in () if dataset.classes is None else dataset.classes:
+        members = dataset.y == label
+        ranks[members] = np.arange(np.count_nonzero(members))
+    return ranks * GOLDEN_RATIO % 1 >= 1 - share
