@@ -23,6 +23,10 @@ _CLASSES = {
     "kernel": "KernelPanel",
     "formulas": "FormulasPanel",
     "table": "TablePanel",
+    "path": "PathPanel",
+    "search": "SearchPanel",
+    "score": "ScorePanel",
+    "problems": "ProblemsPanel",
 }
 VIEWS = tuple(_CLASSES)
 

@@ -1,0 +1,202 @@
+"""A cross-validated grid as a heat map, on which a click sets the model."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import ipywidgets as widgets
+import numpy as np
+
+from svm_widgets.experiments.grids import tunable
+from svm_widgets.experiments.notation import number
+from svm_widgets.experiments.path_curves import Ruler, cause
+from svm_widgets.experiments.search_map import MEASURES, SearchMap, measure_title, open_search
+from svm_widgets.widgets import theme
+from svm_widgets.widgets.inputs import set_class
+from svm_widgets.widgets.panels.annotated import say, trace_out
+from svm_widgets.widgets.panels.tiles import Tiles, squares
+from svm_widgets.widgets.panels.working import Errand, WorkingPanel, offer
+
+if TYPE_CHECKING:
+    from svm_widgets.experiments.experiment import Experiment
+    from svm_widgets.experiments.searches import Search
+    from svm_widgets.widgets.selection import Selection
+
+SECONDS_BETWEEN_DRAWS = 0.1
+
+
+class SearchPanel(WorkingPanel):
+    """`measure` chooses what the cells show, and `cell` sets the model as a click does."""
+
+    name = "search"
+    title = "Search"
+    mirrors = ("cell",)
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.tiles = Tiles(
+            False,
+            partial(theme.line, color=theme.INK, stroke_width=2),
+            partial(theme.line, color=theme.MOVED, stroke_width=2.5, apply_clip=False),
+            left=70,
+        )
+        self.best_outline, self.model_outline = self.tiles.front
+        self.tiles.note.x_offset = -64
+        self.tiles.on_click(lambda *cell: self.host.post(self.choose, *cell))
+        self.measure = widgets.Dropdown(options=MEASURES, tooltip="What the cells show")
+        self.cell = widgets.Dropdown(tooltip="Set the model to a cell")
+        self.best_button = widgets.Button(description="Use best", tooltip="Use the best cell")
+        self.best_button.on_click(lambda _: self.host.post(self.use_best))
+        self.stop_button = widgets.Button()
+        self.stop_button.on_click(
+            lambda _: self.host.post(self.resume if self.is_stopped else self.stop)
+        )
+        tools = widgets.VBox([self.measure, self.cell, self.best_button, self.stop_button])
+        self.figures = [self.tiles.figure]
+        self.widget = widgets.HBox([*self.figures, theme.styled(tools, "svmw-view-column")])
+        self.redraw_on(self.measure, self.cell)
+        self.search: Search | None = None
+        """The `sw.Search` behind the map, once it has begun."""
+        self.map: SearchMap | None = None
+        self.is_stopped = False
+        self._asked: object = None
+
+    def render(self) -> None:
+        experiment = self.experiment
+        task, names = experiment.dataset.task, tunable(experiment.settings.model())
+        with self.adjusting():
+            offer(self.measure, [(measure_title(name, task), name) for name in MEASURES])
+        # The grid takes the first parameter and the last; which problem is traced plays no part.
+        varied = dict.fromkeys([*names[:1], *names[-1:], "classes"])
+        asked = (experiment.dataset, replace(experiment.settings, **varied))
+        if asked != self._asked:
+            if self.errand is not None:
+                self.errand.cancel()
+            self._asked, self.errand, self.search, self.map = asked, None, None, None
+        errand = self.errand
+        if names and not self.is_stopped and (errand is None or errand.is_cancelled):
+            errand = self.begin(partial(_fill, experiment, self.search, errand))
+        if errand is not None and not self.host.is_live:
+            errand.wait()
+        if errand is not None and errand.result is not None:
+            self.search, self.map = errand.result
+        self._draw_map()
+        self._draw_tools()
+        self.headline = self._summary() if names else "No parameter to vary; try a finite C"
+
+    def _draw_map(self) -> None:
+        found, measure = self.map, self.measure.value
+        if found is None or self.search is None:
+            self.tiles.clear()
+            say(self.tiles.note, "")
+            return
+        names = [self._axis(name, values) for name, values in found.axes.items()]
+        self.tiles.name_axes(*names[0], *(names[1] if len(names) > 1 else ("", [""])))
+        self.tiles.draw(found.shades(measure), partial(found.text, measure))
+        trace_out(self.best_outline, squares([found.best] if found.best else []))
+        place = self._place(found)
+        trace_out(self.model_outline, squares([place] if place else []))
+        title = measure_title(measure, self.experiment.dataset.task)
+        note = f"{title[0].upper()}{title[1:]}{' in %' * found.is_share(measure)}"
+        note += f", mean of {self.search.n_splits_} folds"
+        if found.failed.any():
+            note = f"× no solution: {cause(found.errors[found.failed][0])}"
+        say(self.tiles.note, note)
+
+    def _axis(self, param: str, values: list[float]) -> tuple[str, list[str]]:
+        ruler = Ruler.of(param, self.notation)
+        return self.notation.label(ruler.setting), [_tick(ruler.shown(value)) for value in values]
+
+    def _place(self, found: SearchMap) -> tuple[float, float] | None:
+        values = {name: self.value_of(name) or 0.0 for name in found.axes}
+        return found.place(values)
+
+    def _title(self, found: SearchMap, cell: tuple[int, ...]) -> str:
+        names = (self._axis(name, [value]) for name, value in found.settings(*cell).items())
+        return ", ".join(f"{label.split()[-1]} = {value}" for label, (value,) in names)
+
+    def _draw_tools(self) -> None:
+        found, errand = self.map, self.errand
+        cells = [] if found is None else [(self._title(found, cell), cell) for cell in found.cells]
+        place = None if found is None else self._place(found)
+        with self.adjusting():
+            offer(self.cell, [("go to a cell", ()), *cells])
+            self.cell.value = next((cell for _, cell in cells if cell == place), ())
+        self.best_button.disabled = found is None or found.best is None
+        word, icon = ("Resume", "play") if self.is_stopped else ("Stop", "stop")
+        theme.put(self.stop_button, description=word, icon=icon, tooltip=f"{word} the search")
+        is_idle = not self.is_stopped and (errand is None or errand.is_done)
+        set_class(self.stop_button, "svmw-blank", is_idle)
+
+    def _summary(self) -> str:
+        found = self.map
+        if self.errand is not None and self.errand.error:
+            return self.errand.error
+        if found is None or found.n_done < found.errors.size:
+            done = "" if found is None else f": {found.n_done} of {found.errors.size} cells done"
+            return ("Stopped" if self.is_stopped else "Searching") + done
+        if found.best is None:
+            return (
+                "No cell has a solution" if found.failed.all() else "With no labels, none is best"
+            )
+        error = found.text("validation", *found.best) + "%" * found.is_share("validation")
+        short = "; some fell short" * bool(self.search and self.search.warnings)
+        return f"Best: {error} at {self._title(found, found.best)}{short}"
+
+    def on_control(self, control: widgets.ValueWidget) -> None:
+        if control is self.cell and self.cell.value:
+            self.choose(*self.cell.value)
+        else:
+            super().on_control(control)
+
+    def choose(self, row: int, column: int) -> None:
+        """Give the model this cell's settings."""
+        if self.map is not None and self.tiles.holds(row, column) and self.host.board is not None:
+            self.host.board.update(**self.map.settings(row, column))
+
+    def use_best(self) -> None:
+        """Give the model the settings with the least validation error so far."""
+        if self.map is not None and self.map.best is not None:
+            self.choose(*self.map.best)
+
+    def stop(self) -> None:
+        """Keep the cells that are done, and search no more until `resume`."""
+        self.is_stopped = True
+        if self.errand is not None:
+            self.errand.cancel()
+        self.render_soon()
+
+    def resume(self) -> None:
+        self.is_stopped = False
+        self.render_soon()
+
+
+def _fill(
+    experiment: Experiment, search: Search | None, earlier: Errand | None, errand: Errand
+) -> Iterator[tuple[Search, SearchMap]]:
+    """Go on with `search`, or begin one, and yield it now and then with its map."""
+    if earlier is not None:
+        earlier.wait()
+    search = search or open_search(experiment)
+    errand.interrupt, task = search.stop, experiment.dataset.task
+    yield search, SearchMap.of(search, task)
+    drawn_at = time.monotonic()
+    for _ in search.fill():
+        if errand.is_cancelled or time.monotonic() - drawn_at > SECONDS_BETWEEN_DRAWS:
+            yield search, SearchMap.of(search, task)
+            drawn_at = time.monotonic()
+    yield search, SearchMap.of(search, task)
+
+
+def _tick(value: float) -> str:
+    """A power of two as the whole number or fraction that it is, if that is short."""
+    power = np.log2(value)
+    if not power.is_integer():
+        return number(value)
+    if abs(power) > 13:
+        return "2" + str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{value:.0f}" if value >= 1 else f"1/{1 / value:.0f}"

@@ -1,0 +1,155 @@
+"""Views that solve many models, off the event loop."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+
+from svm_widgets.solvers import watching
+from svm_widgets.widgets.panels.annotated import ControlledPanel
+
+if TYPE_CHECKING:
+    from svm_widgets.experiments.experiment import Experiment
+    from svm_widgets.experiments.notation import Notation
+    from svm_widgets.experiments.scene import Scene
+
+# While a point is dragged each errand is replaced within this time, and so never begins.
+DELAY = 0.12
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class Errand:
+    """Runs `work`, and keeps the last thing that it has yielded as `result`.
+
+    With `notify` it runs in a thread, which calls that after each result and at the end.
+    """
+
+    def __init__(
+        self, work: Callable[[Errand], Iterable[Any]], notify: Callable[[], None] | None
+    ) -> None:
+        self.result: Any = None
+        self.error: str | None = None
+        self.interrupt: Callable[[], None] = lambda: None
+        """For `work` to set, if it solves on other threads, which `cancel` cannot reach."""
+        self._cancelled, self._done = threading.Event(), threading.Event()
+        if notify is None:
+            self._run(work, lambda: None, 0.0)
+        else:
+            threading.Thread(target=self._run, args=(work, notify, DELAY), daemon=True).start()
+
+    @property
+    def is_done(self) -> bool:
+        return self._done.is_set()
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    def cancel(self) -> None:
+        if not self.is_done:
+            self._cancelled.set()
+            self.interrupt()
+
+    def wait(self) -> None:
+        self._done.wait()
+
+    def _check(self, _: object = None) -> None:
+        if self.is_cancelled:
+            raise _Cancelled
+
+    def _run(
+        self, work: Callable[[Errand], Iterable[Any]], notify: Callable[[], None], delay: float
+    ) -> None:
+        try:
+            self._check(self._cancelled.wait(delay))
+            with watching(self._check):
+                for result in work(self):
+                    self.result = result
+                    self._check()
+                    notify()
+        except _Cancelled:
+            pass
+        except Exception as failure:  # In a thread it would appear nowhere.
+            self.error = str(failure) if isinstance(failure, ValueError) else repr(failure)
+        finally:
+            self._done.set()
+        if not self.is_cancelled:
+            notify()
+
+
+def offer(menu: widgets.ValueWidget, options: Iterable[tuple[str, Any]]) -> None:
+    """Give a menu these (label, value) options, and keep its choice if that is among them."""
+    if (options := tuple(options)) != menu.options:
+        values, chosen = [value for _, value in options], menu.value
+        with menu.hold_sync():
+            menu.options = options
+            menu.value = chosen if chosen in values else next(iter(values), None)
+
+
+class WorkingPanel(ControlledPanel):
+    """It shows other models than the one that is fitted, so it needs neither a fit nor a step."""
+
+    needs_fit = False
+    experiment: Experiment
+    notation: Notation
+    errand: Errand | None = None
+    _is_on_screen = False
+
+    def render(self) -> None:
+        """Draw `experiment`, with what the errand has found so far."""
+        raise NotImplementedError
+
+    def draw(self, scene: Scene) -> None:
+        assert scene.experiment is not None
+        self.draw_unsolved(scene.experiment, scene.notation)
+
+    def draw_unsolved(self, experiment: Experiment, notation: Notation) -> None:
+        is_drawn = self._is_on_screen and (self.experiment, self.notation) == (experiment, notation)
+        self.experiment, self.notation, self._is_on_screen = experiment, notation, True
+        if not is_drawn or not self.host.is_live:
+            self.render()
+
+    def hidden(self) -> None:
+        self._is_on_screen = False
+        if self.errand is not None:
+            self.errand.cancel()
+
+    def begin(self, work: Callable[[Errand], Iterable[Any]]) -> Errand:
+        if self.errand is not None:
+            self.errand.cancel()
+        self.errand = Errand(work, self.render_soon if self.host.is_live else None)
+        return self.errand
+
+    def wait(self) -> None:
+        """Return once the view is complete."""
+        if self.host.board is not None:
+            self.host.board.settled()
+        if self.errand is not None:
+            self.errand.wait()
+        self.render_soon()
+        if self.host.board is not None:
+            self.host.board.settled()
+
+    def render_soon(self) -> None:
+        self.host.post(self._render_again, key=self)
+
+    def on_control(self, control: widgets.ValueWidget) -> None:
+        self._render_again()
+
+    def _render_again(self) -> None:
+        if self._is_on_screen:
+            self.render()
+            self.host.refresh()
+
+    def value_of(self, param: str) -> float | None:
+        """The model's own value of a parameter; None for a gamma that only a fit can tell."""
+        value = getattr(self.experiment.settings, param)
+        if isinstance(value, str):
+            return getattr(self.experiment.trace and self.experiment.trace.kernel, "gamma", None)
+        return float(value)
