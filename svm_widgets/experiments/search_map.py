@@ -37,7 +37,7 @@ class Yardstick(NamedTuple):
 
 YARDSTICKS = {
     "classification": Yardstick(None, lambda score: 1 - score, "error", True),
-    "regression": Yardstick("neg_root_mean_squared_error", np.negative, "RMS error", False),
+    "regression": Yardstick("neg_root_mean_squared_error", np.negative, "RMSE", False),
     "novelty": Yardstick(share_inside, lambda score: 1 - score, "outliers", True, has_best=False),
 }
 

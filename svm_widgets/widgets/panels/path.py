@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
@@ -28,6 +27,7 @@ from svm_widgets.widgets.panels.annotated import (
     value_axis,
     write,
 )
+from svm_widgets.widgets.panels.tiles import name_ticks
 from svm_widgets.widgets.panels.working import Errand, WorkingPanel, offer
 from svm_widgets.widgets.playback import Playback
 
@@ -103,7 +103,9 @@ class PathPanel(WorkingPanel):
             mark.y_offset = -18 - line * LINE_HEIGHT
         marks = [self.gaps, self.lines, self.cursor, self.lit, self.backdrop, *self.markers]
         marks += [self.handle, self.key.mark, *self.reasons]
-        return theme.figure(marks, [self.x_axis, self.y_axis], left=AXIS_MARGIN, bottom=48)
+        return theme.figure(
+            marks, [self.x_axis, self.y_axis], left=AXIS_MARGIN, bottom=48, right=22
+        )
 
     def render(self) -> None:
         settings, notation = self.experiment.settings, self.notation
@@ -133,7 +135,7 @@ class PathPanel(WorkingPanel):
         """The errand for this path. A move of the cursor alone does not begin another."""
         experiment, param, errand = self.experiment, self.ruler.param, self.errand
         current = self.value_of(param)
-        asked = (experiment.dataset, replace(experiment.settings, **{param: None}))
+        asked = self.all_but(param)
         is_beyond = current is not None and not self.ruler.covers(self._values, current)
         if errand is None or errand.is_cancelled or asked != self._asked or is_beyond:
             assert self.host.board is not None
@@ -169,7 +171,7 @@ class PathPanel(WorkingPanel):
             theme.clear(self.lines)
         gaps = curves.gaps(self.ruler)
         outlines(self.gaps, [(stretch, (0, 1)) for stretch, _ in gaps])
-        reasons = [f"No solution in the shade: {reason}" for _, reason in gaps[:2]][::-1]
+        reasons = [f"Shaded, no solution: {reason}" for _, reason in gaps[:2]][::-1]
         for line, mark in enumerate(self.reasons):
             write(mark, [(0, 1, reason) for reason in reasons[line : line + 1]])
         figure, top = self.figures[0], NOTE_MARGIN + 4 + LINE_HEIGHT * len(reasons)
@@ -276,6 +278,5 @@ def _set_axis(axis: bq.Axis, limits: Limits, label: str, is_log: bool, most: int
         return
     first, last = int(np.ceil(limits[0] - 1e-9)), int(np.floor(limits[1] + 1e-9))
     powers = range(first, last + 1, (last - first) // most + 1)
-    theme.set_range(axis.scale, *limits)
-    labels = {power: number(10.0**power) for power in powers}
-    theme.put(axis, label=label, tick_values=np.array(powers), tick_labels=labels)
+    name_ticks(axis, limits, {power: number(10.0**power) for power in powers})
+    theme.put(axis, label=label)

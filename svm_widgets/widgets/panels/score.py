@@ -110,7 +110,7 @@ class ScorePanel(ControlledPanel):
         elif task == "regression":
             self._draw_residuals(verdicts, scores.at(frame.trace[-1]))
             self.figures = [self.errors_figure, self.plot_figure]
-            title, figures = "RMS error", [number(error) for error in errors]
+            title, figures = "RMSE", [number(error) for error in errors]
         else:
             title, figures = "Outside", [f"{error:.1%}" for error in errors]
         sides = [f"{figure} {side}" for figure, side in zip(figures, SIDES, strict=False)]
@@ -155,7 +155,7 @@ class ScorePanel(ControlledPanel):
         self.confusion.note.x_offset = -70
         say(
             self.confusion.note,
-            f"{SIDES[len(tables) - 1].capitalize()} rows",
+            SIDES[len(tables) - 1].capitalize(),
             COLORS[len(tables) - 1],
         )
 
@@ -176,11 +176,11 @@ class ScorePanel(ControlledPanel):
         theme.clear(*self.rocs)
         everything = np.concatenate([side.residuals for side in solved])
         reach = np.abs(everything[:, 1]).max()
-        limits = np.array([span(everything[:, 0]), span(np.array([-reach, reach]))])
-        theme.set_axis(self.x_axis, *limits[0], "predicted f", ticks=4)  # type: ignore[call-arg]
-        theme.set_axis(self.y_axis, *limits[1], "residual y − f", ticks=5)  # type: ignore[call-arg]
-        trace_out(self.guide, [(limits[0, 0], 0), (limits[0, 1], 0)])
-        places = [np.clip(side.residuals, *limits.T) for side in now]
+        (left, right), (low, high) = span(everything[:, 0]), span(np.array([-reach, reach]))
+        theme.set_axis(self.x_axis, left, right, "predicted f", ticks=4)
+        theme.set_axis(self.y_axis, low, high, "residual y − f", ticks=5)
+        trace_out(self.guide, [(left, 0), (right, 0)])
+        places = [np.clip(side.residuals, (left, low), (right, high)) for side in now]
         drawn = [sample(len(xy)) for xy in places]
         for mark, xy, points in zip(self.residuals, places, drawn, strict=True):
             trace_out(mark, xy[points])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -35,12 +34,13 @@ class SearchPanel(WorkingPanel):
     name = "search"
     title = "Search"
     mirrors = ("cell",)
+    is_stopped = False
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.tiles = Tiles(
             False,
-            partial(theme.line, color=theme.INK, stroke_width=2),
+            partial(theme.line, color=theme.INK, stroke_width=2, apply_clip=False),
             partial(theme.line, color=theme.MOVED, stroke_width=2.5, apply_clip=False),
             left=70,
         )
@@ -62,7 +62,6 @@ class SearchPanel(WorkingPanel):
         self.search: Search | None = None
         """The `sw.Search` behind the map, once it has begun."""
         self.map: SearchMap | None = None
-        self.is_stopped = False
         self._asked: object = None
 
     def render(self) -> None:
@@ -71,8 +70,7 @@ class SearchPanel(WorkingPanel):
         with self.adjusting():
             offer(self.measure, [(measure_title(name, task), name) for name in MEASURES])
         # The grid takes the first parameter and the last; which problem is traced plays no part.
-        varied = dict.fromkeys([*names[:1], *names[-1:], "classes"])
-        asked = (experiment.dataset, replace(experiment.settings, **varied))
+        asked = self.all_but(*names[:1], *names[-1:], "classes")
         if asked != self._asked:
             if self.errand is not None:
                 self.errand.cancel()
@@ -99,12 +97,12 @@ class SearchPanel(WorkingPanel):
         self.tiles.draw(found.shades(measure), partial(found.text, measure))
         trace_out(self.best_outline, squares([found.best] if found.best else []))
         place = self._place(found)
-        trace_out(self.model_outline, squares([place] if place else []))
+        nearest = None if place is None else (round(place[0]), round(place[1]))
+        trace_out(self.model_outline, squares([nearest] if nearest else []))
+        theme.put(self.model_outline, line_style="solid" if place == nearest else "dotted")
         title = measure_title(measure, self.experiment.dataset.task)
         note = f"{title[0].upper()}{title[1:]}{' in %' * found.is_share(measure)}"
-        note += f", mean of {self.search.n_splits_} folds"
-        if found.failed.any():
-            note = f"× no solution: {cause(found.errors[found.failed][0])}"
+        note += f", {self.search.n_splits_} folds" + "; × no solution" * bool(found.failed.any())
         say(self.tiles.note, note)
 
     def _axis(self, param: str, values: list[float]) -> tuple[str, list[str]]:
@@ -139,6 +137,9 @@ class SearchPanel(WorkingPanel):
         if found is None or found.n_done < found.errors.size:
             done = "" if found is None else f": {found.n_done} of {found.errors.size} cells done"
             return ("Stopped" if self.is_stopped else "Searching") + done
+        place = self._place(found)
+        if reason := next((found.errors[cell] for cell in found.cells if cell == place), None):
+            return f"In a fold, {cause(reason)}"
         if found.best is None:
             return (
                 "No cell has a solution" if found.failed.all() else "With no labels, none is best"

@@ -28,6 +28,14 @@ def shortened(label: Any, length: int) -> str:
     return text if len(text) <= length else text[: max(length - 1, 1)] + "…"
 
 
+def name_ticks(axis: bq.Axis, limits: tuple[float, float], names: dict[int, str]) -> None:
+    """Give an axis this range, and ticks at whole numbers with these names."""
+    # The names go first: moving the ticks starts a transition that would restore the old ones.
+    theme.put(axis, tick_labels=names)
+    theme.set_range(axis.scale, *limits)
+    theme.put(axis, tick_values=np.array(list(names)))
+
+
 class Tiles:
     """Cell (row, column) is centred on x = column, y = row."""
 
@@ -49,7 +57,6 @@ class Tiles:
         self.figure = theme.figure(
             marks, [self.x_axis, self.y_axis], **({"top": NOTE_MARGIN, "right": 4} | margin)
         )
-        self.y_axis.label_offset = f"{self.figure.fig_margin['left'] - 14}px"
 
     def on_click(self, action: Callable[[int, int], object]) -> None:
         """Call `action(row, column)`, on whichever thread the click arrives."""
@@ -71,10 +78,13 @@ class Tiles:
             (self.x_axis, x_label, columns, 13),
             (self.y_axis, y_label, rows, 10),
         ):
-            theme.set_range(axis.scale, -0.5, max(len(names), 1) - 0.5)
-            ticks = np.arange(0, len(names), -(-len(names) // most) or 1)
-            labels = {tick: names[tick] for tick in ticks.tolist()}
-            theme.put(axis, label=label, tick_values=ticks, tick_labels=labels, visible=bool(names))
+            ticks = range(0, len(names), -(-len(names) // most) or 1)
+            name_ticks(axis, (-0.5, max(len(names), 1) - 0.5), {at: names[at] for at in ticks})
+            theme.put(axis, label=label, visible=bool(names))
+        clearance = min(
+            22 + 8 * max(map(len, rows), default=0), self.figure.fig_margin["left"] - 14
+        )
+        theme.put(self.y_axis, label_offset=f"{clearance}px")
         theme.put(
             self.backdrop,
             x=np.array([-0.5, len(columns) - 0.5]),

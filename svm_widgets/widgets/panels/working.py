@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
@@ -146,6 +147,11 @@ class WorkingPanel(ControlledPanel):
         if self._is_on_screen:
             self.render()
             self.host.refresh()
+
+    def all_but(self, *names: str) -> object:
+        """What stays equal for as long as only these settings change."""
+        blanks: dict[str, Any] = dict.fromkeys(names)
+        return self.experiment.dataset, replace(self.experiment.settings, **blanks)
 
     def value_of(self, param: str) -> float | None:
         """The model's own value of a parameter; None for a gamma that only a fit can tell."""
