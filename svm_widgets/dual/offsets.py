@@ -9,36 +9,42 @@ from svm_widgets.arrays import Floats
 from svm_widgets.kernels.compiler import jit
 
 B, B_LOW, B_HIGH, MU, MU_LOW, MU_HIGH, W_SQUARED, OBJECTIVE, GAP = range(9)
-KINK, WEIGHT = range(2)
+KINK, VALUE, WEIGHT = range(3)
 TIE = 1e-12
 
 
 @jit
-def quantile(kinks: Floats, weights: Floats, mass: float) -> tuple[float, float]:
-    """The lowest and highest level above which `mass` of the weight lies. Found by bisection."""
-    low, high = np.inf, -np.inf
-    for k in range(len(kinks)):
-        if weights[k] > 0:
-            low, high = min(low, kinks[k]), max(high, kinks[k])
-    level, reached, next_below = low, 0.0, -np.inf
-    while low <= high:
-        level = low + (high - low) / 2
-        level = level if level > low else high
-        reached, next_below, next_above = 0.0, -np.inf, np.inf
-        for k in range(len(kinks)):
-            is_above = kinks[k] >= level
-            reached += weights[k] if is_above else 0.0
-            above = kinks[k] if is_above & (weights[k] > 0) else np.inf
-            below = kinks[k] if (not is_above) & (weights[k] > 0) else -np.inf
-            next_above = above if above < next_above else next_above
-            next_below = below if below > next_below else next_below
-        if low == high:
-            break
-        if reached >= mass * (1 - TIE):
-            low = next_above
+def quantile(values: Floats, weights: Floats, count: int, mass: float) -> tuple[float, float]:
+    """The lowest and highest level above which `mass` of the weight lies.
+
+    Halves the range of the first `count` values until one is left, and overwrites them on the way.
+    """
+    reached, next_below = 0.0, -np.inf
+    while True:
+        low, high = np.inf, -np.inf
+        for k in range(count):
+            low = values[k] if values[k] < low else low
+            high = values[k] if values[k] > high else high
+        middle = low + (high - low) / 2
+        middle = middle if middle > low else high
+        above, below = reached, next_below
+        for k in range(count):
+            above += weights[k] if values[k] >= middle else 0.0
+            lower = values[k] if values[k] < middle else -np.inf
+            below = lower if lower > below else below
+        if not low < middle < np.inf:
+            return (high if above > mass * (1 + TIE) else next_below), high
+        keeps_upper = above >= mass * (1 - TIE)
+        if keeps_upper:
+            next_below = below
         else:
-            high = next_below
-    return (level if reached > mass * (1 + TIE) else next_below), level
+            reached = above
+        kept = 0
+        for k in range(count):
+            value = values[k]
+            values[kept], weights[kept] = value, weights[k]
+            kept += (value >= middle) == keeps_upper
+        count = kept
 
 
 @jit
@@ -81,7 +87,7 @@ def summarise(
     out: Floats,
 ) -> None:
     """Fill `out`, which starts as zeros. A `total` of 0 stands for none."""
-    n, kinks, weights = len(g), scratch[KINK], scratch[WEIGHT]
+    n, kinks, values, weights = len(g), scratch[KINK], scratch[VALUE], scratch[WEIGHT]
     negative_mass = 0.0
     for k in range(len(sign)):
         pull = sign[k] * g[k if k < n else k - n]
@@ -90,27 +96,29 @@ def summarise(
         out[W_SQUARED] += alpha[k] * pull
         out[OBJECTIVE] += alpha[k] * ((pull + ridge[k] * alpha[k]) / 2 + linear[k])
 
-    if total > 0:
-        sides = 2 if balanced else 1
-        for side in range(sides):
+    # With both equalities each sign has its own level, μ + b or μ - b.
+    sides = balanced + (total > 0)
+    for side in range(sides):
+        if ridge[0] > 0:
+            low, high = balance(kinks, sign, ridge)
+        else:
+            count = 0
             for k in range(len(sign)):
-                weights[k] = upper[k] if not balanced or (sign[k] < 0) == side else 0.0
-            low, high = quantile(kinks, weights, total / sides)
-            # An interval that is open below has no midpoint: ν is at its maximum.
-            level = high if low == -np.inf else low + (high - low) / 2
+                values[count], weights[count] = kinks[k], upper[k]
+                count += (sides == 1) | ((sign[k] < 0) == side)
+            low, high = quantile(
+                values, weights, count, total / sides if total > 0 else negative_mass
+            )
+        # An interval that is open below has no midpoint: ν is at its maximum.
+        level = high if low == -np.inf else low + (high - low) / 2
+        if total > 0:
             out[MU] += level / sides
             out[MU_LOW] += low / sides
             out[MU_HIGH] += high / sides
-            if balanced:
-                out[B] += (-level if side else level) / 2
-                out[B_LOW] += (-high if side else low) / 2
-                out[B_HIGH] += (-low if side else high) / 2
-    elif balanced:
-        low, high = (
-            balance(kinks, sign, ridge) if ridge[0] > 0 else quantile(kinks, upper, negative_mass)
-        )
-        out[B_LOW], out[B_HIGH] = low, high
-        out[B] = high if low == -np.inf else low + (high - low) / 2
+        if balanced:
+            out[B] += (-level if side else level) / sides
+            out[B_LOW] += (-high if side else low) / sides
+            out[B_HIGH] += (-low if side else high) / sides
 
     # Each variable's share of P + D is at least 0, so no digits cancel in the sum.
     for k in range(len(sign)):

@@ -67,7 +67,7 @@ def read_out(iterate: Iterate) -> Readout:
         dual.total or 0.0,
         iterate.alpha,
         iterate.g,
-        np.empty((2, len(dual.sign))),
+        np.empty((3, len(dual.sign))),
         out,
     )
     b, b_low, b_high, mu, mu_low, mu_high, *rest = out.tolist()

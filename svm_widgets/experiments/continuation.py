@@ -19,22 +19,22 @@ def solve_along(
     for value in values:
         current = problem.with_parameter(name, value)
         try:
-            last = current.solve(**({} if last is None else _start_from(last, current)))
+            last = current.solve(**({} if last is None else _start_from(last, current, name)))
         except Unsolvable as refusal:
             yield current, refusal
         else:
             yield current, last
 
 
-def _start_from(last: Solution, problem: Problem) -> dict[str, Any]:
+def _start_from(last: Solution, problem: Problem, name: str) -> dict[str, Any]:
     old, dual = last.readout.iterate, problem.dual
     factor = growth(dual, old.alpha, float(old.dual.upper[0]))
-    scaled = factor * old.alpha
-    alpha = repair(dual, scaled)
-    if old.gram is not problem.gram:
-        return {"alpha": alpha}
-    # g scales along with α, so only the variables that had to be repaired need kernel values.
-    change = alpha - scaled
-    change[np.abs(change) <= 1e-14 * alpha] = 0.0
-    g = factor * old.g + problem.gram.times(dual.beta(change))
+    alpha, g = factor * old.alpha, factor * old.g
+    if name == "C":  # The box and the total grow alike, so α stays feasible but for rounding.
+        alpha = np.where(old.alpha == old.dual.upper, dual.upper, np.minimum(alpha, dual.upper))
+    elif name == "gamma":
+        return {"alpha": repair(dual, alpha)}
+    else:
+        scaled, alpha = alpha, repair(dual, alpha)
+        g += problem.gram.times(dual.beta(alpha - scaled))
     return {"alpha": alpha, "g": g, "travel": factor**2 * last.travel}

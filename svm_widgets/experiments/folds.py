@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import ClassifierMixin, clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 
@@ -155,7 +155,7 @@ def _decisions(model: KernelMachine, points: Points, fits: list[list[Fit]], X: P
 def _score(model: KernelMachine, decisions: Floats, y: np.ndarray) -> float:
     """As the estimator's own `score`, whose checks would take longer than a small warm fit."""
     predicted = model._predictions(decisions)
-    if model.variant.task == "classification":
+    if isinstance(model, ClassifierMixin):
         return np.count_nonzero(predicted == y) / len(y)
     y = inputs.as_numbers(y)
     missed, spread = ((y - predicted) ** 2).sum(), ((y - y.mean()) ** 2).sum()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svm_widgets.arrays import Floats
+from svm_widgets.dual import Readout
 from svm_widgets.errors import Unsolvable, choose
 from svm_widgets.estimators import fresh_copy
 from svm_widgets.estimators.parameters import CHECKS
@@ -15,11 +16,13 @@ from svm_widgets.estimators.problems import Problem
 from svm_widgets.experiments.continuation import solve_along
 from svm_widgets.experiments.grids import path_values, tunable
 from svm_widgets.experiments.snapshot import Snapshot
+from svm_widgets.solvers import Solution
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_PATH_CELLS = 20_000_000
+OBJECTIVE_ACCURACY = 3e-6
 ROLES = ("inactive", "free", "bounded")
 
 
@@ -76,7 +79,10 @@ class Path:
             if isinstance(result, Unsolvable):
                 self.errors[k] = str(result)
                 continue
-            self._snapshots[k], self.n_steps[k] = Snapshot(solved, result.readout), result.n_steps
+            self._snapshots[k], self.n_steps[k] = (
+                Snapshot(solved, _accurate(result)),
+                result.n_steps,
+            )
             self.warnings += [
                 text for text, _ in solved.warnings(result) if text not in self.warnings
             ]
@@ -124,6 +130,16 @@ class Path:
         columns = {self.param: self.values, **self.role_counts}
         columns |= {field: getattr(self, field) for field in fields}
         return pd.DataFrame({**columns, "steps": self.n_steps, "error": self.errors})
+
+
+def _accurate(solution: Solution) -> Readout:
+    """A large solve leaves float32 error away from the margin. Remove it if D would show it."""
+    iterate = solution.readout.iterate
+    if solution.travel:
+        error = np.finfo(np.float32).eps * ((iterate.beta * iterate.gram.norms) ** 2).sum()
+        if error > OBJECTIVE_ACCURACY * abs(solution.readout.objective):
+            return solution.in_float64(iterate.beta.nonzero()[0])
+    return solution.readout
 
 
 _STACKED = (

@@ -121,11 +121,7 @@ class Trace(Sequence[Frame]):
 
     @cached_property
     def _last(self) -> Readout:
-        """The fitted model's offsets, with g in float64 even if the solver did without."""
-        fitted = self._solution.readout
-        if not self._solution.travel:
-            return fitted
-        return replace(read_out(self.iterate(-1)), b=fitted.b, mu=fitted.mu)
+        return self._solution.in_float64(np.arange(len(self.y)))
 
     def _checked(self, step: int) -> int:
         if not -len(self) <= operator.index(step) < len(self):
@@ -141,6 +137,8 @@ class Trace(Sequence[Frame]):
     def iterate(self, step: int) -> Iterate:
         """The canonical variables after `step` steps, with g in float64."""
         step = self._checked(step)
+        if step == len(self) - 1:
+            return self._last.iterate
         known = self._checkpoints | self._recent
         if step in known:
             return known[step]

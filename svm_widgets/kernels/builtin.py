@@ -19,6 +19,7 @@ LOG2_E = 1 / math.log(2)
 SAFE_NORM = {np.float64: 1e3, np.float32: 2e2}
 # Below this many multiplications, differences cost less than checking that they are not needed.
 SMALL_JOB = 2e6
+FEW_PER_POINT = 30
 # Skipping zeros pays when they are this common.
 MOSTLY_ZERO = 0.75
 
@@ -120,15 +121,30 @@ class FormulaGram(Gram):
         form, (points,) = self.kernel.prepare([self.X], self.dtype)
         return form, points
 
+    @property
+    def cost(self) -> float:
+        return self._plain.cost
+
+    @cached_property
+    def _plain(self) -> Operand:
+        return Operand.of(self.X)
+
+    def _ready_for(self, values: int) -> tuple[Form, Operand]:
+        """A few float64 values, as for checking a float32 solve, are not worth preparing X for."""
+        is_few = values < FEW_PER_POINT * len(self) and isinstance(self.X, np.ndarray)
+        if is_few and self.dtype is np.float64:
+            return self.kernel.form, self._plain
+        return self.prepared
+
     def fill_block(self, rows: Indices, out: Floats) -> None:
         self.fill_rows(rows, rows, out)
 
     def fill_rows(self, rows: Indices, columns: Indices, out: np.ndarray) -> None:
-        form, points = self.prepared
+        form, points = self._ready_for(len(rows) * len(columns))
         evaluate(form, points, columns, points, rows, self.threads, out=out)
 
     def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
-        (form, points), weights = self.prepared, coefficients[None]
+        (form, points), weights = self._ready_for(len(targets) * len(sources)), coefficients[None]
         out = evaluate(form, points, targets, points, sources, self.threads, weights)
         return out[0, : len(targets)]
 

@@ -21,6 +21,16 @@ class Gram(ABC):
     def __len__(self) -> int:
         return len(self.diagonal)
 
+    @property
+    def cost(self) -> float:
+        """About how many multiplications one value needs."""
+        return 1.0
+
+    @property
+    def features(self) -> Floats | None:
+        """A dense matrix Φ with K = Φ Φ' and few columns, if one is at hand."""
+        return None
+
     @abstractmethod
     def fill_block(self, rows: Indices, out: Floats) -> None:
         """Write K[rows][:, rows] to the corner of `out`, whose rows are padded for strips."""

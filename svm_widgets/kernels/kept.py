@@ -16,11 +16,7 @@ WORTH_KEEPING = 128
 def with_kept_rows(gram: Gram, cache_bytes: float) -> Gram:
     """`gram`, or where it pays, one that keeps the rows it computes within `cache_bytes`."""
     capacity = min(len(gram), int(cache_bytes / (4 * padded(len(gram)))))
-    if (
-        isinstance(gram, FormulaGram)
-        and gram.prepared[1].cost > WORTH_KEEPING
-        and 8 * capacity >= len(gram)
-    ):
+    if isinstance(gram, FormulaGram) and gram.cost > WORTH_KEEPING and 8 * capacity >= len(gram):
         return KeptRows(gram, capacity)
     return gram
 
@@ -40,10 +36,10 @@ class KeptRows(Gram):
         new = (self.slot[rows] < 0).nonzero()[0]
         computed = aligned(len(new), padded(len(new)), np.float32)
         self.gram.fill_rows(rows[new], rows[new], computed)
-        assemble(self.rows, self.slot, rows, new, computed, out)
+        assemble(self.rows, self.slot, rows, rows.argsort(), new, computed, out)
 
     def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
-        new = sources[self.slot[sources] < 0][: len(self.rows) - self.used]
+        new = np.sort(sources[self.slot[sources] < 0][: len(self.rows) - self.used])
         if len(new):
             self._keep(new)
         is_kept = self.slot[sources] >= 0
@@ -86,17 +82,19 @@ def assemble(
     kept: np.ndarray,
     slot: Indices,
     points: Indices,
+    order: Indices,
     new: Indices,
     computed: np.ndarray,
     out: Floats,
 ) -> None:
+    """Fill a block from kept rows, which are read in `order`, and the block of the `new` points."""
     for a in range(len(points)):
         if slot[points[a]] >= 0:
-            for b in range(len(points)):
-                out[a, b] = kept[np.uintp(slot[points[a]]), np.uintp(points[b])]
-    for k in range(len(new)):
-        for b in range(len(points)):
-            out[new[k], b] = out[b, new[k]]
+            row = kept[slot[points[a]]]
+            for b in order:
+                out[a, np.uintp(b)] = row[np.uintp(points[np.uintp(b)])]
+            for k in new:
+                out[k, a] = out[a, k]
     for k in range(len(new)):
         for m in range(len(new)):
             out[new[k], np.uintp(new[m])] = computed[k, m]

@@ -13,6 +13,7 @@ from svm_widgets.kernels.kernel import Kernel
 
 DOT_PRODUCT = Formula("poly", gamma=1.0, degree=1)
 FAR_FROM_ORIGIN = 100
+MOST_FEATURES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Linear(Kernel):
         return _times(self._moved(basis).T, coefficients).T
 
     def gram(self, X: Points, threads: int = 1) -> Gram:
-        return LinearGram(DOT_PRODUCT, self._moved(X), threads)
+        return LinearGram(self._moved(X), threads)
 
     def matrix(self, A: Points, B: Points) -> Floats:
         return DOT_PRODUCT.matrix(self._moved(A), self._moved(B))
@@ -69,6 +70,15 @@ def _times(X: Points, vectors: Floats) -> Floats:
 
 
 class LinearGram(FormulaGram):
+    def __init__(self, X: Points, threads: int) -> None:
+        super().__init__(DOT_PRODUCT, X, threads)
+        n, d = X.shape
+        self._features = X if not sp.issparse(X) and d <= min(n / 2, MOST_FEATURES) else None
+
+    @property
+    def features(self) -> Floats | None:
+        return self._features
+
     def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
         w = _times(self.X[sources].T, coefficients[None]).T
         if 4 * len(targets) < len(self):

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from svm_widgets.arrays import Floats
+from svm_widgets.dual import Iterate
 
 Kind = Literal["start", "pair", "single", "newton", "qp"]
 KINDS: tuple[Kind, ...] = ("start", "pair", "single", "newton", "qp")
@@ -15,39 +16,41 @@ class Steps(NamedTuple):
 
     kinds: np.ndarray
     sizes: np.ndarray
-    gains: Floats
-    """By how much each step lowered D."""
     variables: np.ndarray
     values: Floats
 
     def first(self, count: int) -> "Steps":
         end = int(self.sizes[:count].sum())
-        kinds, sizes, gains = (column[:count] for column in self[:3])
-        return Steps(kinds, sizes, gains, self.variables[:end], self.values[:end])
+        return Steps(
+            self.kinds[:count], self.sizes[:count], self.variables[:end], self.values[:end]
+        )
 
 
 class StepLog:
     def __init__(self, earlier: Steps | None = None) -> None:
-        nothing = (np.empty(0, dtype) for dtype in (np.int8, np.int32, float, np.int32, float))
+        nothing = (np.empty(0, dtype) for dtype in (np.int8, np.int32, np.int32, float))
         self._runs = [Steps(*nothing) if earlier is None else earlier]
 
     def add_smo(self, entries: Floats) -> None:
-        """Add rows as the step loop writes them: variable, value, variable or -1, value, gain."""
+        """Add rows as the step loop writes them: variable, value, variable or -1, value."""
         size = 1 if entries[0, 2] < 0 else 2
         count, kind = len(entries), KINDS.index("single" if size == 1 else "pair")
         self._runs.append(
             Steps(
                 np.full(count, kind, np.int8),
                 np.full(count, size, np.int32),
-                entries[:, 4].copy(),
                 entries[:, 0 : 2 * size : 2].astype(np.int32).ravel(),
                 entries[:, 1 : 2 * size : 2].flatten(),
             )
         )
 
-    def add(self, kind: Kind, variables: np.ndarray, values: Floats, gain: float) -> None:
+    def add(self, kind: Kind, variables: np.ndarray, values: Floats) -> None:
         kinds, sizes = np.array([KINDS.index(kind)], np.int8), np.array([len(values)], np.int32)
-        self._runs.append(Steps(kinds, sizes, np.array([gain]), variables.astype(np.int32), values))
+        self._runs.append(Steps(kinds, sizes, variables.astype(np.int32), values))
+
+    def add_jump(self, kind: Kind, start: Iterate, end: Iterate) -> None:
+        changed = (end.alpha != start.alpha).nonzero()[0]
+        self.add(kind, changed, end.alpha[changed])
 
     def steps(self) -> Steps:
         return Steps(*map(np.concatenate, zip(*self._runs, strict=True)))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
+from svm_widgets.dual import Dual
 from svm_widgets.kernels import Gram
 from svm_widgets.kernels.kept import with_kept_rows
 from svm_widgets.solvers.table import Table
@@ -10,14 +11,25 @@ from svm_widgets.solvers.table import Table
 # The share of the threshold that is left for float32 error.
 ROOM_FOR_ERROR = 0.1
 # Recomputing all points near the margin is cheap up to here, and makes the offsets exact.
-MOST_CHECKED_ANYWAY, SPOT_CHECKS = 512, 32
+MOST_CHECKED_ANYWAY, SPOT_CHECKS = 512, 64
+
+
+def rough_for(dual: Dual, gram: Gram) -> Gram | None:
+    """The float32 matrix, unless its errors could outweigh the ridge that bounds the variables."""
+    rough = gram.rough
+    if rough is not None and dual.squared:
+        noise = rough.error * float(np.abs(gram.diagonal).sum()) ** 0.5
+        return rough if (noise < dual.ridge[: dual.n_points]).all() else None
+    return rough
 
 
 class Precision:
     """`gram` is the matrix to work with: the rough one until that gets in the way."""
 
-    def __init__(self, table: Table, exact: Gram, travel: float, cache_bytes: float) -> None:
-        self.table, self.exact, self.rough = table, exact, exact.rough
+    def __init__(
+        self, table: Table, exact: Gram, rough: Gram | None, travel: float, cache_bytes: float
+    ) -> None:
+        self.table, self.exact, self.rough = table, exact, rough
         self.gram = exact if self.rough is None else with_kept_rows(self.rough, cache_bytes)
         self.caution = 5.0
         self.travel = travel
@@ -46,17 +58,23 @@ class Precision:
     def check(self, scores: Floats, violation: float, threshold: float) -> bool:
         """Recompute g wherever its error could hide a violation. Says whether there was any."""
         allowed, has_checked = ROOM_FOR_ERROR * threshold / 2, False
+        is_calibrated = False
         while self.unchecked.any():
             errors = self.errors()
-            near = (self.unchecked & (scores + errors > -violation)).nonzero()[0]
-            is_chosen = (errors[near] > allowed) | (violation > threshold - 2 * allowed)
-            is_chosen[:: 1 if len(near) <= MOST_CHECKED_ANYWAY else len(near) // SPOT_CHECKS] = True
-            chosen = near[is_chosen]
+            chosen = (self.unchecked & (scores + errors > -violation)).nonzero()[0]
+            is_sample = len(chosen) > MOST_CHECKED_ANYWAY and not is_calibrated
+            if is_sample:
+                chosen = chosen[:: len(chosen) // SPOT_CHECKS]
+            elif is_calibrated and violation <= threshold - 2 * allowed:
+                chosen = chosen[errors[chosen] > allowed]
             has_checked |= len(chosen) > 0
             surprise = float((self.recompute(chosen) / (errors[chosen] + 1e-300)).max(initial=0.0))
-            if surprise <= 1:
+            if not is_sample and surprise <= 1:
                 break
-            self.caution *= 4 * surprise  # As when repeated rows make rounding errors add up.
+            # The estimate is too high where kernel values are small, and too low where repeated
+            # rows make rounding errors add up.
+            self.caution *= max(4 * surprise, 0.1)
+            is_calibrated |= is_sample
         return has_checked
 
     def recompute(self, points: Indices) -> Floats:

@@ -2,7 +2,7 @@
 
 from svm_widgets.kernels.strips import padded
 
-SMALLEST, FIRST, USUAL_LARGEST, LARGEST = 256, 384, 768, 2560
+SMALLEST, USUAL_LARGEST, LARGEST = 256, 768, 2560
 FEW_MOVED = 128
 ROOM_FOR_VIOLATORS = 64
 
@@ -10,8 +10,10 @@ ROOM_FOR_VIOLATORS = 64
 class Sizing:
     """Follows what the blocks achieve. It counts work, never time, so that fits can be replayed."""
 
-    def __init__(self, cache_bytes: float) -> None:
-        self.size, self.breadth, self.holds_all_free = FIRST, 1.0, False
+    def __init__(self, n: int, cache_bytes: float) -> None:
+        # A block should not cost more to build than its changes cost to pass on to n points.
+        self.smallest = min(SMALLEST, max(128, padded(n // 16, 64)))
+        self.size, self.breadth, self.holds_all_free = self.smallest + 128, 1.0, False
         # A block and the factor of its Newton rounds take 16 bytes per pair of points.
         self.largest = max(SMALLEST, min(LARGEST, int((cache_bytes / 16) ** 0.5)))
         self._last_violation, self._work = float("inf"), 0.0
@@ -30,7 +32,7 @@ class Sizing:
         else:
             self.breadth = max(self.breadth / 1.5, 1.0)
         if not self.holds_all_free:
-            self.size = min(max(padded(3 * moved, 64), SMALLEST), USUAL_LARGEST, self.largest)
+            self.size = min(max(padded(3 * moved, 64), self.smallest), USUAL_LARGEST, self.largest)
 
     def grows_for(self, free: int) -> bool:
         """Make room for all free variables, without which Newton rounds cannot be decisive, once

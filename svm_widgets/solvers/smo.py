@@ -46,7 +46,7 @@ def take_step(
     """Minimise D along one or two moves, and say whether anything changed.
 
     moves[0:2] and moves[2:4] are a lane and a point each, with the lanes counted per slot.
-    `entry` gets each variable with its new value, and then the fall in D.
+    `entry` gets each variable with its new value.
     """
     count = 1 if moves[2] == ALONE else 2
     slope, curvature, room = 0.0, 0.0, np.inf
@@ -67,7 +67,7 @@ def take_step(
     if not length > 0:
         return False
 
-    entry[2], entry[4] = ALONE, length * (slope - length * curvature / 2)
+    entry[2] = ALONE
     shift_i = shift_j = 0.0
     for m in range(count):
         lane, point = moves[2 * m], moves[2 * m + 1]

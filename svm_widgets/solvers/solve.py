@@ -1,18 +1,20 @@
 """From a dual to its solution: which method runs, and when it has done enough."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from svm_widgets.arrays import Floats
+from svm_widgets.arrays import Floats, Indices
 from svm_widgets.dual import Dual, Iterate, Readout, cold_start, read_out
 from svm_widgets.errors import Unsolvable
 from svm_widgets.kernels import Gram
 from svm_widgets.solvers import qp
 from svm_widgets.solvers.log import StepLog
 from svm_widgets.solvers.methods import ONE_BLOCK, TEXTBOOK_ONE_BLOCK, Method, OneBlock, Steered
+from svm_widgets.solvers.precision import Precision, rough_for
+from svm_widgets.solvers.primal_newton import minimise_primal
 from svm_widgets.solvers.selection import SECOND_ORDER, SELECTION_RULES
 from svm_widgets.solvers.stepper import Stepper
 from svm_widgets.solvers.table import Table, rounding_level
@@ -20,6 +22,7 @@ from svm_widgets.solvers.working_sets import WorkingSets
 
 SOLVERS = ("auto", "smo", "qp")
 LARGEST_KERNEL_VALUE = 1e150
+NOTICEABLE = 1e-3
 MOST_STEPS = 50_000_000
 
 
@@ -40,6 +43,15 @@ class Solution:
     """Why the violation is still above the tolerance, with the cure; None if it is not."""
     travel: float = 0.0
     """How much float32 work went into g; a solve that goes on from here must allow for it."""
+
+    def in_float64(self, points: Indices) -> Readout:
+        """The same model, with no float32 error left in g at `points`."""
+        fitted, old = self.readout, self.readout.iterate
+        if not self.travel:
+            return fitted
+        g, support = old.g.copy(), old.beta.nonzero()[0]
+        g[points] = old.gram.product(points, support, old.beta[support])
+        return replace(read_out(replace(old, g=g)), b=fitted.b, mu=fitted.mu)
 
 
 def step_cap(dual: Dual, settings: Settings) -> int:
@@ -72,10 +84,13 @@ def solve(
     is_textbook = settings.solver == "smo" or settings.selection != "second_order"
     is_one_block = dual.n_points <= (TEXTBOOK_ONE_BLOCK if is_textbook else ONE_BLOCK)
     rule = settings.selection
-    if g is None:
-        rough = None if is_one_block or callable(rule) else gram.rough
+    rough = None if is_one_block or callable(rule) else rough_for(dual, gram)
+    if g is None or (travel and rough is None):
         g = (rough or gram).times(dual.beta(alpha))
-    table = Table(dual, gram, alpha, g)
+    leaps = not (is_one_block or is_textbook or first_step or settings.max_steps == 0)
+    start = Iterate(dual, gram, alpha, g)
+    ahead = _primal_newton_round(start, log) if leaps and dual.squared else start
+    table = Table(dual, gram, ahead.alpha, ahead.g)
     stepper = Stepper(
         table,
         SECOND_ORDER if callable(rule) else SELECTION_RULES.index(rule),
@@ -84,6 +99,7 @@ def solve(
         step_cap(dual, settings),
         log,
     )
+    stepper.count += ahead is not start
     if first_step is not None:
         Steered(dual, table, gram, stepper, lambda _: first_step).step()
     method: Method
@@ -92,7 +108,8 @@ def solve(
     elif is_one_block:
         method = OneBlock(table, gram, stepper)
     else:
-        method = WorkingSets(table, gram, stepper, travel, settings.cache_bytes)
+        precision = Precision(table, gram, rough, travel, settings.cache_bytes)
+        method = WorkingSets(table, precision, stepper, settings.cache_bytes)
     return _converge(dual, gram, table, stepper, method, settings.tol)
 
 
@@ -110,25 +127,23 @@ def _converge(
             raise Unsolvable(
                 "The dual overflows float64 at these settings; standardise X and y, or lower C."
             )
-        needed, violation = threshold, method.violation
-        if callable(dual.unit):
-            needed = tol * min(1.0, dual.unit(readout))
+        violation = method.violation
+        needed = tol * min(1.0, dual.unit(readout)) if callable(dual.unit) else threshold
         # A negative primal proves that the optimum has w ≠ 0.
         is_unproven = dual.needs_margin and not readout.primal < 0
         shortfall = None
-        if violation > needed or is_unproven:
-            if dual.needs_margin and readout.w_is_trivial:
-                pass
-            elif stepper.is_spent or method.obstacle:
+        if (violation > needed or is_unproven) and not (dual.needs_margin and readout.w_is_trivial):
+            if stepper.is_spent or method.obstacle:
                 shortfall = _describe_cap(stepper.count, violation, method.obstacle)
-            elif violation <= threshold and violation > rounding_level(table.cells, table.n):
-                threshold = min(threshold, violation) / 10
+            elif rounding_level(table.cells, table.n) < violation <= threshold:
+                # The size of f is still being learnt, so tighten by stages.
+                threshold = violation / 10
                 threshold = needed if needed > threshold / 100 and not is_unproven else threshold
                 continue
-            elif violation > max(tol, 1e-3):
+            elif violation > max(tol, NOTICEABLE) * (needed / tol if dual.needs_margin else 1.0):
                 shortfall = (
-                    f"Rounding error stopped the solver at a KKT violation of {violation:.2g}. "
-                    "Standardise the features and targets, or lower C."
+                    f"Rounding error stopped the solver at a KKT violation of {violation:.2g}, so "
+                    "the fit is approximate. Standardise the features and targets, or lower C."
                 )
         return Solution(readout, stepper.count, shortfall, method.travel)
 
@@ -169,8 +184,19 @@ def _solve_by_qp(start: Iterate, settings: Settings, log: StepLog | None) -> Sol
     """cvxopt gets close, and the exact finish supplies the last digits: one step in all."""
     finishing = Settings(tol=settings.tol)
     polished = solve(start.dual, start.gram, finishing, qp.interior_point(start))
-    end = polished.readout.iterate
     if log is not None:
-        changed = (end.alpha != start.alpha).nonzero()[0]
-        log.add("qp", changed, end.alpha[changed], start.objective - end.objective)
+        log.add_jump("qp", start, polished.readout.iterate)
     return Solution(polished.readout, 1, polished.shortfall)
+
+
+def _primal_newton_round(start: Iterate, log: StepLog | None) -> Iterate:
+    """The iterate after that round, or `start` if it cannot be taken or gains nothing."""
+    dual, gram = start.dual, start.gram
+    if gram.features is None:
+        return start
+    end = Iterate.at(dual, gram, minimise_primal(dual, gram.features))
+    if not end.objective < start.objective:
+        return start
+    if log is not None:
+        log.add_jump("newton", start, end)
+    return end

@@ -47,7 +47,7 @@ class Stepper:
         self._floats, self._integers = np.zeros((3, 4)), np.zeros((3, 4), np.intp)
         self._integers[smo.MEMORY, SEED] = 1 + (seed * 2654435761 + 12345) % (MODULUS - 1)
         self._report = self._floats[smo.REPORT]
-        self._entries = np.empty((SLICE, 5))
+        self._entries = np.empty((SLICE, 4))
 
     @property
     def is_spent(self) -> bool:
@@ -139,4 +139,4 @@ class Stepper:
         if self.log is not None:
             after = cells[ALPHA : ALPHA + 2]
             changed = after != before
-            self.log.add("newton", cells[VARIABLE : VARIABLE + 2][changed], after[changed], gain)
+            self.log.add("newton", cells[VARIABLE : VARIABLE + 2][changed], after[changed])

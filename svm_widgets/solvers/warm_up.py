@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_widgets.dual import Dual, offsets
-from svm_widgets.kernels import Formula, tiles
+from svm_widgets.kernels import Formula, Kernel, Linear, tiles
 from svm_widgets.kernels.compiler import is_ready
 from svm_widgets.solvers import newton, smo
 from svm_widgets.solvers.methods import ONE_BLOCK
@@ -18,10 +18,15 @@ def is_compiled() -> bool:
 def warm_up(large: bool = False) -> None:
     """Compile or load all that small problems need, in any variant and with any kernel.
 
-    With `large`, also what problems of more than 600 points need.
+    With `large`, also what dense problems of more than 600 points need.
     """
-    for n in (8, ONE_BLOCK + 1) if large else (8,):
-        sign = np.resize([1.0, -1.0], n)
-        dual = Dual(n, sign, np.full(n, -1.0), np.full(n, 10.0), np.zeros(n), balanced=True)
-        gram = Formula("rbf", 1.0).gram(np.arange(n, dtype=float)[:, None])
-        solve(dual, gram, Settings(tol=0.1), first_step=(0, 1))
+    _solve_example(Formula("rbf"), 8, first_step=(0, 1))
+    if large:
+        _solve_example(Formula("rbf"), ONE_BLOCK + 1)
+        _solve_example(Linear(), ONE_BLOCK + 1)
+
+
+def _solve_example(kernel: Kernel, n: int, first_step: tuple[int, int] | None = None) -> None:
+    sign = np.resize([1.0, -1.0], n)
+    dual = Dual(n, sign, np.full(n, -1.0), np.full(n, np.inf), np.full(n, 0.1), balanced=True)
+    solve(dual, kernel.gram(np.linspace(0, 9, n)[:, None]), Settings(), first_step=first_step)

@@ -7,10 +7,9 @@ to date once per block, and for points that are far from any step, only at the e
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.kernels import Gram
 from svm_widgets.kernels.strips import aligned, padded
 from svm_widgets.solvers import gather
-from svm_widgets.solvers.methods import Method
+from svm_widgets.solvers.methods import STEPS_BEFORE_DRIFT, Method
 from svm_widgets.solvers.precision import Precision
 from svm_widgets.solvers.sizing import Sizing
 from svm_widgets.solvers.stepper import Block, Stepper
@@ -21,21 +20,19 @@ BLOCK_ACCURACY = 0.2
 STEPS_PER_POINT = 12
 WORTH_FREEZING = 0.12
 REVIEW_EVERY = 6
-MOST_FREE_TO_FINISH, MOST_VALUES_TO_FINISH = 64, 300_000
+MOST_FREE_TO_FINISH, MOST_WORK_TO_FINISH = 64, 400_000
 
 
 class WorkingSets(Method):
-    def __init__(
-        self, table: Table, gram: Gram, stepper: Stepper, travel: float, cache_bytes: float
-    ):
+    def __init__(self, table: Table, precision: Precision, stepper: Stepper, cache_bytes: float):
         n, width = table.n, table.cells.shape[1]
         self.table, self.stepper = table, stepper
-        self.precision = Precision(table, gram, travel, cache_bytes)
+        self.precision, self._refreshed_at = precision, 0
         self.everyone = self.active = np.arange(n)
         self.frozen: list[tuple[Indices, Floats]] = []
         """Groups of points whose g is out of date, each with the β that it is right for."""
         self.chosen = table.beta().nonzero()[0]  # A warm start's free points come first.
-        self.sizing, self.rounds = Sizing(cache_bytes), 0
+        self.sizing, self.rounds = Sizing(n, cache_bytes), 0
         self._asleep, self._scores = np.zeros((1, width)), np.empty((table.n_lanes + 1, width))
         self.scores = self._scores[-1, :n]
         self._taken, self._counts = np.zeros(n, bool), np.empty(gather.BINS + 1, np.intp)
@@ -56,20 +53,34 @@ class WorkingSets(Method):
             if self.violation > precision.aim(threshold) and not is_stuck:
                 continue
             was_rough = precision.gram is not precision.exact
-            if precision.check(self.scores, self.violation, threshold):
-                self._score()
-            elif not was_rough:
+            if self._may_have_drifted(threshold):
+                precision.recompute(self.everyone)
+            elif not (precision.check(self.scores, self.violation, threshold) or was_rough):
                 return
-            if self.violation <= threshold:
+            if self._score() <= threshold:
                 return
             precision.gram = precision.exact
+
+    def _may_have_drifted(self, threshold: float) -> bool:
+        """Even float64 updates to g add up to an error that matters, when K is badly scaled."""
+        steps = self.stepper.count - self._refreshed_at
+        if (
+            steps < STEPS_BEFORE_DRIFT
+            or 100 * rounding_level(self.table.cells, self.table.n) < threshold
+        ):
+            return False
+        self._refreshed_at = self.stepper.count
+        return True
 
     def finish(self, threshold: float) -> None:
         table, precision = self.table, self.precision
         if count_free(table.cells, table.n) > MOST_FREE_TO_FINISH:
             return
         if precision.gram is not precision.exact:
-            if table.n * np.count_nonzero(table.beta()) > MOST_VALUES_TO_FINISH:
+            if (
+                table.n * np.count_nonzero(table.beta()) * precision.exact.cost
+                > MOST_WORK_TO_FINISH
+            ):
                 return
             precision.gram = precision.exact
         nearest = np.argsort(-self.scores, kind="stable")[: 3 * MOST_FREE_TO_FINISH]
@@ -107,9 +118,9 @@ class WorkingSets(Method):
             self._choose(violation)
             self._freeze_idle(violation)
             block, before = self._block(self.chosen), stepper.count
-            stepper.descend(
-                block, max(0.6 * aim, BLOCK_ACCURACY * violation), STEPS_PER_POINT * block.n
-            )
+            # A block with no active point left outside may as well be solved to the end.
+            enough = 0.0 if block.n == len(self.active) else BLOCK_ACCURACY * violation
+            stepper.descend(block, max(0.6 * aim, enough), STEPS_PER_POINT * block.n)
             if stepper.count == before:
                 return True
             moved = self._put_back(block, self.chosen)

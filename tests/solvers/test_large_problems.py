@@ -62,6 +62,24 @@ def test_float32_never_hides_a_violation(name, kind):
     assert violation_of(model_for(name, **settings).fit(X, y), X, y) <= settings["tol"]
 
 
+@pytest.mark.parametrize("name", ["ls-svr", "squared-svr", "ls-svc"])
+def test_float32_error_larger_than_the_ridge_does_not_make_the_fit_diverge(name):
+    X, y, _ = problem_for(name, 900, d=5)
+    model = model_for(name, False, kernel="poly", gamma=0.5, coef0=1.0, C=0.03).fit(X + 10, y)
+    assert violation_of(model, X + 10, y) <= 1e-3
+
+
+@pytest.mark.parametrize(
+    ("name", "intercept"), [form for form in FORMS if form[0].startswith(("ls", "sq"))]
+)
+def test_a_linear_squared_loss_needs_next_to_no_smo_even_on_unscaled_data(name, intercept):
+    X, y, weight = problem_for(name, 2000, d=6)
+    X = X * np.logspace(-1, 2, 6) + 3
+    trace = sw.trace(model_for(name, intercept, kernel="linear", C=100), X, y, sample_weight=weight)
+    assert (trace[1].kind, len(trace) < 20) == ("newton", True)
+    assert violation_of(trace.model, X, y, weight) <= 1e-3
+
+
 def test_the_objective_is_as_good_as_scikit_learns():
     X, y, _ = problem_for("c-svc", 3000, d=4)
 

@@ -1,0 +1,56 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+EVERY_FIT = """
+import contextlib, sys
+import svm_widgets as sw
+from svm_widgets import solvers
+from svm_widgets.kernels import KERNELS
+from tests.truth import FORMS, model_for, problem_for
+
+def signatures():
+    modules = [module for name, module in sys.modules.items() if name.startswith("svm_widgets.")]
+    return {(name, len(f.signatures)) for m in modules for name, f in vars(m).items()
+            if hasattr(f, "py_func") and f.signatures}
+
+solvers.warm_up(large=n > 600)
+assert solvers.is_compiled()
+before = signatures()
+for name, intercept in FORMS:
+    X, y, _ = problem_for(name, n)
+    for kernel, rule in zip(KERNELS, ["second_order", *solvers.SELECTION_RULES]):
+        with contextlib.suppress(sw.Unsolvable):
+            trace = sw.trace(model_for(name, intercept, kernel=kernel, selection=rule), X, y)
+            trace.history(), trace[1].decide(X[::-1]), trace[1].caption
+print(signatures() - before)
+"""
+
+
+def run(script, **environment):
+    command = [sys.executable, "-c", script]
+    return subprocess.check_output(command, text=True, env=os.environ | environment).strip()
+
+
+@pytest.mark.parametrize("n", [30, 700])
+def test_after_warming_up_no_variant_kernel_or_rule_compiles_anything(n):
+    assert run(f"n = {n}\n{EVERY_FIT}") == "set()"
+
+
+def test_it_fits_with_no_writable_cache_and_with_narrow_registers():
+    # Numba finds no folder when its only locator wants one that is not set.
+    script = """
+from llvmlite import binding
+features = binding.get_host_cpu_features()
+features["avx512f"] = False
+binding.get_host_cpu_features = lambda: features
+from svm_widgets.kernels import strips, tiles
+from tests.truth import model_for, problem_for, violation_of
+X, y, _ = problem_for("nu-svr", 900, d=5)
+violation = violation_of(model_for("nu-svr").fit(X, y), X, y)
+print(tiles.fill.stats.cache_path, strips.LANES, violation <= 1e-3)
+"""
+    only = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
+    assert run(script, **only) == "None 8 True"
