@@ -1,6 +1,7 @@
 """The dual variables as one bar per point."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from svm_widgets.experiments.notation import Notation
 from svm_widgets.experiments.snapshot import Snapshot
 
 HALF_WIDTH = 0.4
+MOST_BARS, BINS = 600, 100
 # A cap further above the tallest bar than this would flatten the bars, so it is left off the axis.
 FARTHEST_CAP = 3.0
 
@@ -48,6 +50,47 @@ class Reach:
         return self.caps is not None and self.caps.min() <= self.tallest
 
 
+@dataclass(frozen=True)
+class Bins:
+    """Runs of neighbouring points that share a bar; of few points, each has its own."""
+
+    rows: np.ndarray
+    size: int
+
+    @classmethod
+    def of(cls, rows: np.ndarray) -> "Bins":
+        return cls(rows, 1 if len(rows) <= MOST_BARS else -(-len(rows) // BINS))
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return np.arange(0, len(self.rows), self.size)
+
+    @cached_property
+    def centres(self) -> Floats:
+        return self.means(self.rows)
+
+    @cached_property
+    def half_width(self) -> float:
+        """A problem's rows may be spread among many others, and a bar must stay visible."""
+        if self.size > 1:
+            return HALF_WIDTH * float(np.median(np.diff(self.centres)))
+        return max(HALF_WIDTH, float(np.ptp(self.rows)) / 900)
+
+    def means(self, values: np.ndarray) -> Floats:
+        if self.size == 1:
+            return values
+        return np.add.reduceat(values, self.starts) / np.diff(self.starts, append=len(values))
+
+    def by_sign(self, heights: Floats, beta: Floats, paired: bool) -> tuple[Floats, Floats]:
+        """Each bar's height for the positive and the negative points. In a bin they are stacked."""
+        positive, negative = (self.means(heights * side) for side in (beta > 0, beta < 0))
+        return positive if paired else positive + negative * (positive > 0), negative
+
+    def tallest_point(self, heights: Floats, bar: int) -> int:
+        first = bar * self.size
+        return first + int(np.abs(heights[first : first + self.size]).argmax())
+
+
 def outline(positions: np.ndarray, values: Floats, half_width: float = HALF_WIDTH) -> Floats:
     """One path round a bar from 0 to each value."""
     corners = np.empty((len(positions), 4, 2))
@@ -56,10 +99,11 @@ def outline(positions: np.ndarray, values: Floats, half_width: float = HALF_WIDT
     return outlines.chain(corners)
 
 
-def tops(positions: np.ndarray, values: Floats) -> Floats:
+def tops(positions: np.ndarray, values: Floats, half_width: float = HALF_WIDTH) -> Floats:
     """A level stroke across the full width of each bar, at its value."""
+    reach = half_width / HALF_WIDTH / 2
     return outlines.chain(
-        np.stack([np.column_stack([positions + side, values]) for side in (-0.5, 0.5)], axis=1)
+        np.stack([np.column_stack([positions + side, values]) for side in (-reach, reach)], axis=1)
     )
 
 

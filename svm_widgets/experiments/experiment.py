@@ -11,6 +11,7 @@ from svm_widgets.errors import Unsolvable
 from svm_widgets.experiments import edits
 from svm_widgets.experiments.class_problems import problems_of
 from svm_widgets.experiments.frame import Frame
+from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.preparation import Preparation, prepare
 from svm_widgets.experiments.settings import Settings
 from svm_widgets.experiments.trace import Trace, trace
@@ -89,6 +90,33 @@ class Experiment:
     def check(self) -> "Experiment":
         """The same problem, solved by cvxopt."""
         return Experiment.run(self.dataset, self.settings.changed(solver="qp"), self.test)
+
+    @property
+    def is_checked(self) -> bool:
+        return "check" in vars(self)
+
+    @cached_property
+    def score(self) -> str | None:
+        """How the fitted model does on the held-out points, or else over all of many classes."""
+        data, model = self.data, None if self.trace is None else self.trace.model
+        if model is None or (data.held_out is None and not self.problems):
+            return None
+        points = data.held_out or self.dataset
+        predicted = model.predict(data.X if data.X_held_out is None else data.X_held_out)
+        if points.y is None:
+            result = f"{np.mean(predicted < 0):.1%} outside"
+        elif points.classes is None:
+            result = f"RMS error {number(np.sqrt(np.mean((predicted - points.y) ** 2)))}"
+        else:
+            result = f"{np.mean(predicted == points.y):.1%} right"
+        return f"{'all classes' if data.held_out is None else 'held out'}: {result}"
+
+    def made_ready(self) -> "Experiment":
+        """Do now the slow parts of a first drawing, which also make every later seek short."""
+        if self.trace is not None:
+            self.trace.history()
+            _ = self.score
+        return self
 
     def by_hand(self, step: int, rows: list[int]) -> "Experiment":
         """Move these points' variables from the iterate at `step`, and solve on from there.

@@ -1,36 +1,71 @@
 """The points of an experiment, with every earlier state of them kept for undo."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from functools import cache
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-from svm_widgets.datasets import DATASETS, Dataset, default_dataset
+from svm_widgets.datasets import DATASETS, Dataset, default_dataset, load
 from svm_widgets.datasets.catalogue import Generated
 from svm_widgets.experiments import edits
-from svm_widgets.experiments.plane import Plane, why_not_drawable
+from svm_widgets.experiments.plane import Plane
+from svm_widgets.experiments.projection import Axes
+from svm_widgets.experiments.source import Source
 from svm_widgets.variants import Variant
 
 
 @dataclass(frozen=True, eq=False)
 class Revision:
-    """One state of the points, and the window that they are drawn in."""
+    """One state of the points, with their test data and the window that they are drawn in."""
 
+    source: Source
     dataset: Dataset
-    plane: Plane
     test: Dataset | None = None
     edited: bool = False
     borrowed: bool = False
-    """Whether these are another task's points, with their labels left out."""
+    """Whether these are another task's points, with their labels left out or read anew."""
+    windows: dict[tuple[Axes, bool], Plane] = field(default_factory=dict)
+
+    @classmethod
+    def loaded(cls, source: Source, test: Dataset | None = None) -> "Revision":
+        return cls(source, source.dataset, test)
 
     @property
     def is_own(self) -> bool:
         """Whether the points are the user's, and so cannot be had again from the menu."""
         return self.edited or self.dataset.name not in DATASETS
 
+    @property
+    def is_made_up(self) -> bool:
+        return is_made_up(self.dataset.name)
+
+    def plane(self, axes: Axes, scaled: bool) -> Plane:
+        if (axes, scaled) not in self.windows:
+            self.windows.clear()
+            self.windows[axes, scaled] = Plane.around(self.dataset, axes, scaled)
+        return self.windows[axes, scaled]
+
+    def for_task(self, task: str) -> "Revision | None":
+        """The same points for another task, if they are worth keeping and make sense for it."""
+        dataset, test = self.dataset, self.test
+        if task == "novelty" and (not self.is_made_up or (self.edited and dataset.X.shape[1] > 1)):
+            unlabelled = edits.without_target(dataset), test and edits.without_target(test)
+            windows = dict(self.windows) if dataset.X.shape[1] == 2 else {}
+            return Revision(self.source, *unlabelled, self.edited, True, windows)
+        if dataset.name not in DATASETS:
+            with suppress(ValueError):
+                read_anew = load(dataset, task=task), test and load(test, task=task)
+                return Revision(self.source, *read_anew, self.edited, borrowed=True)
+        return None
+
+
+def is_made_up(name: str) -> bool:
+    """Whether the name is that of a small shape drawn for teaching, rather than of real data."""
+    return isinstance(DATASETS.get(name), Generated)
+
 
 class History:
-    def __init__(self, dataset: Dataset, test: Dataset | None = None) -> None:
-        self._done = [Revision(dataset, Plane.around(dataset), test)]
+    def __init__(self, start: Revision) -> None:
+        self._done = [start]
         self._undone: list[Revision] = []
         self._gesture: Hashable = None
 
@@ -50,14 +85,15 @@ class History:
     def can_redo(self) -> bool:
         return bool(self._undone)
 
-    def load(self, dataset: Dataset) -> None:
+    def load(self, revision: Revision) -> None:
         """Turn to other data, in a window of its own."""
-        self._push(Revision(dataset, Plane.around(dataset)))
+        self._push(revision)
 
     def edit(self, dataset: Dataset, gesture: Hashable = None) -> None:
         """Take the edited points. Successive edits of one `gesture` are undone as one."""
-        revision = Revision(
-            dataset, self.current.plane.holding(dataset), self.current.test, edited=True
+        windows = {key: plane.holding(dataset) for key, plane in self.current.windows.items()}
+        revision = replace(
+            self.current, dataset=dataset, edited=True, borrowed=False, windows=windows
         )
         if gesture is not None and gesture == self._gesture:
             self._done[-1] = revision
@@ -71,14 +107,13 @@ class History:
         if current.dataset.task == variant.task:
             return
         last = next((r for r in reversed(self._done) if r.dataset.task == variant.task), None)
-        unlabelled = edits.without_target(current.dataset)
-        can_borrow = variant.task == unlabelled.task and why_not_drawable(unlabelled) is None
-        if can_borrow and current.is_own and (last is None or last.borrowed or not last.is_own):
-            self._push(replace(current, dataset=unlabelled, borrowed=True))
+        has_better = last is not None and not last.borrowed and (last.is_own or current.borrowed)
+        if not has_better and (borrowed := current.for_task(variant.task)) is not None:
+            self._push(borrowed)
         elif last is not None:
             self._push(last)
         else:
-            self.load(DATASETS[default_dataset(variant)].make())
+            self.load(Revision.loaded(Source(DATASETS[default_dataset(variant)].make())))
 
     def undo(self) -> None:
         if self.can_undo:
@@ -94,13 +129,3 @@ class History:
         self._done.append(revision)
         self._undone.clear()
         self._gesture = None
-
-
-@cache
-def drawable_datasets() -> tuple[str, ...]:
-    """The named data sets that a `Plane` can show."""
-    return tuple(
-        name
-        for name, entry in DATASETS.items()
-        if isinstance(entry, Generated) and why_not_drawable(entry.make()) is None
-    )

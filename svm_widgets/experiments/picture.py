@@ -1,6 +1,7 @@
 """What the data view shows of a fit, as paths in the drawing plane."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,37 +29,54 @@ class Picture:
     """Beyond each margin."""
     street: tuple[Floats, Floats] = (NO_PATH, NO_PATH)
     """Between the boundary and each margin."""
+    shades: tuple[Floats, ...] = ()
+    """For a regression on two directions, where f lies between each two levels."""
 
 
-def picture(frame: Frame, plane: Plane, places: Floats) -> Picture:
-    """`places` holds where each of the frame's points is drawn."""
-    values = frame.decide(plane.inputs)
-    # Rounding leaves a point on the margin with a trace of slack.
-    has_slack = frame.slack > 1e-9 * np.abs(frame.decision).max()
+def picture(
+    frame: Frame, plane: Plane, values: Floats, places: Floats, drawn: np.ndarray
+) -> Picture:
+    """`values` is f at `plane.inputs`. The frame's points are at `places`, where `drawn`."""
+    # In a slice a point's way to the margin does not run along the plane.
+    slack = drawn & has_slack(frame) & (not plane.is_slice)
     if plane.shows_target:
-        return _tube(frame, plane, values, places[has_slack], frame.decision[has_slack])
+        return _tube(frame, plane, values, places[slack], frame.decision[slack])
 
     surface = Surface(plane, values)
     level = frame.margin or 0.0
     boundary = surface.line(0.0)
     regions = (surface.band(level, np.inf), surface.band(-np.inf, -level))
     if frame.variant.task == "novelty":
-        slack = outlines.spokes(places[has_slack], boundary, plane)
-        return Picture(boundary, NO_PATH, (slack, NO_PATH), (regions[0], NO_PATH))
+        spokes = outlines.spokes(places[slack], boundary, plane)
+        return Picture(boundary, NO_PATH, (spokes, NO_PATH), (regions[0], NO_PATH))
     if not level:
         return Picture(boundary, NO_PATH, (NO_PATH, NO_PATH), street=regions)
     upper, lower = surface.line(level), surface.line(-level)
     positive = frame.trace.y > 0
     slacks = (
-        outlines.spokes(places[has_slack & positive], upper, plane),
-        outlines.spokes(places[has_slack & ~positive], lower, plane),
+        outlines.spokes(places[slack & positive], upper, plane),
+        outlines.spokes(places[slack & ~positive], lower, plane),
     )
     street = (surface.band(0.0, level), surface.band(-level, 0.0))
+    if plane.upwards == "class":
+        boundary = outlines.join([boundary, graph(plane, values[: plane.grid_side])])
     return Picture(boundary, outlines.join([upper, lower]), slacks, regions, street)
 
 
-def boundary(frame: Frame, plane: Plane) -> Floats:
-    values = frame.decide(plane.inputs)
+def has_slack(frame: Frame) -> np.ndarray:
+    # Rounding leaves a point on the margin with a trace of slack.
+    return frame.slack > 1e-9 * np.abs(frame.decision).max()
+
+
+def relief(plane: Plane, values: Floats, levels: Floats) -> Picture:
+    """A regression's f as a map: a line at each of `levels`, and a shade between each two."""
+    surface = Surface(plane, values)
+    lines = outlines.join([surface.line(level) for level in levels])
+    shades = tuple(surface.band(*ends) for ends in pairwise([-np.inf, *levels, np.inf]))
+    return Picture(NO_PATH, lines, (NO_PATH, NO_PATH), shades=shades)
+
+
+def boundary(plane: Plane, values: Floats) -> Floats:
     return graph(plane, values) if plane.shows_target else Surface(plane, values).line(0.0)
 
 
@@ -69,7 +87,7 @@ def graph(plane: Plane, values: Floats) -> Floats:
 
 
 def rings(
-    frame: Frame, plane: Plane, places: Floats, shares: Floats, zoom: float = 1.0
+    frame: Frame, plane: Plane, places: Floats, shares: Floats, drawn: np.ndarray, zoom: float = 1.0
 ) -> list[Floats]:
     """A circle round each free support vector and a box round each bounded one, by sign.
 
@@ -77,7 +95,7 @@ def rings(
     """
     growth = np.minimum(np.abs(shares), 1.0) * (LARGEST_RING**2 - SMALLEST_RING**2)
     radii = zoom * np.sqrt(SMALLEST_RING**2 + growth)
-    free, bounded = (frame.role == role for role in ("free", "bounded"))
+    free, bounded = (drawn & (frame.role == role) for role in ("free", "bounded"))
 
     def stamps(shape: Floats, chosen: np.ndarray) -> Floats:
         return outlines.stamps(shape, places[chosen], radii[chosen], plane)

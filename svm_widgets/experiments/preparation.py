@@ -18,6 +18,7 @@ from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators.adopt import Adopted, Step
 from svm_widgets.experiments import edits
 from svm_widgets.experiments.notation import number
+from svm_widgets.experiments.plane import Plane
 
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 # Spreads that differ by more than this leave the smaller feature with next to no say.
@@ -31,11 +32,14 @@ class OwnSteps:
     adopted: Adopted
     columns: tuple[str, ...] | None = None
 
+    def suits(self, dataset: Dataset) -> bool:
+        return self.columns in (None, dataset.feature_names)
+
     @property
     def ends_in_scaler(self) -> bool:
         """Whether the last step is just what the standardise switch does."""
         steps = self.adopted.preprocessing
-        last = None if steps is None else steps[-1]
+        last: Any = None if steps is None else steps[-1]
         return type(last) is StandardScaler and last.with_mean and last.with_std
 
 
@@ -74,8 +78,7 @@ class Preparation:
     def steps(self) -> list[Step]:
         """The unfitted preprocessing: the user's own, and then the standardise switch."""
         own, steps, name = self.own, [], "standardscaler"
-        fits = own is not None and own.columns in (None, self.dataset.feature_names)
-        if own is not None and own.adopted.preprocessing is not None and fits:
+        if own is not None and own.adopted.preprocessing is not None and own.suits(self.dataset):
             steps = list(own.adopted.preprocessing.steps)
             name = steps.pop()[0] if own.ends_in_scaler else "standardise"
         return steps + [(name, StandardScaler())] * self.standardise
@@ -126,7 +129,7 @@ class Preparation:
     def scale_hint(self) -> str | None:
         """Why to standardise, if the features' spreads differ widely and nothing evens them."""
         X, names = self.dataset.X, self.dataset.feature_names
-        if self.steps or len(X) < 5:
+        if self.steps or len(X) < 10:
             return None
         # The quartile, so that a few nearly constant columns, like an image's edge, do not count.
         spreads = X.std(axis=0)
@@ -142,6 +145,12 @@ class Preparation:
 
 # Moving a slider must not fit the preprocessing again.
 prepare = lru_cache(maxsize=4)(Preparation)
+
+
+@lru_cache(maxsize=4)
+def grid_inputs(data: Preparation, plane: Plane) -> Floats:
+    """`plane.inputs` as the SVM sees them."""
+    return data.transform(plane.inputs)
 
 
 def held_out_rows(dataset: Dataset, share: float) -> np.ndarray:

@@ -65,6 +65,14 @@ class Settings:
     def lam(self) -> float:
         return 1 / self.C
 
+    @property
+    def preprocesses(self) -> bool:
+        own = self.own
+        steps = (
+            () if own is None or own.adopted.preprocessing is None else own.adopted.preprocessing
+        )
+        return self.standardise or len(steps) > (own is not None and own.ends_in_scaler)
+
     def changed(self, **changes: Any) -> Settings:
         """A copy with these values. A bad one raises ValueError."""
         if "lam" in changes and "C" in changes:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from svm_widgets.datasets import Dataset
 from svm_widgets.experiments import bars
 from svm_widgets.experiments.frame import Frame
 from svm_widgets.experiments.notation import Notation, number
+from svm_widgets.experiments.points_shown import row_name
 from svm_widgets.experiments.scene import Scene
 from svm_widgets.experiments.settings import SETTING_NAMES, Settings
 from svm_widgets.variants import VARIANTS
@@ -16,10 +18,10 @@ def status(frame: Frame, notation: Notation) -> list[str]:
     """The model at this step in a few short facts."""
     variant, trace, units = frame.variant, frame.trace, notation.units(frame)
     n = len(trace.y)
-    facts = [f"{np.count_nonzero(frame.role != 'inactive')} of {n} are support vectors"]
+    facts = [f"{np.count_nonzero(frame.role != 'inactive'):,} of {n:,} are support vectors"]
     if variant.task == "classification":
         errors = np.count_nonzero((frame.decision > 0) != (trace.y > 0))
-        facts.append(f"{errors} misclassified")
+        facts.append(f"{errors:,} misclassified")
         if frame.margin_width is not None:
             facts.append(f"margin width {number(frame.margin_width)}")
     elif variant.task == "regression":
@@ -35,7 +37,7 @@ def status(frame: Frame, notation: Notation) -> list[str]:
     return facts
 
 
-def point_status(frame: Frame, notation: Notation, point: int) -> list[str]:
+def point_status(frame: Frame, notation: Notation, point: int, dataset: Dataset) -> list[str]:
     """One point at this step."""
     dual = frame.trace.dual
     height = bars.heights(frame, notation)[point]
@@ -47,7 +49,7 @@ def point_status(frame: Frame, notation: Notation, point: int) -> list[str]:
         "bounded": "support vector at its cap",
     }
     return [
-        f"Point {frame.trace.rows[point]}: {roles[frame.role[point]]}",
+        f"{row_name(dataset, frame.trace.rows[point])}: {roles[frame.role[point]]}",
         f"{notation.variable(frame, variable)} = {number(abs(height))}",
         f"f = {number(frame.decision[point])}",
         f"slack {number(round(slack, 12))}",

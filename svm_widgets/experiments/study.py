@@ -5,13 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.datasets import Dataset
 from svm_widgets.errors import Unsolvable
+from svm_widgets.experiments.class_problems import require_problem
 from svm_widgets.experiments.experiment import Experiment
-from svm_widgets.experiments.history import History
+from svm_widgets.experiments.history import History, Revision
 from svm_widgets.experiments.notation import Notation
+from svm_widgets.experiments.plane import Plane
+from svm_widgets.experiments.projection import AUTO, COMPONENTS, Axes, checked_axes, resolved
 from svm_widgets.experiments.scene import PHASES, Scene
 from svm_widgets.experiments.settings import Settings
+from svm_widgets.experiments.solving import Solving
+from svm_widgets.experiments.stops import Sizes
 from svm_widgets.variants import VARIANTS
 
 
@@ -22,39 +26,75 @@ class Study:
     and then the position moves to the end of the new solve.
     """
 
-    def __init__(
-        self, dataset: Dataset, settings: Sequence[Settings], test: Dataset | None = None
-    ) -> None:
-        self.history = History(dataset, test)
+    def __init__(self, start: Revision, settings: Sequence[Settings]) -> None:
+        self.history = History(start)
         self.settings = list(settings)
         self.remark: str | None = None
         """An answer to the last action, shown in place of the caption until the next."""
-        self._experiments: list[Experiment] = []
+        self.axes: Axes = AUTO
+        self.solving = Solving()
+        self._sizes: tuple[object, Sizes] = (None, Sizes())
         self._last_variants: dict[str, list[str]] = {}
         self._position: tuple[int, str | None] = (0, None)
 
     @property
     def experiments(self) -> list[Experiment]:
-        dataset = self.history.dataset
-        solved = [(experiment.dataset, experiment.settings) for experiment in self._experiments]
-        if solved != [(dataset, settings) for settings in self.settings]:
-            self._experiments = [
-                Experiment.run(dataset, settings, self.history.current.test)
-                for settings in self.settings
-            ]
-            self.move_to(max(experiment.last_step for experiment in self._experiments))
-        return self._experiments
+        """Each model's solve, or while that runs in the background a stand-in for it."""
+        current = self.history.current
+        if self.solving.ask(current.dataset, current.test, self.settings):
+            self._move_to_end()
+        return self.solving.experiments
+
+    def collect(self, seconds: float | None = 0) -> None:
+        """Take a solve that ends within `seconds` from the background; None waits for it."""
+        is_pending = self.experiments[0].is_pending
+        if (is_pending or seconds == 0) and self.solving.collect(seconds):
+            self._move_to_end()
+
+    def _move_to_end(self) -> None:
+        self.move_to(max(experiment.last_step for experiment in self.solving.experiments))
+
+    @property
+    def plane(self) -> Plane:
+        """The window of the data view. Where the model rescales, so do the components."""
+        current = self.history.current
+        axes = resolved(current.dataset, self.axes)
+        is_scaled = axes == COMPONENTS and any(each.preprocesses for each in self.settings)
+        return current.plane(axes, is_scaled)
+
+    @property
+    def sizes(self) -> Sizes:
+        """The scales of the data as the SVM sees it. With no fit they stay as they were."""
+        first = self.experiments[0]
+        if first.trace is not None and first.data is not self._sizes[0]:
+            targets = first.trace.y if first.dataset.task == "regression" else None
+            self._sizes = (first.data, Sizes.of(first.data.X, targets))
+        return self._sizes[1]
 
     def change(self, **changes: Any) -> None:
         """Change these settings in every model. A variant for another task brings other points."""
         changed = [settings.changed(**changes) for settings in self.settings]
+        if "classes" in changes:
+            require_problem(self.history.dataset, changed[0].multiclass, changed[0].classes)
         self._note_variants()
         self.settings = changed
         self.history.suit(VARIANTS[changed[0].variant])
 
     def follow_data(self) -> None:
-        """After the points have turned to another task, take the variants last used for it."""
-        task = self.history.dataset.task
+        """After the points have turned to another task, take the variants last used for it.
+
+        A choice of axes or of classes that the points no longer have is forgotten.
+        """
+        dataset = self.history.dataset
+        try:
+            checked_axes(dataset, self.axes)
+        except ValueError:
+            self.axes = AUTO
+        try:
+            require_problem(dataset, self.settings[0].multiclass, self.settings[0].classes)
+        except ValueError:
+            self.settings = [settings.changed(classes=None) for settings in self.settings]
+        task = dataset.task
         if VARIANTS[self.settings[0].variant].task != task:
             self._note_variants()
             names = self._last_variants.get(task, [default_variant(task)] * len(self.settings))
@@ -109,7 +149,7 @@ class Study:
         step, phase = self.position
         step -= phase not in (None, PHASES[-1])
         try:
-            self._experiments[0] = self.experiments[0].by_hand(step, rows)
+            self.experiments[0] = self.experiments[0].by_hand(step, rows)
         except Unsolvable as obstacle:
             self.remark = str(obstacle)
             return False
@@ -122,13 +162,14 @@ class Study:
         step, phase = self.position
         if (frame := experiment.frame(step)) is None:
             return None
+        checked = self.solving.check_of(experiment) if check else None
         return Scene(
             frame,
             notation,
             experiment.dataset,
             phase if phase and frame.step == step and frame.plan is not None else None,
-            experiment.check.frame(experiment.check.last_step) if check else None,
-            self.history.current.plane,
+            None if checked is None else checked.frame(checked.last_step),
+            self.plane,
             fleeting,
             experiment,
         )

@@ -57,6 +57,11 @@ class Still:
             self._loop = asyncio.get_running_loop()
         self.refresh()
 
+    @property
+    def is_following(self) -> bool:
+        """Whether it will draw again after a later change. Under nbconvert it draws only once."""
+        return self._loop is not None
+
     def refresh(self) -> None:
         """Note that the widget has changed. It is cheap, and safe from any thread."""
         if self._loop is not None:

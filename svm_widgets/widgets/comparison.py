@@ -6,6 +6,8 @@ from typing import Any
 import ipywidgets as widgets
 
 from svm_widgets import export
+from svm_widgets.errors import choose
+from svm_widgets.experiments import hints
 from svm_widgets.experiments.frame import Frame
 from svm_widgets.experiments.notation import NOTATIONS
 from svm_widgets.experiments.outlines import NO_PATH
@@ -15,7 +17,7 @@ from svm_widgets.experiments.trace import Trace
 from svm_widgets.widgets.board import Board
 from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.gap_chart import STROKES, GapChart
-from svm_widgets.widgets.inputs import Kit, set_class, write
+from svm_widgets.widgets.inputs import Kit, paragraphs, set_class, write
 from svm_widgets.widgets.keeping import view_of
 from svm_widgets.widgets.key import Key
 from svm_widgets.widgets.model_display import ModelDisplay
@@ -86,8 +88,8 @@ class ComparisonDashboard(Dashboard):
         super().__init__(board)
         self.columns = [Column(self, display) for display in self.displays]
         self.race = Race(self.kit, len(self.columns))
-        children = [*(column.widget for column in self.columns), self.race.widget]
-        self.main = self.kit.row(children, "svmw-columns", f"svmw-columns-{len(self.columns)}")
+        self.notes = self.kit.text("svmw-status")
+        self.main = self.kit.row([], "svmw-columns", f"svmw-columns-{len(self.columns)}")
 
     def arrange(self) -> list[widgets.Widget]:
         board, models = self.board, self.board.study.settings
@@ -96,8 +98,15 @@ class ComparisonDashboard(Dashboard):
             title = model_title(model, differences(models), NOTATIONS[board.notation])
             column.title = f"{letter}: {title}"
             write(column.heading, column.title)
-        set_class(self.race.widget, "svmw-hidden", SHARED_VIEW not in board.views)
-        return [self.hands.widget, self.main]
+        race = [self.race.widget] * (SHARED_VIEW in board.views)
+        put(self.main, children=(*(column.widget for column in self.columns), *race))
+        set_class(self.main, "svmw-no-race", not race)
+        first, *others = map(hints.notes, board.study.experiments)
+        shared = [note for note in first if all(note in notes for notes in others)]
+        for display in self.displays:
+            display.shared_notes = shared
+        put(self.notes, value=paragraphs(shared))
+        return [self.hands.widget, self.main, *[self.notes] * bool(shared)]
 
     def draw_charts(self, fleeting: bool) -> None:
         super().draw_charts(fleeting)
@@ -146,6 +155,15 @@ class Comparison(Board):
     def frames(self) -> list[Frame | None]:
         study = self.settled()
         return [experiment.frame(study.position[0]) for experiment in study.experiments]
+
+    def panel(self, name: str, model: int = 0) -> Any:
+        """One model's panel of a view that is in `views`; the models count from 0."""
+        self.settled()
+        dashboard = self.wake()
+        assert isinstance(dashboard, ComparisonDashboard)
+        column = dashboard.columns[choose("model", model, range(len(dashboard.columns)))]
+        choose("view", name, [view for view in self.views if view != SHARED_VIEW])
+        return column.data if name == DataPanel.name else column.slots[name].panel
 
     def __repr__(self) -> str:
         variants = ", ".join(settings.variant for settings in self.study.settings)

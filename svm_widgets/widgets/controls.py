@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from svm_widgets.datasets import DATASETS
-from svm_widgets.experiments.history import drawable_datasets
 from svm_widgets.experiments.notation import NOTATIONS, number
 from svm_widgets.experiments.settings import SETTING_NAMES
 from svm_widgets.experiments.status import differences, option_title
@@ -18,6 +17,7 @@ from svm_widgets.experiments.stops import STOPS, rounded, stops
 from svm_widgets.kernels import KERNELS
 from svm_widgets.solvers import SELECTION_RULES, SOLVERS
 from svm_widgets.variants import VARIANTS
+from svm_widgets.widgets.data_controls import DATA_ROW
 from svm_widgets.widgets.inputs import Input, Kit, set_class
 from svm_widgets.widgets.theme import put
 
@@ -35,7 +35,7 @@ MENUS: dict[str, tuple[str, Iterable[str], Callable[[Any], str]]] = {
 }
 MENU_ROW = ("dataset", "variant", "kernel", "selection", "solver", "notation")
 SLIDER_ROW = (*STOPS, "fit_intercept", "check")
-CONTROLS = (*MENU_ROW, *SLIDER_ROW, "tools")
+CONTROLS = (*MENU_ROW, *SLIDER_ROW, *DATA_ROW, "tools")
 
 
 class Controls:
@@ -45,6 +45,7 @@ class Controls:
         self.menus = kit.row([], "svmw-row", "svmw-menus")
         self.sliders = kit.row([], "svmw-row", "svmw-sliders")
         self._stops: dict[str, tuple[float, ...]] = {}
+        self._gamma = 1.0
 
     def draw(self) -> None:
         shown = self._shown()
@@ -103,13 +104,16 @@ class Controls:
         experiment = next(e for e in self.board.study.experiments if e.settings.applies(name))
         value = getattr(experiment.settings, name)
         if name == "gamma" and isinstance(value, str):
-            return getattr(experiment.trace and experiment.trace.kernel, "gamma", 1.0)
+            self._gamma = getattr(
+                experiment.trace and experiment.trace.kernel, "gamma", self._gamma
+            )
+            return self._gamma
         return value
 
     def _draw_slider(self, name: str, control: Input, label: str) -> None:
         """It picks from a list, because a float slider rounds our value and sends it back."""
         value = rounded(self._value(name))
-        usual = stops(name, self.board.study.history.current.plane)
+        usual = stops(name, self.board.study.sizes)
         # A value set in code becomes an extra stop, and stays one while the hand moves on.
         if self._stops.get(name) is not usual or value not in dict(control.widget.options).values():
             self._stops[name] = usual
@@ -122,7 +126,7 @@ class Controls:
         current = study.history.current
         names = [
             name
-            for name in drawable_datasets()
+            for name in DATASETS
             if len(study.settings) == 1 or DATASETS[name].task == current.dataset.task
         ]
         options = [(DATASETS[name].title, name) for name in names]

@@ -10,11 +10,14 @@ import ipywidgets as widgets
 
 from svm_widgets import export
 from svm_widgets.widgets import theme
+from svm_widgets.widgets.code_box import CodeBox
 from svm_widgets.widgets.controls import Controls
+from svm_widgets.widgets.data_controls import DataControls
 from svm_widgets.widgets.hands import Hands
 from svm_widgets.widgets.inputs import Kit, set_class
 from svm_widgets.widgets.model_display import ModelDisplay
 from svm_widgets.widgets.playback import Playback
+from svm_widgets.widgets.progress_row import ProgressRow
 from svm_widgets.widgets.transport import Transport
 
 if TYPE_CHECKING:
@@ -34,11 +37,15 @@ class Dashboard:
         self.board = board
         self.kit = Kit(board.dispatcher)
         self.playback = Playback(board.dispatcher, board.advance, board.rate, board.pause)
-        self.transport = Transport(board, self.kit)
+        self.code = CodeBox(board, self.kit)
+        self.transport = Transport(board, self.kit, self.code.switch.widget)
         self.controls = Controls(board, self.kit)
+        self.data_controls = DataControls(board, self.kit)
+        self.progress: ProgressRow | None = None
         self.hands = Hands(board, self.kit)
         self.style = theme.style_sheet()
         self.displays = [ModelDisplay(self.kit) for _ in board.study.settings]
+        self.is_tight = False
         self._written_at = 0.0
 
     def arrange(self) -> list[widgets.Widget]:
@@ -47,6 +54,10 @@ class Dashboard:
 
     def draw(self) -> None:
         """Bring everything up to date."""
+        self.data_controls.draw()
+        # The charts give up the height that this row and a line of notes take.
+        self.is_tight = bool(self.data_controls.widget.children)
+        set_class(self.board, "svmw-tight", self.is_tight)
         rows = self.arrange()
         # The charts go first: they are what the hand is waiting for.
         self.draw_step()
@@ -56,8 +67,19 @@ class Dashboard:
         set_class(self.hands.widget, "svmw-hidden", not self.board.shows("tools"))
         if self.hands.form is not None and self.hands.shows_form:
             rows.append(self.hands.form.widget)
-        top = [self.style, self.transport.widget, self.controls.menus, self.controls.sliders]
-        theme.put(self.board, children=(*top, *rows))
+        if self.code.is_open:
+            self.code.draw()
+            rows.append(self.code.widget)
+        controls = [self.controls.menus, self.controls.sliders, self.data_controls.widget]
+        theme.put(self.board, children=(self.style, self._top_row(), *controls, *rows))
+
+    def _top_row(self) -> widgets.Widget:
+        solving = self.board.study.solving
+        if not solving.is_pending and not solving.is_stopped:
+            return self.transport.widget
+        self.progress = self.progress or ProgressRow(self.board, self.kit)
+        self.progress.draw()
+        return self.progress.widget
 
     def draw_step(self) -> None:
         """Bring up to date all that depends on the step."""

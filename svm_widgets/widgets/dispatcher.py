@@ -47,6 +47,10 @@ class Dispatcher:
         elif idle:
             self.loop.call_soon_threadsafe(self._drain_when_rested, self.loop)
 
+    def post_later(self, seconds: float, action: Callable[[], object]) -> None:
+        if (loop := self.loop) is not None and not loop.is_closed():
+            loop.call_soon_threadsafe(loop.call_later, seconds, self.post, action)
+
     def drain(self) -> None:
         """Run all that is waiting."""
         with self.lock:

@@ -47,6 +47,8 @@ class ExplorerDashboard(Dashboard):
         display, views = self.displays[0], self.board.views
         data = self.panel(DataPanel.name) if DataPanel.name in views else None
         display.data = data if isinstance(data, DataPanel) else None
+        if display.data is not None:
+            display.data.key.width = 312 if self.is_tight else 360
         if data is not None:
             put(self.left, children=(self.hands.widget, data.widget))
 
@@ -133,6 +135,7 @@ class Explorer(Board):
 
     def panel(self, name: str) -> Any:
         """The panel of the view `name`, with its marks. It is up to date while it is in `views`."""
+        self.settled()
         dashboard = self.wake()
         assert isinstance(dashboard, ExplorerDashboard)
         return dashboard.panel(name)
@@ -148,10 +151,11 @@ def explore(data: Any = None, target: Any = None, model: Any = None, **settings:
     """Train an SVM, and show its solve step by step.
 
     `data` is a name in `sw.DATASETS`, an array or a table, and `target` its values or a column's
-    name. `model` is a name in `sw.VARIANTS` or an estimator. With no model the target chooses
-    one, and with no data the model does.
+    name. `model` is a name in `sw.VARIANTS` or an SVM, alone or ending a Pipeline. With no
+    model the target chooses one, and with no data the model does.
 
     Keywords override the model's parameters (`C=10`, `lam=0.1`, `kernel="linear"`), or shape the
-    display: `views`, `controls`, `notation`, `speed`, `slow_motion` and `check`.
+    display: `views`, `controls`, `axes`, `notation`, `speed`, `slow_motion` and `check`.
+    `test=(X, y)` or `split=0.25` holds points out, and `standardise=True` evens the scales.
     """
     return Explorer(data, target, model, **settings)

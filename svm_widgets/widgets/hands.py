@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
 from svm_widgets.experiments import edits
+from svm_widgets.experiments.points_shown import Cast
 from svm_widgets.widgets.inputs import Kit
 from svm_widgets.widgets.point_form import PointForm
 from svm_widgets.widgets.theme import put
@@ -22,7 +23,7 @@ TOOLS = {
     "add": ("Add", "Click on the canvas to add a point"),
     "add-positive": ("+ ●", "Click on the canvas to add a point of the positive class"),
     "add-negative": ("+ ▲", "Click on the canvas to add a point of the negative class"),
-    "relabel": ("Flip", "Click a point to give it the other class"),
+    "relabel": ("Flip", "Click a point to give it the next class"),
     "delete": ("Delete", "Click a point to delete it"),
     "pick": ("Pick", "Be the solver: click the points of the next step"),
 }
@@ -58,6 +59,9 @@ class Hands:
         history = self.board.study.history
         labelled = history.dataset.classes is not None
         absent = {"add"} if labelled else {"add-positive", "add-negative", "relabel"}
+        plane = self.board.study.plane
+        if plane.is_exact:
+            absent |= {"add", "add-positive", "add-negative"}
         if len(self.board.study.settings) > 1:
             absent.add("pick")
         names = [name for name in TOOLS if name not in absent]
@@ -74,7 +78,8 @@ class Hands:
         for panel in self._panels:
             for mark in panel.points.marks:
                 # A click with a tremor in it would count as a drag, and miss the other tools.
-                put(mark, enable_move=self.tool == "move" or self.tool.startswith("add"))
+                can_move = self.tool == "move" or self.tool.startswith("add")
+                put(mark, enable_move=can_move and not plane.is_exact)
         self.draw_form()
 
     def draw_form(self) -> None:
@@ -95,14 +100,21 @@ class Hands:
             self.shows_form = shown
 
     def _canvas_clicked(self, x: float, y: float) -> None:
-        current = self.board.study.history.current
+        study = self.board.study
         if not self.tool.startswith("add"):
             self._picked = None
             self.board.pointer.pin(None)
             return
-        features, target = current.plane.point_at(x, y)
-        if (classes := current.dataset.classes) is not None:
-            target = classes[-1 if self.tool == "add-positive" else 0]
+        target: Any
+        features, target = study.plane.point_at(x, y)
+        dataset, first = study.history.dataset, study.experiments[0]
+        if (classes := dataset.classes) is not None:
+            positive, negative = Cast(first.data, first.classes).sides
+            # Against the rest, the negative class is the one after the positive.
+            negative = ((positive or 0) + 1) % len(classes) if negative is None else negative
+            target = classes[positive if self.tool == "add-positive" else negative]
+        elif dataset.y is not None and target is None:
+            target = float(dataset.y.mean()) if len(dataset.y) else 0.0
         self.board.add_point(features, target)
 
     def _marker_clicked(self, panel: DataPanel, row: int) -> None:
@@ -131,5 +143,7 @@ class Hands:
             board.move_by_hand([row] if first is None else [first, row])
 
     def _drag(self, row: int, x: float, y: float, drag: object) -> None:
-        features, target = self.board.study.history.current.plane.point_at(x, y)
-        self.board.edit(edits.move_point, row, features, target, gesture=drag)
+        dataset, plane = self.board.study.history.dataset, self.board.study.plane
+        if not plane.is_exact:
+            features, target = plane.point_at(x, y, dataset.X[edits.checked_row(dataset, row)])
+            self.board.edit(edits.move_point, row, features, target, gesture=drag)

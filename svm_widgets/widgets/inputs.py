@@ -95,5 +95,9 @@ def write(widget: widgets.HTML, text: str) -> None:
     theme.put(widget, value=html.escape(text, quote=False))
 
 
+def paragraphs(texts: Iterable[str]) -> str:
+    return "".join(f"<p>{html.escape(text)}</p>" for text in texts)
+
+
 def set_class(widget: widgets.DOMWidget, name: str, present: bool) -> None:
     (widget.add_class if present else widget.remove_class)(name)

@@ -54,6 +54,8 @@ class Keeping:
     def _latest(self) -> export.Sheet | str:
         with self.board.dispatcher.lock:
             if (dashboard := self.board.dashboard) is not None:
+                if not self.still.is_following:
+                    self.board.settled()
                 self._last = self._error() or self._sheet(dashboard)
             return self._last
 

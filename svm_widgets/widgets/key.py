@@ -9,6 +9,7 @@ from svm_widgets.widgets import theme
 GAP = 12
 # How far a key that is too long may reach into the figure's left margin, in pixels.
 OVERHANG = 38
+LONGEST_LABEL = 11
 
 
 class Key:
@@ -16,13 +17,13 @@ class Key:
         """`width` is the plot's usual width in pixels."""
         self.width = width
         self.mark = theme.text(theme.scales(), y_offset=-13)
-        self._entries: Sequence[tuple[str, str]] = ()
+        self._drawn: object = None
 
     def draw(self, entries: Sequence[tuple[str, str]]) -> None:
         """Write (text, colour) entries from left to right, leaving out those with no room."""
-        if entries == self._entries:
+        if self._drawn == (drawn := (entries, self.width)):
             return
-        self._entries = entries
+        self._drawn = drawn
         edges = np.cumsum([0, *(_width(text) + GAP for text, _ in entries)])
         count = int(np.count_nonzero(edges[1:] - GAP <= self.width + OVERHANG))
         overhang = max(edges[count] - GAP - self.width, 0)
@@ -33,6 +34,10 @@ class Key:
             text=np.array([text for text, _ in entries[:count]]),
             colors=[color for _, color in entries[:count]] or [theme.INK],
         )
+
+
+def shortened(label: str) -> str:
+    return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
 
 
 def _width(text: str) -> float:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import html
 from typing import TYPE_CHECKING
 
+from svm_widgets.experiments import hints
 from svm_widgets.experiments.captions import caption
+from svm_widgets.experiments.class_problems import problem_title
 from svm_widgets.experiments.experiment import Experiment
 from svm_widgets.experiments.notation import NOTATIONS
 from svm_widgets.experiments.scene import Scene
 from svm_widgets.experiments.status import check_status, point_status, status
-from svm_widgets.widgets.inputs import Kit
+from svm_widgets.widgets.inputs import Kit, paragraphs
 from svm_widgets.widgets.panels.base import Panel
 from svm_widgets.widgets.panels.data import DataPanel
 from svm_widgets.widgets.slot import Slot
@@ -30,6 +32,8 @@ class ModelDisplay:
         self.words = ""
         self.is_brief = False
         """Whether the status line speaks only of a lit point and of the check."""
+        self.shared_notes: list[str] = []
+        """Notes that are shown once for all models, and so not here."""
         self._notes: list[str] = []
         self._showing: list[Panel] = []
 
@@ -43,9 +47,8 @@ class ModelDisplay:
         self.scene = scene
         if self.data is not None:
             self.data.shows_terms = any(getattr(s.panel, "shows_terms", False) for s in self.slots)
-            self.data.draw_points(experiment.dataset, study.history.current.plane)
             if scene is None:
-                self.data.hide_fit()
+                self.data.draw_without_fit(experiment, study.plane)
             else:
                 self.data.draw(scene)
         self.keep_showing([slot.panel for slot in self.slots if slot.panel is not None])
@@ -86,13 +89,16 @@ class ModelDisplay:
             view.highlight(self._known(point))
 
     def _write_caption(self, experiment: Experiment, remark: str | None, checking: bool) -> None:
-        scene, self._notes = self.scene, [*experiment.dataset.notes]
+        scene, self._notes = self.scene, hints.notes(experiment)
         if scene is None:
-            self.say(" ".join(filter(None, dict.fromkeys([experiment.error, remark]))), alarm=True)
+            words = " ".join(filter(None, dict.fromkeys([experiment.error, remark])))
+            self.say(words, alarm=not experiment.is_pending)
             return
-        self.say(remark or caption(scene.frame, scene.notation, scene.phase))
-        self._notes += scene.frame.trace.warnings
-        if checking and scene.check is None:
+        problem = f"{problem_title(experiment.classes)}. " if experiment.classes else ""
+        self.say(remark or problem + caption(scene.frame, scene.notation, scene.phase))
+        if checking and not experiment.is_checked:
+            self._notes.append("cvxopt is still solving; its solution will appear here.")
+        elif checking and scene.check is None:
             self._notes.append(f"cvxopt cannot check this: {experiment.check.error}")
 
     def _write_status(self, point: int | None) -> None:
@@ -102,11 +108,13 @@ class ModelDisplay:
         facts: list[str] = []
         checks: list[str] = []
         if scene is not None and point is not None:
-            facts = point_status(scene.standing, scene.notation, point)
+            facts = point_status(scene.standing, scene.notation, point, scene.dataset)
         elif scene is not None:
             checks = check_status(scene)
             room = 0 if self.is_brief else 2 if checks else None
             facts = status(scene.standing, scene.notation)[:room]
+            if scene.frame.is_last and scene.experiment is not None and not checks:
+                facts += filter(None, [scene.experiment.score])
         parts = [*map(html.escape, facts), *(f"<em>{html.escape(fact)}</em>" for fact in checks)]
-        notes = "".join(f"<p>{html.escape(note)}</p>" for note in self._notes)
+        notes = paragraphs(note for note in self._notes if note not in self.shared_notes)
         put(self.status, value=" · ".join(parts) + notes)

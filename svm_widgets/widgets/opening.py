@@ -1,19 +1,24 @@
 """From the arguments of `explore` and `compare` to a study that is ready to draw."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+import joblib
 from IPython import get_ipython
 from IPython.display import HTML, display
 
 from svm_widgets import datasets, solvers
+from svm_widgets.experiments.class_problems import require_problem
+from svm_widgets.experiments.history import Revision, is_made_up
 from svm_widgets.experiments.settings import Settings
+from svm_widgets.experiments.source import Source
 from svm_widgets.experiments.study import Study, default_variant
 from svm_widgets.variants import VARIANTS
 from svm_widgets.widgets.traits import DISPLAY_CHECKS
 
 # With gamma="scale" the kernel follows the data's variance, so moving a point that is not a
-# support vector would change the fit. The named data sets are all on a scale that this suits.
+# support vector would change the fit. The made-up data sets are on a scale that this suits.
 NAMED_DATA_GAMMA = 0.5
 COMPILING = (
     "<p role='status'>Compiling the solver for this machine. This happens only once, "
@@ -36,7 +41,8 @@ def open_study(
         fallback = default_variant("classification" if dataset is None else dataset.task)
         models = [overrides.get("variant", fallback) if m is None else m for m in models]
 
-    named = {"gamma": NAMED_DATA_GAMMA} if data is None or isinstance(data, str) else {}
+    is_shape = data is None or (isinstance(data, str) and is_made_up(data))
+    named = {"gamma": NAMED_DATA_GAMMA} if is_shape else {}
     settings = [
         Settings.of(model).changed(**(named if isinstance(model, str) else {}) | overrides)
         for model in models
@@ -48,10 +54,48 @@ def open_study(
     if data is None:
         data = datasets.default_dataset(max(variants, key=lambda variant: variant.loss.hard))
     if dataset is None or dataset.task != variants[0].task:
-        dataset = datasets.load(data, target, variants[0].task)
-    study = Study(dataset, settings, None if test is None else datasets.load_test(test, dataset))
+        dataset = datasets.load(data, target, variants[0].task, _encoder(settings))
+    require_problem(dataset, settings[0].multiclass, settings[0].classes)
+    settings = [
+        replace(each, own=each.own and replace(each.own, columns=dataset.feature_names))
+        for each in settings
+    ]
+    if test is not None and any(each.split for each in settings):
+        raise ValueError("test= and split= both say what to hold out; give one of them.")
+    study = Study(_revision(Source(dataset, data, target, test)), settings)
     _compile()
     return study, shown
+
+
+def turn_to(study: Study, data: Any, target: Any, test: Any) -> None:
+    """Give a study other data. A table goes through its model's first steps, as at the opening."""
+    encoder = None if isinstance(data, str) else _encoder(study.settings)
+    dataset, was_made_up = (
+        datasets.load(data, target, None, encoder),
+        study.history.current.is_made_up,
+    )
+    study.history.load(_revision(Source(dataset, data, target, test)))
+    if was_made_up and not is_made_up(dataset.name):
+        study.settings = [
+            each.changed(gamma="scale") if each.gamma == NAMED_DATA_GAMMA else each
+            for each in study.settings
+        ]
+
+
+def _revision(source: Source) -> Revision:
+    test = None if source.test is None else datasets.load_test(source.test, source.dataset)
+    return Revision.loaded(source, test)
+
+
+def _encoder(models: Sequence[Settings]) -> Any:
+    """The steps that make numbers of the table, which the models have to share."""
+    encoders = [model.own and model.own.adopted.encoder for model in models]
+    if len({joblib.hash(encoder) for encoder in encoders if any(encoders)}) > 1:
+        raise ValueError(
+            "The models turn the table into different features, so they cannot share their points; "
+            "give each Pipeline the same imputers, encoders and ColumnTransformer."
+        )
+    return encoders[0]
 
 
 def _compile() -> None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
+import numpy as np
 
+from svm_widgets.arrays import Floats
 from svm_widgets.experiments import edits
-from svm_widgets.widgets.inputs import Kit
+from svm_widgets.widgets.inputs import Kit, write
 from svm_widgets.widgets.theme import put
 
 if TYPE_CHECKING:
@@ -19,31 +21,38 @@ class PointForm:
         self.board = board
         self.row = kit.input(widgets.BoundedIntText, self._pin, description="point")
         self.place = [kit.make(widgets.FloatText, step=0.1) for _ in range(2)]
+        # A description would be typeset as LaTeX, and these are the user's column names.
+        self.names = [kit.text("svmw-field-name") for _ in self.place]
         self.partner = kit.make(widgets.BoundedIntText, description="with point", value=1)
         self.move = kit.button("Move the point to this place", self._move, description="Move")
         self.add = kit.button("Add a point here, of the same class", self._add, description="Add")
-        self.relabel = kit.button("Give the point the other class", self._flip, description="Flip")
+        self.relabel = kit.button("Give the point the next class", self._flip, description="Flip")
         self.delete = kit.button("Delete the point", self._delete, description="Delete")
         self.step = kit.button("Take this step of the solver", self._step, description="Take step")
         self.widget = kit.row([], "svmw-row", "svmw-form")
-        self._filled: tuple[object, int] | None = None
+        self._filled: object = None
 
     def draw(self) -> None:
         study = self.board.study
-        dataset, plane = study.history.dataset, study.history.current.plane
+        dataset, plane = study.history.dataset, study.plane
         last = max(len(dataset.X) - 1, 0)
         pinned = self.board.pinned
         row = min(self.row.widget.value, last) if pinned is None else pinned
         self.row.show(row, max=last)
         put(self.partner, max=last)
-        for field, label in zip(self.place, (plane.x_label, plane.y_label), strict=True):
-            put(field, description=label)
-        if len(dataset.X) and self._filled != (dataset, row):
-            self._filled = (dataset, row)
+        labels = (plane.x_label, plane.y_label)
+        for field, name, label in zip(self.place, self.names, labels, strict=True):
+            write(name, label)
+            put(field, tooltip=label)
+        if len(dataset.X) and self._filled != (dataset, plane, row):
+            self._filled = (dataset, plane, row)
             for field, value in zip(self.place, plane.places(dataset)[row], strict=True):
                 put(field, value=float(f"{value:.10g}"))
 
-        children = [self.row.widget, *self.place, self.move, self.add]
+        children = [self.row.widget]
+        if not plane.is_exact:
+            fields = [self.names[0], self.place[0], self.names[1], self.place[1]]
+            children += [*fields[: 2 if plane.upwards == "class" else 4], self.move, self.add]
         children += [self.relabel] * (dataset.classes is not None) + [self.delete]
         if len(study.settings) == 1:
             children += [self.step] + [self.partner] * self._needs_partner
@@ -54,10 +63,17 @@ class PointForm:
         trace = self.board.study.experiments[0].trace
         return trace is not None and trace.dual.moves_in_pairs
 
-    def _typed(self) -> tuple[list[float], Any]:
-        """The features in the fields, and the target if it is one of them."""
-        x, y = (field.value for field in self.place)
-        return ([x], y) if self.board.study.history.current.plane.shows_target else ([x, y], None)
+    def _typed(self) -> tuple[Floats, Any]:
+        """The features and the target: those in the fields, and the rest as the point has them."""
+        study, row = self.board.study, self.row.widget.value
+        dataset, plane = study.history.dataset, study.plane
+        typed, has_row = np.array([field.value for field in self.place]), row < len(dataset.X)
+        start = dataset.X[row] if has_row else None
+        features = plane.projection.features(typed[: len(plane.projection.labels)], start)
+        if dataset.y is None or plane.shows_target:
+            return features, typed[1] if plane.shows_target else None
+        first_target = 0.0 if dataset.classes is None else dataset.classes[-1]
+        return features, dataset.y[row] if has_row else first_target
 
     def _pin(self, row: int) -> None:
         self.board.pinned = row
@@ -66,12 +82,8 @@ class PointForm:
         self.board.edit(edits.move_point, self.row.widget.value, *self._typed())
 
     def _add(self) -> None:
-        dataset = self.board.study.history.dataset
-        features, target = self._typed()
-        if dataset.classes is not None and dataset.y is not None:
-            target = dataset.y[self.row.widget.value] if len(dataset.y) else dataset.classes[-1]
         with self.board.changing():
-            self.board.add_point(features, target)
+            self.board.add_point(*self._typed())
             self.board.pinned = -1
 
     def _flip(self) -> None:

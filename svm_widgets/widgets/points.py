@@ -2,24 +2,34 @@
 
 from collections.abc import Callable
 from functools import partial
+from html import escape
 
+import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.datasets import Dataset
+from svm_widgets.arrays import Floats
+from svm_widgets.experiments import edits
+from svm_widgets.experiments.class_problems import label_text
+from svm_widgets.experiments.history import is_made_up
 from svm_widgets.experiments.plane import Plane
+from svm_widgets.experiments.points_shown import Cast, row_name, row_values
 from svm_widgets.widgets import theme
+from svm_widgets.widgets.key import shortened
+from svm_widgets.widgets.palette import point_colors
 from svm_widgets.widgets.selection import Selection
 
-LONGEST_LABEL = 11
 ROOMY = 70
 
 
 class Points:
-    """Two marks, for the positive and the negative class; points with no class use the first."""
+    """A mark each for the positive class or no class, the negative class, and any other classes.
+
+    Held-out points are hollow, and take no pointer.
+    """
 
     def __init__(self, scales: theme.Scales, selection: Selection, size: int) -> None:
         self.selection, self.size = selection, size
-        self.dataset: Dataset | None = None
+        self.cast: Cast | None = None
         self.plane: Plane | None = None
         self.places = np.empty((0, 2))
         self.rows = np.empty(0, dtype=int)
@@ -28,47 +38,62 @@ class Points:
         self.on_drag: Callable[[int, float, float, object], None] = lambda *_: None
         """Called with the row, its new place, and a token that is the same throughout a drag."""
         self._drag: object = None
-        self._members = [self.rows, self.rows]
+        self._members = [self.rows] * 3
 
-        markers = (theme.POSITIVE_MARKER, theme.NEGATIVE_MARKER)
         self.marks = [
-            theme.dots(scales, color, size, marker=marker, stroke=theme.PAPER, stroke_width=0.75)
-            for color, marker in zip((theme.POSITIVE, theme.NEGATIVE), markers, strict=True)
+            theme.dots(scales, size=size, marker=marker, stroke=theme.PAPER, stroke_width=0.75)
+            for marker in (theme.POSITIVE_MARKER, theme.NEGATIVE_MARKER, "square")
         ]
+        self.held_out = theme.rings(scales, theme.MUTED, size, marker="diamond", stroke_width=1.25)
+        self.tooltip = theme.styled(widgets.HTML(), "svmw-tooltip")
         for side, mark in enumerate(self.marks):
             mark.observe(partial(self._hovered, side), "hovered_point")
             mark.on_element_click(partial(self._clicked, side))
             mark.on_drag(partial(self._dragged, side))
             mark.on_drag_end(partial(self._dragged, side))
 
-    def draw(self, dataset: Dataset, plane: Plane) -> None:
-        self.dataset, self.plane, self.places = dataset, plane, plane.places(dataset)
-        negative = np.zeros(len(dataset.X), dtype=bool)
-        if dataset.classes is not None:
-            negative = dataset.y == dataset.classes[0]
-        members = [np.flatnonzero(~negative), np.flatnonzero(negative)]
+    def draw(self, cast: Cast, plane: Plane, places: Floats, held_out: Floats | None) -> None:
+        """`places` has a row for each row of the data, NaN where that is not to be drawn."""
+        self.cast, self.plane, self.places, dataset = cast, plane, places, cast.data.dataset
+        members = [rows[~np.isnan(places[rows, 0])] for rows in cast.members]
         # The browser moves a dragged marker itself; sending it our older place would pull it back.
         if self._drag is not None and all(map(np.array_equal, members, self._members)):
             return
         self._members, self._drag = members, None
-        color = theme.MUTED if dataset.classes is None else theme.POSITIVE
-        theme.put(self.marks[0], colors=[color])
+        size = round(self.size * self.zoom)
+        # A made-up point has nothing to tell that the axes and the status line do not.
+        tooltip = None if is_made_up(dataset.name) else self.tooltip
         for mark, rows in zip(self.marks, members, strict=True):
-            x, y = self.places[rows].T
-            theme.put(mark, x=x, y=y, default_size=round(self.size * self.zoom))
+            if len(rows) or len(mark.x):
+                x, y = places[rows].T
+                colors = point_colors(cast, plane, edits.keep(dataset, rows)) or mark.colors
+                theme.put(mark, x=x, y=y, colors=colors, default_size=size, tooltip=tooltip)
+        if held_out is None or cast.held_out is None:
+            theme.clear(self.held_out)
+        else:
+            (x, y), colors = held_out.T, point_colors(cast, plane, cast.held_out)
+            theme.put(self.held_out, x=x, y=y, colors=colors, default_size=size)
+
+    @property
+    def count(self) -> int:
+        return sum(map(len, self._members))
 
     @property
     def zoom(self) -> float:
         """Markers and rings shrink as the points get crowded."""
-        return round(float(np.clip(np.sqrt(ROOMY / max(len(self.places), 1)), 0.5, 1.0)), 1)
+        return round(float(np.clip(np.sqrt(ROOMY / max(self.count, 1)), 0.4, 1.0)), 1)
 
     def key(self) -> list[tuple[str, str]]:
-        if self.dataset is None or self.dataset.classes is None:
+        if self.cast is None or (classes := self.cast.data.dataset.classes) is None:
             return []
-        negative, positive = (_short(label) for label in self.dataset.classes[[0, -1]].tolist())
+        positive, negative = (
+            "the rest" if code is None else shortened(label_text(classes[code]))
+            for code in self.cast.sides
+        )
         if (negative, positive) == ("-1", "1"):
             negative, positive = "−1", "+1"
-        return [(f"● {positive}", theme.POSITIVE), (f"▲ {negative}", theme.NEGATIVE)]
+        color = theme.MUTED if self.cast.sides[1] is None else theme.NEGATIVE
+        return [(f"● {positive}", theme.POSITIVE), (f"▲ {negative}", color)]
 
     def click(self, row: int) -> None:
         """Pass a click on to the shared selection."""
@@ -86,7 +111,18 @@ class Points:
 
     def _hovered(self, side: int, change: dict) -> None:
         if self._drag is None:
-            self.selection.hover(self._point(self._row(side, change["new"])))
+            row = self._row(side, change["new"])
+            self.selection.hover(self._point(row))
+            if row is not None and self.marks[side].tooltip is not None:
+                self.selection.post(self._describe, row)
+
+    def _describe(self, row: int) -> None:
+        if self.cast is None or self.plane is None or row >= len(self.places):
+            return
+        dataset = self.cast.data.dataset
+        values = row_values(dataset, row, self.plane.projection.labels)
+        cells = "".join(f"<tr><td>{escape(k)}</td><td>{escape(v)}</td></tr>" for k, v in values)
+        self.tooltip.value = f"<b>{escape(row_name(dataset, row))}</b><table>{cells}</table>"
 
     def _clicked(self, side: int, _: object, event: dict) -> None:
         if (row := self._row(side, event["data"]["index"])) is not None:
@@ -100,8 +136,3 @@ class Points:
         token = self._drag or object()
         self._drag = None if ended else token
         self.on_drag(row, event["point"]["x"], event["point"]["y"], token)
-
-
-def _short(label: object) -> str:
-    text = f"{label:g}" if isinstance(label, float) else str(label)
-    return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"

@@ -23,6 +23,12 @@ PAPER = "var(--svmw-paper, #ffffff)"
 MOVED = "var(--svmw-moved, #c2188f)"  # the variables of the current step
 SELECTED = "var(--svmw-selected, #00936c)"  # the hovered or pinned point
 CHECK = "var(--svmw-check, #7a4fd6)"  # a second opinion: cvxopt, or the primal beside the dual
+LABEL = "var(--svmw-label, #1c1e21)"  # words over a chart, which get an outline of paper
+# Classes outside the problem on screen, and a regression's targets from low to high. Both are of
+# middle lightness, to suit either theme.
+CLASS_COLORS = ["#8d6e63", "#d6455d", "#4c9f38", "#9467bd", "#17a9b8"]
+CLASS_COLORS += ["#b5a800", "#e377c2", "#7f8c9a", "#2f7f6f", "#b0683c"]
+TARGET_COLORS = ["#7b4fb0", "#3f7fb5", "#21a39a", "#6cbf4a", "#e0c000"]
 
 POSITIVE_MARKER = "circle"
 NEGATIVE_MARKER = "triangle-up"

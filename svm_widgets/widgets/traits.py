@@ -37,6 +37,7 @@ class SettingTraits(traitlets.HasTraits):
 
     views = traitlets.Any(("data", "duals", "convergence"), help="Names in sw.VIEWS.")
     controls = traitlets.Any(None, help="The controls to show where they apply; None for all.")
+    axes = traitlets.Any("auto", help="'auto', 'components', 'exact', or one or two features.")
     notation = traitlets.Any("alpha", help="'alpha' or 'lambda'.")
     check = traitlets.Any(False, help="Whether cvxopt's solution is laid over the fit.")
     speed = traitlets.Any(5.0, help="Steps a second during play.")
@@ -57,6 +58,7 @@ def _views(given: Any) -> tuple[str, ...]:
 DISPLAY_CHECKS: dict[str, Callable[[Any], Any]] = {
     "views": _views,
     "controls": lambda given: None if given is None else _names("control", given, CONTROLS),
+    "axes": lambda given: given,  # The board checks it against its data.
     "notation": lambda name: choose("notation", name, NOTATIONS),
     "check": lambda on: choose("check", on, (True, False)) == 1,
     "speed": lambda speed: checked_number(

@@ -17,7 +17,7 @@ SPEEDS = (1, 2, 5, 10, FRAME_RATE, 100, 1000, 10_000)
 
 
 class Transport:
-    def __init__(self, board: Board, kit: Kit) -> None:
+    def __init__(self, board: Board, kit: Kit, *extras: widgets.Widget) -> None:
         self.board = board
         self.restart = kit.button("Restart", lambda: board.seek(0), "fast-backward")
         self.back = kit.button("Step back", lambda: board.step(-1), "step-backward")
@@ -39,7 +39,7 @@ class Transport:
         )
         buttons = [self.restart, self.back, self.play, self.forward, self.end]
         rest = [self.scrubber.widget, self.total, self.speed.widget, self.slow_motion.widget]
-        self.widget = kit.row([*buttons, *rest], "svmw-row", "svmw-transport")
+        self.widget = kit.row([*buttons, *rest, *extras], "svmw-row", "svmw-transport")
 
     def draw_position(self) -> None:
         study = self.board.study

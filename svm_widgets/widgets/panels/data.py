@@ -4,13 +4,22 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from svm_widgets.datasets import Dataset
-from svm_widgets.experiments import bars, outlines, picture
+from svm_widgets.arrays import Floats
+from svm_widgets.experiments import bars, exact, outlines, picture
+from svm_widgets.experiments.experiment import Experiment
+from svm_widgets.experiments.frame import Frame
 from svm_widgets.experiments.kernel_image import term
+from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.plane import Plane
+from svm_widgets.experiments.points_shown import MOST_MOVING, MOST_STILL, Cast
+from svm_widgets.experiments.preparation import grid_inputs
 from svm_widgets.experiments.scene import Scene
+from svm_widgets.experiments.settings import Settings
+from svm_widgets.experiments.standing import sample_note
 from svm_widgets.widgets import theme
+from svm_widgets.widgets.class_map import ClassMap
 from svm_widgets.widgets.key import Key
+from svm_widgets.widgets.palette import shades_target
 from svm_widgets.widgets.panels.base import Panel
 from svm_widgets.widgets.points import Points
 from svm_widgets.widgets.selection import Selection
@@ -18,6 +27,8 @@ from svm_widgets.widgets.theme import NEGATIVE, POSITIVE, paths, put
 
 TERM_LEVELS = 5
 SIGNS = [POSITIVE, NEGATIVE]
+BY_SIGN = {"fill_colors": SIGNS * 2, "fill_opacities": [0.2, 0.2, 0.07, 0.07]}
+BY_TARGET = {"fill_colors": theme.TARGET_COLORS, "fill_opacities": [0.3] * len(theme.TARGET_COLORS)}
 
 
 class DataPanel(Panel):
@@ -32,11 +43,11 @@ class DataPanel(Panel):
         self.on_canvas_click: Callable[[float, float], None] = lambda x, y: None
         self.scene: Scene | None = None
         self._reach: tuple[object, float] = (None, 1.0)
+        self._window: tuple[object, Plane | None] = (None, None)
 
         scales = theme.scales()
-        self.regions = theme.area(
-            scales, theme.INK, fill_colors=SIGNS * 2, fill_opacities=[0.2, 0.2, 0.07, 0.07]
-        )
+        self.regions = theme.area(scales, theme.INK)
+        self.classes = ClassMap(scales)
         self.term = theme.area(scales, theme.SELECTED, fill_opacities=[0.16] * TERM_LEVELS)
         self.margins = theme.line(scales, theme.MUTED, line_style="dashed")
         self.boundary = theme.line(scales, stroke_width=3)
@@ -50,6 +61,7 @@ class DataPanel(Panel):
         self.lit = theme.line(scales, theme.SELECTED, stroke_width=3.5)
         self.points = Points(scales, selection, size=36 if compact else 60)
         self.key = Key(190 if compact else 360)
+        self.remarks = theme.text(self.key.mark.scales, theme.LABEL, default_size=13, x_offset=6)
         self.canvas = theme.backdrop(scales)
         self.canvas.on_element_click(
             lambda _, event: self.on_canvas_click(
@@ -58,66 +70,157 @@ class DataPanel(Panel):
         )
         self.axes = [theme.axis(scales["x"]), theme.axis(scales["y"], side="left")]
 
-        under = [self.regions, self.term, self.canvas, self.margins, self.badges]
-        over = [*self.points.marks, self.boundary, self.check, self.lit, self.names]
+        under = [
+            self.classes.areas,
+            self.regions,
+            self.term,
+            self.canvas,
+            self.margins,
+            self.badges,
+        ]
+        dots = [self.points.held_out, *self.points.marks]
+        words = [self.classes.names, self.remarks, self.names]
+        over = [*dots, self.boundary, self.check, self.lit, *words]
         # Opposite margins add up to the same, so that a square figure has a square plot.
         margins = (24, 6, 22, 40) if compact else (24, 8, 40, 56)
         sides = dict(zip(("top", "right", "bottom", "left"), margins, strict=True))
         self.show(theme.figure([*under, *over, self.key.mark], self.axes, **sides))
         self.widget.add_class("svmw-square")
 
-    def draw_points(self, dataset: Dataset, plane: Plane) -> None:
-        """Draw what is there with or without a fit."""
-        if self.points.dataset is dataset and self.points.plane is plane:
-            return
+    def draw(self, scene: Scene) -> None:
+        experiment = scene.experiment or Experiment(scene.dataset, Settings())
+        frame, plane = scene.standing, scene.plane or Plane.around(scene.dataset)
+        cast = self._cast(experiment, plane)
+        if plane.is_exact:
+            plane = self._draw_exact_points(cast, plane, frame)
+        else:
+            self._draw_points(cast, plane)
+        self.scene, self.points.rows = scene, frame.trace.rows
+        places, drawn = self.points.places[frame.trace.rows], cast.is_drawn[frame.trace.rows]
+
+        fit = self._picture(frame, cast, plane, places, drawn)
+        if experiment.problems and not plane.is_exact:
+            self.classes.draw(frame.trace, cast, plane, grid_inputs(cast.data, plane))
+            theme.clear(self.regions)
+        else:
+            self.classes.clear()
+            areas = fit.shades or (*fit.regions, *fit.street)
+            put(self.regions, **paths(*areas), **(BY_TARGET if fit.shades else BY_SIGN))
+        put(self.margins, **paths(fit.margins))
+        shares = bars.heights(frame, scene.notation) / self._tallest(scene)
+        rings = picture.rings(frame, plane, places, shares, drawn, self._zoom * self.points.zoom)
+        moved = frame.trace.rows[scene.spotlight]
+        spotlight = outlines.join([self._circles(moved, radius) for radius in (0.041, 0.046)])
+        put(self.badges, **paths(*fit.slack, *rings, spotlight), stroke_width=self._stroke)
+        named = moved[:0] if scene.fleeting else moved
+        x, y = self.points.places[named].T
+        put(self.names, x=x, y=y, text=named.astype(str))
+        put(self.check, **paths(self._checked(scene, cast, plane)))
+        self._draw_words(cast, plane, _fit_key(scene, fit))
+        put(self.boundary, **paths(fit.boundary))
+
+    def draw_without_fit(self, experiment: Experiment, plane: Plane) -> None:
+        """The points alone; where the plane is the exact picture, on their own components."""
+        if plane.is_exact:
+            plane = self._held(experiment.dataset, lambda: Plane.around(experiment.dataset))
+        cast = self._cast(experiment, plane)
+        self._draw_points(cast, plane)
+        self.scene, self.points.rows = None, np.arange(len(self.points.places))
+        theme.clear(self.regions, self.margins, self.boundary, self.check)
+        theme.clear(self.badges, self.names, self.term)
+        self.classes.clear()
+        self._draw_words(cast, plane, [])
+
+    def _cast(self, experiment: Experiment, plane: Plane) -> Cast:
+        limit = MOST_MOVING if plane.is_exact or self.compact else MOST_STILL
+        cast, old = Cast(experiment.data, experiment.classes, limit), self.points.cast
+        return old if old is not None and old == cast else cast
+
+    def _held(self, key: object, make: Callable[[], Plane]) -> Plane:
+        if self._window[1] is None or self._window[0] is not key:
+            self._window = (key, make())
+        assert self._window[1] is not None
+        return self._window[1]
+
+    def _draw_axes(self, plane: Plane) -> None:
         if self.points.plane is not plane:
             ranges, labels = (plane.x_range, plane.y_range), (plane.x_label, plane.y_label)
             for axis, limits, label in zip(self.axes, ranges, labels, strict=True):
                 theme.set_axis(axis, *limits, "" if self.compact else label, ticks=6)
             put(self.canvas, x=plane.x_range, y=plane.y_range)
-        self.points.draw(dataset, plane)
 
-    def draw(self, scene: Scene) -> None:
-        frame, plane = scene.standing, scene.plane or Plane.around(scene.dataset)
-        self.draw_points(scene.dataset, plane)
-        self.scene, self.points.rows = scene, frame.trace.rows
-        places = self.points.places[frame.trace.rows]
+    def _draw_points(self, cast: Cast, plane: Plane) -> None:
+        if self.points.cast is not cast or self.points.plane is not plane:
+            self._draw_axes(plane)
+            held_out = None if cast.held_out is None else plane.places(cast.held_out)
+            self.points.draw(cast, plane, plane.places(cast.data.dataset), held_out)
 
-        fit = picture.picture(frame, plane, places)
-        put(self.regions, **paths(*fit.regions, *fit.street))
-        put(self.margins, **paths(fit.margins))
-        shares = bars.heights(frame, scene.notation) / self._tallest(scene)
-        rings = picture.rings(frame, plane, places, shares, self._zoom * self.points.zoom)
-        moved = frame.trace.rows[scene.spotlight]
-        spotlight = outlines.join([self._circles(moved, radius) for radius in (0.041, 0.046)])
-        put(self.badges, **paths(*fit.slack, *rings, spotlight))
-        named = moved[:0] if scene.fleeting else moved
-        x, y = self.points.places[named].T
-        put(self.names, x=x, y=y, text=named.astype(str))
-        checked = outlines.NO_PATH if scene.check is None else picture.boundary(scene.check, plane)
-        put(self.check, **paths(checked))
-        self.key.draw(([] if self.compact else self.points.key()) + _fit_key(scene, fit))
-        put(self.boundary, **paths(fit.boundary))
+    def _draw_exact_points(self, cast: Cast, plane: Plane, frame: Frame) -> Plane:
+        """Returns the window that they are in."""
+        dataset, trace = cast.data.dataset, frame.trace
+        window = self._held(trace, lambda: exact.window(plane, trace[-1], dataset))
+        self._draw_axes(window)
+        places = exact.places(frame, window, len(dataset.X))
+        self.points.draw(cast, window, places, exact.held_out_places(frame, cast))
+        return window
 
-    def hide_fit(self) -> None:
-        self.scene, self.points.rows = None, np.arange(len(self.points.places))
-        theme.clear(self.regions, self.margins, self.boundary, self.check)
-        theme.clear(self.badges, self.names, self.term)
-        self.key.draw(self.points.key())
+    def _picture(
+        self, frame: Frame, cast: Cast, plane: Plane, places: Floats, drawn: np.ndarray
+    ) -> picture.Picture:
+        if plane.is_exact:
+            return exact.picture(frame, plane, places, drawn)
+        values = frame.decide(grid_inputs(cast.data, plane))
+        if shades_target(cast.data.dataset, plane):
+            return picture.relief(plane, values, cast.target_levels)
+        return picture.picture(frame, plane, values, places, drawn)
+
+    def _checked(self, scene: Scene, cast: Cast, plane: Plane) -> Floats:
+        """cvxopt's boundary, curve or level lines. The exact picture's lines are any fit's."""
+        if scene.check is None or plane.is_exact:
+            return outlines.NO_PATH
+        values = scene.check.decide(grid_inputs(cast.data, plane))
+        if shades_target(cast.data.dataset, plane):
+            return picture.relief(plane, values, cast.target_levels).margins
+        return picture.boundary(plane, values)
+
+    def _draw_words(self, cast: Cast, plane: Plane, fit_key: list[tuple[str, str]]) -> None:
+        dataset, points = cast.data.dataset, self.points
+        if shades_target(dataset, plane):
+            self.key.draw(_target_key(cast))
+        else:
+            self.key.draw(([] if self.compact and fit_key else points.key()) + fit_key)
+        in_all = len(points.rows if plane.is_exact else cast.data.train_rows)
+        tie = "▓ tie" if cast.classes and len(cast.classes) == 2 else "▓ no class or several"
+        facts = [
+            sample_note(points.count, in_all),
+            "◇ held out" * (len(points.held_out.x) > 0),
+            tie * self.classes.has_ties,
+        ]
+        is_sliced = plane.is_slice and self.scene is not None
+        lines = [(0.97, _slice_note(plane, self.compact) * is_sliced), (0.03, _joined(facts))]
+        lines = [line for line in lines if line[1]]
+        if lines or len(self.remarks.x):
+            y, text = np.array([y for y, _ in lines]), np.array([text for _, text in lines], str)
+            put(self.remarks, x=np.zeros(len(y)), y=y, text=text)
 
     def highlight(self, point: int | None) -> None:
         rows = self.points.rows[[] if point is None else [point]]
         put(self.lit, **paths(self._circles(rows, 0.055)))
-        plane = self.points.plane
-        if point is None or self.scene is None or plane is None or not self.shows_terms:
+        plane, cast = self.points.plane, self.points.cast
+        has_term = self.shows_terms and plane is not None and not plane.is_exact
+        if point is None or self.scene is None or plane is None or cast is None or not has_term:
             theme.clear(self.term)
             return
-        values = term(self.scene.standing, point, plane.inputs)
+        values = term(self.scene.standing, point, grid_inputs(cast.data, plane))
         put(self.term, **paths(*picture.bump(plane, values, TERM_LEVELS)))
 
     @property
     def _zoom(self) -> float:
         return 1.2 if self.compact else 1.0
+
+    @property
+    def _stroke(self) -> float:
+        return 2.0 if self.points.zoom > 0.5 else 1.0
 
     def _tallest(self, scene: Scene) -> float:
         trace = scene.frame.trace
@@ -132,9 +235,28 @@ class DataPanel(Panel):
         return outlines.stamps(outlines.CIRCLE, self.points.places[rows], radii, self.points.plane)
 
 
+def _joined(facts: list[str]) -> str:
+    return " · ".join(filter(None, facts))
+
+
+def _slice_note(plane: Plane, is_brief: bool) -> str:
+    if is_brief:
+        return "A slice"
+    return f"A slice of f through the mean, in {len(plane.projection.origin):,} dimensions"
+
+
+def _target_key(cast: Cast) -> list[tuple[str, str]]:
+    """The shades of f and of the targets, with the level between each two."""
+    entries = [("■", theme.TARGET_COLORS[0])]
+    for level, color in zip(cast.target_levels, theme.TARGET_COLORS[1:], strict=False):
+        text = f"{number(level / 1000)}k" if 1e4 <= abs(level) < 1e6 else number(level)
+        entries += [(text, theme.INK), ("■", color)]
+    return entries
+
+
 def _fit_key(scene: Scene, fit: picture.Picture) -> list[tuple[str, str]]:
     frame, notation = scene.frame, scene.notation
-    symbol = notation.symbols(frame.variant).multipliers[0]
+    symbol = notation.symbols(frame.variant).multipliers[0][0]
     if np.isfinite(frame.trace.dual.upper[0]):
         cap = notation.cap(frame).replace("its ", "")
         entries = [f"○ 0<{symbol}<{cap}", f"□ {symbol}={cap}"]

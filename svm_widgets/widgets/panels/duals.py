@@ -24,6 +24,7 @@ class DualsPanel(Panel):
         super().__init__(selection)
         self._drawn: tuple[object, object] = (None, None)
         self._rows = np.empty(0, dtype=int)
+        self._bins, self._heights = bars.Bins.of(self._rows), np.empty(0)
         self._limits = (0.0, 1.0)
 
         scales = theme.scales()
@@ -46,8 +47,8 @@ class DualsPanel(Panel):
 
         # Invisible columns of full height take the pointer, so that a bar of height 0 has one too.
         self.columns = bq.Bars(scales=shares, opacities=[0.0], padding=0.0)
-        self.columns.on_hover(lambda _, event: selection.hover(event["data"]["index"]))
-        self.columns.on_element_click(lambda _, event: selection.click(event["data"]["index"]))
+        self.columns.on_hover(lambda _, event: selection.hover(self._point(event)))
+        self.columns.on_element_click(self._clicked)
         # Bars report no leaving, so the surroundings report the pointer's arrival instead.
         self.surroundings = theme.dots(
             theme.scales(), size=2000**2, x=[0.5], y=[0.5], opacities=[0.0], apply_clip=False
@@ -68,8 +69,13 @@ class DualsPanel(Panel):
             self._draw_axes(scene)
         heights, beta, rows = bars.heights(frame, notation), frame.iterate.beta, self._rows
         # Held near the axis, since a browser gives up on a path with huge coordinates.
-        heights = np.clip(heights, -2 * self._limits[1], 2 * self._limits[1])
-        sides = (bars.outline(rows[side], heights[side]) for side in (beta > 0, beta < 0))
+        reach = 2 * self._limits[1] * self._bins.size
+        heights = np.clip(heights, -reach, reach)
+        self._heights, bins = heights, self._bins
+        sides = (
+            bars.outline(bins.centres[side != 0], side[side != 0], bins.half_width)
+            for side in bins.by_sign(heights, beta, frame.trace.dual.paired)
+        )
         moved = np.sort(rows[scene.spotlight])
         put(self.bars, **paths(self._columns(moved), *sides))
 
@@ -79,30 +85,44 @@ class DualsPanel(Panel):
             moved, names = moved.mean(keepdims=True), np.array([", ".join(names)])
         put(self.names, x=moved, y=np.full(len(moved), self._limits[1]), text=names)
 
-        check = scene.check
-        put(
-            self.check,
-            **paths(bars.tops(rows, bars.heights(check, notation)) if check else NO_PATH),
-        )
+        checked = NO_PATH
+        if scene.check is not None:
+            theirs = bins.means(bars.heights(scene.check, notation))
+            checked = bars.tops(bins.centres, theirs, bins.half_width)
+        put(self.check, **paths(checked))
         free, bounded = (np.count_nonzero(frame.role == role) for role in ("free", "bounded"))
-        self.headline = f"{len(rows) - free - bounded} at 0, {free} free"
+        self.headline = f"{len(rows) - free - bounded:,} at 0, {free:,} free"
         if np.isfinite(frame.trace.dual.upper[0]):
-            self.headline += f", {bounded} at {notation.cap(frame)}"
+            self.headline += f", {bounded:,} at {notation.cap(frame)}"
             self.headline += "" if len(self.cap.x) else " (off the scale)"
 
     def highlight(self, point: int | None) -> None:
         put(self.lit, **paths(self._columns(self._rows[[] if point is None else [point]])))
 
+    def _point(self, event: dict) -> int | None:
+        """None for a bar that has gone while its event was on the way."""
+        bar, bins = event["data"]["index"], self._bins
+        return bins.tallest_point(self._heights, bar) if bar < len(bins.starts) else None
+
+    def _clicked(self, _: object, event: dict) -> None:
+        if (point := self._point(event)) is not None:
+            self.selection.click(point)
+
     def _columns(self, rows: np.ndarray) -> np.ndarray:
         """Strips of the plot's full height, wide enough to see among many bars."""
         low, high = self._limits
-        half_width = max(0.5, 0.006 * len(self._rows))
+        half_width = max(0.5, 0.006 * (self._rows[-1] - self._rows[0] + 1))
         return bars.outline(rows, np.full(len(rows), high - low), half_width) + np.array([0, low])
 
     def _draw_axes(self, scene: Scene) -> None:
         trace, notation = scene.frame.trace, scene.notation
         solved, paired = trace[-1], trace.dual.paired
         reach = bars.Reach.of(solved, notation)
+        self._bins = bins = bars.Bins.of(trace.rows)
+        if bins.size > 1:
+            means = bins.by_sign(bars.heights(solved, notation), solved.iterate.beta, paired)
+            tallest = bars.round_up(1.1 * float(np.abs(means).max())) or reach.tallest
+            reach = bars.Reach(min(tallest, reach.tallest), reach.caps)
         high = HEADROOM * reach.tallest
         low = -high if paired else 0.0
         rows, left, right = trace.rows, trace.rows[0] - 0.7, trace.rows[-1] + 0.7
@@ -113,8 +133,9 @@ class DualsPanel(Panel):
         theme.set_axis(self.axes[1], low, high, f"{up} − {down}" if paired else up, ticks=most)
         theme.set_range(self.axes[0].scale, left, right)
         ticks = theme.round_ticks(rows[0], rows[-1], 6)
-        put(self.axes[0], label="point", tick_values=ticks[ticks % 1 == 0])
-        put(self.columns, x=rows, y=np.ones(len(rows)))
+        label = "point" if bins.size == 1 else f"point (each bar is the mean of {bins.size:,})"
+        put(self.axes[0], label=label, tick_values=ticks[ticks % 1 == 0])
+        put(self.columns, x=bins.centres, y=np.ones(len(bins.starts)))
 
         ceilings, levels, labels = [], [], []
         if reach.caps is not None and reach.shows_caps:

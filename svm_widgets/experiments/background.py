@@ -1,0 +1,56 @@
+"""Solves that leave the event loop free, and that can be stopped."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Generic, TypeVar
+
+from svm_widgets.solvers import Progress, watching
+
+Result = TypeVar("Result")
+
+
+class Stopped(BaseException):
+    """It is no Exception, so that nothing on the way takes it for a failure of the fit."""
+
+
+class Job(Generic[Result]):
+    """`work`, running in a thread of its own. `progress` is that of its latest solve."""
+
+    def __init__(self, work: Callable[[], Result]) -> None:
+        self.future: Future[Result] = Future()
+        self.progress: Progress | None = None
+        self._is_stopped = False
+        # A daemon, unlike a pool's thread, does not keep a kernel from shutting down.
+        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    def stop(self) -> None:
+        self._is_stopped = True
+
+    def _run(self, work: Callable[[], Result]) -> None:
+        try:
+            with watching(self._watch):
+                self.future.set_result(work())
+        except BaseException as failure:
+            self.future.set_exception(failure)
+
+    def _watch(self, progress: Progress) -> None:
+        if self._is_stopped:
+            raise Stopped
+        self.progress = progress
+
+
+def within(seconds: float, work: Callable[[], Result]) -> Result | None:
+    """The result of `work`, or None if its solves are still going after `seconds`."""
+    deadline = time.monotonic() + seconds
+
+    def watch(_: Progress) -> None:
+        if time.monotonic() > deadline:
+            raise Stopped
+
+    try:
+        with watching(watch):
+            return work()
+    except Stopped:
+        return None
