@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
+from svm_widgets.errors import Unsolvable
 from svm_widgets.experiments.bars import heights
 from svm_widgets.experiments.notation import NOTATIONS, Notation
 from svm_widgets.experiments.paths import ROLES, path
 from svm_widgets.experiments.standing import Limits, sample, span
-from svm_widgets.experiments.stops import rounded
+from svm_widgets.experiments.stops import Sizes, rounded, stops
 
 if TYPE_CHECKING:
     from svm_widgets.experiments.experiment import Experiment
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from svm_widgets.experiments.trace import Trace
     from svm_widgets.variants import Variant
 
-MAX_CURVES = 80
+MAX_CURVES = 150
 # Past this many points a path is solved at fewer values than its slider has stops.
 MANY_POINTS = 1000
 FEWER_VALUES = 25
@@ -70,16 +71,18 @@ class Ruler:
         return bool(len(values) and values[0] <= value <= values[-1]) or (self.is_log and not value)
 
 
-def values_to_solve(
-    param: str, stops: Sequence[float], current: float | None, n_points: int
-) -> Floats:
+def values_to_solve(experiment: Experiment, param: str, current: float | None) -> Floats:
     """The slider's stops, stretched as far as the `current` value if that lies beyond them."""
-    values, ruler = np.array(stops, float), Ruler(param)
+    data, sizes = experiment.dataset, Sizes()
+    with suppress(Unsolvable):  # If the preprocessing fails, the path will say so.
+        if len(data.X):
+            sizes = Sizes.of(experiment.data.X, data.y if data.task == "regression" else None)
+    values, ruler = np.array(stops(param, sizes), float), Ruler(param)
     if current is not None and not ruler.covers(values, current):
         low, high = min(values[0], current), max(values[-1], current)
         spread = (np.geomspace if ruler.is_log else np.linspace)(low, high, len(values))
         values = np.unique([low, *np.clip([rounded(v) for v in spread[1:-1]], low, high), high])
-    if n_points > MANY_POINTS:
+    if len(data.X) > MANY_POINTS:
         values = values[np.linspace(0, len(values) - 1, FEWER_VALUES).round().astype(int)]
     return values
 

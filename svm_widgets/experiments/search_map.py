@@ -56,9 +56,9 @@ def open_search(experiment: Experiment) -> Search:
     return Search(model, data.X, data.y, cv=folds, scoring=YARDSTICKS[data.task].scoring)
 
 
-def measure_title(measure: str, task: str) -> str:
+def measure_title(measure: str, error: str) -> str:
     others = {"support": "support vectors", "steps": "steps"}
-    return others.get(measure, f"{measure} {YARDSTICKS[task].name}")
+    return others.get(measure, f"{measure} {error}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,4 +151,6 @@ class SearchMap:
             return f"{100 * value:.1f}" if value < 0.9995 else "100"
         if measure == "steps":
             return f"{value / 1000:.0f}k" if value >= 9999.5 else f"{value:.0f}"
-        return f"{value:.3f}" if 0.001 <= value < 1 else number(value, 3 if value >= 1 else 1)
+        if 0.001 <= value < 99.95:
+            return f"{value:.3f}" if value < 1 else f"{value:#.3g}"
+        return number(value, 3 if 1 <= value < 1e6 else 1)

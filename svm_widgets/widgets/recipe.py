@@ -33,7 +33,8 @@ def to_code(board: Board) -> str:
             for name, value in _touched_controls(panel)
         ]
         namespace = getattr(get_ipython(), "user_ns", {})
-        return cell(study, display, controls, board.pinned, {"gamma": NAMED_DATA_GAMMA}, namespace)
+        named = {"gamma": NAMED_DATA_GAMMA} if study.history.current.is_made_up else {}
+        return cell(study, display, controls, board.pinned, named, namespace)
 
 
 def _touched_controls(panel: Panel) -> Iterator[tuple[str, Any]]:

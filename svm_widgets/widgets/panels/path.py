@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
@@ -12,22 +13,20 @@ from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.path_curves import Curves, Heights, Ruler, values_to_solve
 from svm_widgets.experiments.paths import ROLES
 from svm_widgets.experiments.standing import sample_note
-from svm_widgets.experiments.stops import stops
 from svm_widgets.variants import VARIANTS
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.inputs import set_class
-from svm_widgets.widgets.key import Key
 from svm_widgets.widgets.panels.annotated import (
     AXIS_MARGIN,
     NOTE_MARGIN,
     fit_axis,
     outlines,
+    say,
     share_pointer,
     trace_out,
     value_axis,
-    write,
 )
-from svm_widgets.widgets.panels.tiles import name_ticks
+from svm_widgets.widgets.panels.tiles import name_ticks, notes
 from svm_widgets.widgets.panels.working import Errand, WorkingPanel, offer
 from svm_widgets.widgets.playback import Playback
 
@@ -43,7 +42,6 @@ ROLE_MARKERS = (("circle", 16), ("circle", 48), ("square", 48))
 ROLE_SIGNS = "·●■"
 PLAY_SECONDS = 8
 LINE_HEIGHT = 16
-WIDTH = 420
 
 
 class PathPanel(WorkingPanel):
@@ -93,18 +91,14 @@ class PathPanel(WorkingPanel):
         theme.put(self.handle, enable_move=True, restrict_x=True)
         self.handle.on_drag(lambda _, event: self._move_to(event["point"]["x"]))
         self.handle.on_drag_end(lambda *_: self.render_soon())
-        self.key = Key(WIDTH)
-        self.key.mark.y_offset = -18
-        self.reasons = [
-            theme.text(theme.scales(), theme.MUTED, default_size=13, x_offset=6 - AXIS_MARGIN)
-            for _ in range(2)
-        ]
-        for line, mark in enumerate(self.reasons, 1):
-            mark.y_offset = -18 - line * LINE_HEIGHT
+        self.key = notes(-62, 80, 185, height=18)
+        self.reasons = [notes(-62, height=18 + line * LINE_HEIGHT)[0] for line in (1, 2)]
+        for mark in self.reasons:
+            mark.default_size = 13
         marks = [self.gaps, self.lines, self.cursor, self.lit, self.backdrop, *self.markers]
-        marks += [self.handle, self.key.mark, *self.reasons]
+        marks += [self.handle, *self.key, *self.reasons]
         return theme.figure(
-            marks, [self.x_axis, self.y_axis], left=AXIS_MARGIN, bottom=48, right=22
+            marks, [self.x_axis, self.y_axis], left=AXIS_MARGIN, bottom=48, right=26
         )
 
     def render(self) -> None:
@@ -138,9 +132,7 @@ class PathPanel(WorkingPanel):
         asked = self.all_but(param)
         is_beyond = current is not None and not self.ruler.covers(self._values, current)
         if errand is None or errand.is_cancelled or asked != self._asked or is_beyond:
-            assert self.host.board is not None
-            usual = stops(param, self.host.board.study.history.current.plane)
-            values = values_to_solve(param, usual, current, len(experiment.dataset.X))
+            values = values_to_solve(experiment, param, current)
             self._asked, self._values = asked, values
             errand = self.begin(lambda _: [Curves.solve(experiment, param, values)])
         if not self.host.is_live:
@@ -153,9 +145,9 @@ class PathPanel(WorkingPanel):
         self.headline = why
         theme.put(self.lines, colors=[theme.FAINT], opacities=[1.0])
         theme.clear(self.gaps, self.lit, self.cursor, self.handle, *self.markers)
-        self.key.draw([])
+        self._write_key([])
         for mark in self.reasons:
-            write(mark, [])
+            say(mark, "")
 
     def _draw_curves(self, curves: Curves) -> None:
         variant = VARIANTS[self.experiment.settings.variant]
@@ -173,7 +165,7 @@ class PathPanel(WorkingPanel):
         outlines(self.gaps, [(stretch, (0, 1)) for stretch, _ in gaps])
         reasons = [f"Shaded, no solution: {reason}" for _, reason in gaps[:2]][::-1]
         for line, mark in enumerate(self.reasons):
-            write(mark, [(0, 1, reason) for reason in reasons[line : line + 1]])
+            say(mark, "".join(reasons[line : line + 1]))
         figure, top = self.figures[0], NOTE_MARGIN + 4 + LINE_HEIGHT * len(reasons)
         theme.put(figure, fig_margin=figure.fig_margin | {"top": top})
 
@@ -211,12 +203,16 @@ class PathPanel(WorkingPanel):
             counts = np.bincount(self._roles, minlength=len(ROLES))
             entries = zip(ROLE_SIGNS, counts, ROLES, ROLE_COLORS, strict=True)
             key = [(f"{sign} {count:,} {role}", color) for sign, count, role, color in entries]
-            self.key.draw(key[::-1] if is_solved else [])
+            self._write_key(key[::-1] if is_solved else [])
             return
         places = self.ruler.place(curves.values)
         trace_out(self.lit, np.column_stack([places, self.heights.along[:, point]])[curves.solved])
         role = f" is {ROLES[self._roles[point]]} here" * is_solved
-        self.key.draw([(f"Point {curves.rows[point]}{role}", theme.SELECTED)])
+        self._write_key([(f"Point {curves.rows[point]}{role}", theme.SELECTED)])
+
+    def _write_key(self, entries: list[tuple[str, str]]) -> None:
+        for mark, entry in zip_longest(self.key, entries, fillvalue=("", theme.MUTED)):
+            say(mark, *entry)
 
     def _move_to(self, place: float) -> None:
         if (curves := self.curves) is not None:

@@ -31,7 +31,7 @@ class ProblemsPanel(ControlledPanel):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         outline = partial(theme.line, color=theme.MOVED, stroke_width=2.5, apply_clip=False)
-        self.tiles = Tiles(True, outline, left=92, bottom=26, top=30)
+        self.tiles = Tiles(True, outline, left=92, top=30)
         self.tiles.note.x_offset = -86
         self.tiles.on_click(self.choose)
         self.measure = widgets.ToggleButtons(options=MEASURES)
@@ -54,7 +54,7 @@ class ProblemsPanel(ControlledPanel):
         self.grid = grid = ClassGrid.of(trace.model)
         table, width = grid.tables[measure], len(grid.column_labels)
         self.tiles.name_axes(
-            "",
+            f"{measure} of each problem",
             [shortened(label_text(label), 50 // min(width, 13)) for label in grid.column_labels],
             "",
             [shortened(label_text(label), 11) for label in grid.row_labels],
@@ -67,7 +67,7 @@ class ProblemsPanel(ControlledPanel):
         trace_out(self.tiles.front[0], squares([grid.cell_of(trace.classes)]))
         count, scheme = len(grid.cells), "one-vs-one" if grid.is_pairwise else "one-vs-rest"
         note = f"{count:,} {scheme} problems" if count > 1 else "Two classes make one problem"
-        say(self.tiles.note, f"{note}: {measure}" if count > 1 else note)
+        say(self.tiles.note, note)
         self.headline = f"Stepping through {problem_title(trace.classes)}"
 
     def choose(self, row: int, column: int) -> None:

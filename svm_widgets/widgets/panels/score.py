@@ -14,16 +14,14 @@ from svm_widgets.experiments.search_map import YARDSTICKS
 from svm_widgets.experiments.standing import sample, span
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.inputs import set_class
-from svm_widgets.widgets.key import Key
 from svm_widgets.widgets.panels.annotated import (
     NOTE_MARGIN,
     ControlledPanel,
-    note_mark,
     say,
     share_pointer,
     trace_out,
 )
-from svm_widgets.widgets.panels.tiles import Tiles, shortened
+from svm_widgets.widgets.panels.tiles import Tiles, notes, shortened
 
 if TYPE_CHECKING:
     import bqplot as bq
@@ -46,7 +44,8 @@ class ScorePanel(ControlledPanel):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         self.errors_figure, self.plot_figure = self._build_errors(), self._build_plot()
-        self.confusion = Tiles(True, left=84)
+        self.confusion = Tiles(True, left=84, top=NOTE_MARGIN + 2)
+        self.confusion.note.x_offset = -70
         self.chart = widgets.ToggleButtons(
             options=[("Counts", "confusion"), ("ROC", "roc")],
             tooltips=["The confusion matrix", "The ROC curve"],
@@ -63,8 +62,8 @@ class ScorePanel(ControlledPanel):
         self.curves = [theme.line(scales, color, stroke_width=2.5) for color in COLORS]
         self.here = theme.dots(scales, size=50, colors=list(COLORS), apply_clip=False)
         self.cursor = theme.line({"x": scales["x"], "y": theme.scale()}, theme.MOVED)
-        self.key = Key(170)
-        marks = [*self.curves, self.cursor, self.here, self.key.mark]
+        self.key = notes(-50, 38)
+        marks = [*self.curves, self.cursor, self.here, *self.key]
         return theme.figure(marks, [self.step_axis, self.error_axis], top=NOTE_MARGIN + 2)
 
     def _build_plot(self) -> bq.Figure:
@@ -76,8 +75,7 @@ class ScorePanel(ControlledPanel):
         self.selected = theme.rings(scales, theme.SELECTED, 200, apply_clip=False)
         self._xy, self._shown = np.empty((0, 2)), np.empty(0, int)
         share_pointer(self.residuals[0], self.selection, lambda: self._shown)
-        self.note = note_mark()
-        self.note.x_offset = -50
+        [self.note] = notes(-50)
         marks = [self.guide, *self.rocs, *self.residuals[::-1], self.selected, self.note]
         return theme.figure(marks, [self.x_axis, self.y_axis], top=NOTE_MARGIN + 2)
 
@@ -105,7 +103,7 @@ class ScorePanel(ControlledPanel):
                 self.errors_figure,
                 self.plot_figure if is_roc else self.confusion.figure,
             ]
-            title = "Final accuracy" if scores.is_one_of_many else "Accuracy"
+            title = "Final fit:" if scores.is_one_of_many and not frame.is_last else "Accuracy"
             figures = [f"{table.trace() / table.sum():.1%}" for table in tables]
         elif task == "regression":
             self._draw_residuals(verdicts, scores.at(frame.trace[-1]))
@@ -128,14 +126,14 @@ class ScorePanel(ControlledPanel):
         label = f"step of {scores.title}" if scores.is_one_of_many else "step"
         theme.set_axis(self.step_axis, 0, last, shortened(label, 30), ticks=min(4, last + 1))
         theme.set_axis(self.error_axis, 0, top, yardstick.name + " in %" * yardstick.is_share, 4)
-        entries = zip(SIDES, COLORS, scores.curves, strict=True)
-        self.key.draw([(f"━ {side}", color) for side, color, path in entries if len(path)])
+        for mark, side, color, path in zip(self.key, SIDES, COLORS, scores.curves, strict=True):
+            say(mark, f"━ {side}" if len(path) else "", color)
 
     def _draw_confusion(self, labels: list, tables: list[np.ndarray]) -> None:
         counts, texts = tables[-1], list(map(label_text, labels))
         self.confusion.name_axes(
             "predicted",
-            [shortened(text, 22 // len(texts)) for text in texts],
+            [shortened(text, max(13 // len(texts), 2)) for text in texts],
             "true",
             [shortened(text, 7) for text in texts],
         )
@@ -152,7 +150,6 @@ class ScorePanel(ControlledPanel):
             text if len(labels) <= MOST_COUNTED_CLASSES else None,
             size=14 if is_few else 11,
         )
-        self.confusion.note.x_offset = -70
         say(
             self.confusion.note,
             SIDES[len(tables) - 1].capitalize(),

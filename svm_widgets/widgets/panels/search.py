@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from svm_widgets.widgets.selection import Selection
 
 SECONDS_BETWEEN_DRAWS = 0.1
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class SearchPanel(WorkingPanel):
@@ -47,7 +48,10 @@ class SearchPanel(WorkingPanel):
         self.best_outline, self.model_outline = self.tiles.front
         self.tiles.note.x_offset = -64
         self.tiles.on_click(lambda *cell: self.host.post(self.choose, *cell))
-        self.measure = widgets.Dropdown(options=MEASURES, tooltip="What the cells show")
+        self.measure = widgets.Dropdown(
+            options=[(measure_title(name, "error"), name) for name in MEASURES],
+            tooltip="What the cells show",
+        )
         self.cell = widgets.Dropdown(tooltip="Set the model to a cell")
         self.best_button = widgets.Button(description="Use best", tooltip="Use the best cell")
         self.best_button.on_click(lambda _: self.host.post(self.use_best))
@@ -66,9 +70,7 @@ class SearchPanel(WorkingPanel):
 
     def render(self) -> None:
         experiment = self.experiment
-        task, names = experiment.dataset.task, tunable(experiment.settings.model())
-        with self.adjusting():
-            offer(self.measure, [(measure_title(name, task), name) for name in MEASURES])
+        names = tunable(experiment.settings.model())
         # The grid takes the first parameter and the last; which problem is traced plays no part.
         asked = self.all_but(*names[:1], *names[-1:], "classes")
         if asked != self._asked:
@@ -92,34 +94,34 @@ class SearchPanel(WorkingPanel):
             self.tiles.clear()
             say(self.tiles.note, "")
             return
-        names = [self._axis(name, values) for name, values in found.axes.items()]
+        self._axes = names = [self._axis(name, values) for name, values in found.axes.items()]
         self.tiles.name_axes(*names[0], *(names[1] if len(names) > 1 else ("", [""])))
         self.tiles.draw(found.shades(measure), partial(found.text, measure))
         trace_out(self.best_outline, squares([found.best] if found.best else []))
         place = self._place(found)
         nearest = None if place is None else (round(place[0]), round(place[1]))
         trace_out(self.model_outline, squares([nearest] if nearest else []))
-        theme.put(self.model_outline, line_style="solid" if place == nearest else "dotted")
-        title = measure_title(measure, self.experiment.dataset.task)
+        theme.put(self.model_outline, line_style="solid" if place == nearest else "dashed")
+        title = measure_title(measure, found.yardstick.name)
         note = f"{title[0].upper()}{title[1:]}{' in %' * found.is_share(measure)}"
         note += f", {self.search.n_splits_} folds" + "; × no solution" * bool(found.failed.any())
         say(self.tiles.note, note)
 
     def _axis(self, param: str, values: list[float]) -> tuple[str, list[str]]:
         ruler = Ruler.of(param, self.notation)
-        return self.notation.label(ruler.setting), [_tick(ruler.shown(value)) for value in values]
+        return self.notation.label(ruler.setting), _ticks([ruler.shown(value) for value in values])
 
     def _place(self, found: SearchMap) -> tuple[float, float] | None:
         values = {name: self.value_of(name) or 0.0 for name in found.axes}
         return found.place(values)
 
-    def _title(self, found: SearchMap, cell: tuple[int, ...]) -> str:
-        names = (self._axis(name, [value]) for name, value in found.settings(*cell).items())
-        return ", ".join(f"{label.split()[-1]} = {value}" for label, (value,) in names)
+    def _title(self, cell: tuple[int, ...]) -> str:
+        places = zip(self._axes, cell[::-1], strict=False)
+        return ", ".join(f"{label.split()[-1]} = {ticks[at]}" for (label, ticks), at in places)
 
     def _draw_tools(self) -> None:
         found, errand = self.map, self.errand
-        cells = [] if found is None else [(self._title(found, cell), cell) for cell in found.cells]
+        cells = [] if found is None else [(self._title(cell), cell) for cell in found.cells]
         place = None if found is None else self._place(found)
         with self.adjusting():
             offer(self.cell, [("go to a cell", ()), *cells])
@@ -146,7 +148,7 @@ class SearchPanel(WorkingPanel):
             )
         error = found.text("validation", *found.best) + "%" * found.is_share("validation")
         short = "; some fell short" * bool(self.search and self.search.warnings)
-        return f"Best: {error} at {self._title(found, found.best)}{short}"
+        return f"Best: {error} at {self._title(found.best)}{short}"
 
     def on_control(self, control: widgets.ValueWidget) -> None:
         if control is self.cell and self.cell.value:
@@ -193,11 +195,11 @@ def _fill(
     yield search, SearchMap.of(search, task)
 
 
-def _tick(value: float) -> str:
-    """A power of two as the whole number or fraction that it is, if that is short."""
-    power = np.log2(value)
-    if not power.is_integer():
-        return number(value)
-    if abs(power) > 13:
-        return "2" + str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"{value:.0f}" if value >= 1 else f"1/{1 / value:.0f}"
+def _ticks(values: list[float]) -> list[str]:
+    """Powers of two as whole numbers and fractions, or as powers if those would be long."""
+    powers = np.log2(values)
+    if (powers % 1).any():
+        return list(map(number, values))
+    if powers.min() < -9 or powers.max() > 12:
+        return ["2" + str(int(power)).translate(_RAISED) for power in powers]
+    return [f"{value:.0f}" if value >= 1 else f"1/{1 / value:.0f}" for value in values]

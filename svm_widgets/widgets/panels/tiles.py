@@ -28,6 +28,14 @@ def shortened(label: Any, length: int) -> str:
     return text if len(text) <= length else text[: max(length - 1, 1)] + "…"
 
 
+def notes(*offsets: int, height: int = 14) -> list[bq.Label]:
+    """Lines of text above a chart, at these distances in pixels from its top left corner."""
+    marks = [note_mark() for _ in offsets]
+    for mark, offset in zip(marks, offsets, strict=True):
+        theme.put(mark, x_offset=offset, y_offset=-height)
+    return marks
+
+
 def name_ticks(axis: bq.Axis, limits: tuple[float, float], names: dict[int, str]) -> None:
     """Give an axis this range, and ticks at whole numbers with these names."""
     # The names go first: moving the ticks starts a transition that would restore the old ones.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from svm_widgets.solvers import watching
+from svm_widgets.experiments.background import Job
 from svm_widgets.widgets.panels.annotated import ControlledPanel
 
 if TYPE_CHECKING:
@@ -19,10 +19,6 @@ if TYPE_CHECKING:
 
 # While a point is dragged each errand is replaced within this time, and so never begins.
 DELAY = 0.12
-
-
-class _Cancelled(Exception):
-    pass
 
 
 class Errand:
@@ -39,10 +35,11 @@ class Errand:
         self.interrupt: Callable[[], None] = lambda: None
         """For `work` to set, if it solves on other threads, which `cancel` cannot reach."""
         self._cancelled, self._done = threading.Event(), threading.Event()
+        self._job = None
         if notify is None:
             self._run(work, lambda: None, 0.0)
         else:
-            threading.Thread(target=self._run, args=(work, notify, DELAY), daemon=True).start()
+            self._job = Job(lambda: self._run(work, notify, DELAY))
 
     @property
     def is_done(self) -> bool:
@@ -53,29 +50,23 @@ class Errand:
         return self._cancelled.is_set()
 
     def cancel(self) -> None:
-        if not self.is_done:
+        if self._job is not None and not self.is_done:
             self._cancelled.set()
+            self._job.stop()
             self.interrupt()
 
     def wait(self) -> None:
         self._done.wait()
 
-    def _check(self, _: object = None) -> None:
-        if self.is_cancelled:
-            raise _Cancelled
-
     def _run(
         self, work: Callable[[Errand], Iterable[Any]], notify: Callable[[], None], delay: float
     ) -> None:
         try:
-            self._check(self._cancelled.wait(delay))
-            with watching(self._check):
-                for result in work(self):
-                    self.result = result
-                    self._check()
-                    notify()
-        except _Cancelled:
-            pass
+            for result in () if self._cancelled.wait(delay) else work(self):
+                self.result = result
+                if self.is_cancelled:
+                    break
+                notify()
         except Exception as failure:  # In a thread it would appear nowhere.
             self.error = str(failure) if isinstance(failure, ValueError) else repr(failure)
         finally:
