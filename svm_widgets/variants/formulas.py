@@ -25,7 +25,6 @@ _KERNELS = {
 }
 _MARKS = {"": "", "*": "^*", "⁺": "^+", "⁻": "^-"}
 _NORM = r"\|w\|^2"
-_DISTANCE = r"\|\phi(x_i) - w\|^2"
 
 
 def tex(symbol: str, index: str = "_i") -> str:
@@ -65,7 +64,7 @@ class Formulas:
             r"\text{subject to}\ \ " + r",\ \ ".join(constraints),
         ]
         if self.variant.task != "novelty":
-            lines.append(rf"f_i = w^\top \phi(x_i){self._plus_b}")
+            lines.append(rf"f_i = w^\top {self._phi()}{self._plus_b}")
         return lines
 
     def lagrangian(self) -> list[str]:
@@ -126,9 +125,9 @@ class Formulas:
     def _model(self) -> list[str]:
         front = r"\tfrac1\lambda " if self._uses_lambda else ""
         total = rf"{front}\sum {self._signed}\,"
-        w = rf"w = {total}\phi(x_i)"
+        w = rf"w = {total}{self._phi()}"
         if self._is_ball:
-            return [w, r"f(x) = R^2 - \|\phi(x) - w\|^2,\ \ \text{inside if } f(x) \ge 0"]
+            return [w, rf"f(x) = R^2 - {self._distance('x')},\ \ \text{{inside if }} f(x) \ge 0"]
         if self.variant.task == "novelty":
             return [w, rf"f(x) = {total}k(x_i, x) - \rho,\ \ \text{{inside if }} f(x) \ge 0"]
         f = rf"f(x) = {total}k(x_i, x){self._plus_b}"
@@ -166,10 +165,17 @@ class Formulas:
             tube = r"\varepsilon + " if has_tube(self.variant) else ""
             return [("y_i - f_i", tube + up), ("f_i - y_i", tube + down)]
         if self._is_ball:
-            return [(_DISTANCE, f"R^2 + {up}")]
+            return [(self._distance(), f"R^2 + {up}")]
         margin = r"\rho" if self.variant.learns else "1"
-        value = "y_i f_i" if self.variant.task == "classification" else r"w^\top \phi(x_i)"
+        value = "y_i f_i" if self.variant.task == "classification" else rf"w^\top {self._phi()}"
         return [(margin if self.variant.loss.hard else f"{margin} - {up}", value)]
+
+    def _phi(self, point: str = "x_i") -> str:
+        """A point in feature space, which for the linear kernel is the point itself."""
+        return point if self.kernel == "linear" else rf"\phi({point})"
+
+    def _distance(self, point: str = "x_i") -> str:
+        return rf"\|{self._phi(point)} - w\|^2"
 
     def _box(self, each: list[str]) -> list[str]:
         if not self._capped:

@@ -177,7 +177,7 @@ def test_14_nu_lies_between_the_two_shares_with_and_without_a_bias():
 
 def test_14b_only_a_bias_limits_nu_to_twice_the_smaller_class():
     ceiling = promise("ceiling")
-    ceiling.nu = 0.3
+    ceiling.update(nu=0.3, fit_intercept=True)
     assert ceiling.frame.role[ceiling.y > 0].tolist() == ["bounded"] * 9
     ceiling.nu = 0.31
     assert "nu <= 0.3" in ceiling.error

@@ -65,3 +65,10 @@ def test_each_notation_keeps_to_its_own_letters(name):
         assert r"\lambda" not in alpha
         assert r"\alpha" not in lam
         assert "C" not in lam
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_the_linear_kernel_needs_no_feature_map(name):
+    for page in ("primal", "solution"):
+        assert r"\phi" in written(name, "alpha", page, kernel="rbf")
+        assert r"\phi" not in written(name, "alpha", page, kernel="linear")
