@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.dual import Iterate, warm_start
 from svm_widgets.errors import choose
-from svm_widgets.estimators import inputs
+from svm_widgets.estimators import inputs, storage
 from svm_widgets.estimators.kernel_choice import make_kernel
 from svm_widgets.estimators.parameters import check_settings, seed_of
 from svm_widgets.estimators.problems import Problem, Problems, Split
@@ -178,9 +178,10 @@ class KernelMachine(BaseEstimator):
 
     def _warm_alpha(self, problem: Problem) -> Floats | None:
         """The last fit's variables, matched by row number, with 0 for new rows."""
-        dual, split = problem.dual if self.warm_start else None, problem.split
-        if dual is None or split.classes not in getattr(self, "_starts", {}):
+        if not self.warm_start or problem.split.classes not in getattr(self, "_starts", {}):
             return None
+        with problem.naming_itself():
+            dual, split = problem.dual, problem.split
         rows, alpha, first_cap = self._starts[split.classes]
         layers = len(dual.sign) // dual.n_points
         if len(alpha) != layers * len(rows):
@@ -255,6 +256,12 @@ class KernelMachine(BaseEstimator):
             raise AttributeError("coef_ exists only after a fit with kernel='linear'.")
         w = self._per_problem(self._kernel.weights)  # type: ignore[attr-defined]
         return sp.csr_matrix(w) if sp.issparse(self._basis) else w
+
+    def __getstate__(self) -> dict[str, Any]:
+        return storage.to_stored(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(storage.from_stored(state))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

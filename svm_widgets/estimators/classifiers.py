@@ -1,6 +1,7 @@
 """The classifiers, for two classes or more."""
 
 import itertools
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -153,6 +154,16 @@ def _classes_of(y: np.ndarray) -> np.ndarray:
             f"Unknown label type: continuous. y holds {classes[classes % 1 != 0][0]:g}; "
             "use SVR to predict a quantity, or whole numbers or text for classes."
         )
+    if y.dtype.kind in "OU":
+        spellings: dict[str, str] = {}
+        for label in map(str, classes):
+            if (first := spellings.setdefault(label.strip().casefold(), label)) != label:
+                warnings.warn(
+                    f"The labels {first!r} and {label!r} differ only in letter case or spaces, and "
+                    "count as two classes; if they are one, spell them alike.",
+                    stacklevel=5,
+                )
+                break
     return classes
 
 

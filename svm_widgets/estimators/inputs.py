@@ -34,15 +34,13 @@ def check_points(model: Any, X: Any, fitting: bool) -> Points:
         return np.array(X, dtype=object)  # A kernel function may compare texts.
     else:
         sparse = False if model.kernel == "precomputed" else "csr"
-        X = validate_data(
-            model,
-            X,
-            reset=fitting,
-            accept_sparse=sparse,
-            dtype=np.float64,
-            order="C",
-            ensure_all_finite=False,
-        )
+        options = {"dtype": np.float64, "order": "C", "ensure_all_finite": False}
+        try:
+            X = validate_data(model, X, reset=fitting, accept_sparse=sparse, **options)
+        except ValueError as error:
+            if "could not convert string" not in str(error):
+                raise
+            raise ValueError(_describe_text(X)) from None
         if sp.issparse(X) and not X.has_canonical_format:
             X = X.copy()
             X.sum_duplicates()
@@ -50,6 +48,19 @@ def check_points(model: Any, X: Any, fitting: bool) -> Points:
     if values.size and not (values.min() > -LARGEST_VALUE and values.max() < LARGEST_VALUE):
         raise ValueError(_describe_bad_cell(X, getattr(model, "feature_names_in_", None)))
     return X
+
+
+def _describe_text(X: Any) -> str:
+    import pandas as pd
+
+    table = pd.DataFrame(np.asarray(X, dtype=object), columns=getattr(X, "columns", None))
+    is_text = table.notna() & table.apply(pd.to_numeric, errors="coerce").isna()
+    row, column = np.argwhere(is_text.to_numpy())[0]
+    return (
+        f"X has the text {table.iat[row, column]!r} in row {row}, column "
+        f"{table.columns[column]!r}, but must be numbers. If that row is a title or header, read "
+        "the table again without it; otherwise drop the column, or encode it as OneHotEncoder does."
+    )
 
 
 def _describe_bad_cell(X: Points, names: Any) -> str:

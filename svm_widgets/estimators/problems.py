@@ -1,6 +1,7 @@
 """The dual problems that one fit consists of: one, or several for more than two classes."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -59,14 +60,22 @@ class Problem:
 
     def solve(self, **options: Any) -> Solution:
         """Solve it with the `options` of `solvers.solve`, or raise `Unsolvable`."""
-        try:
+        with self.naming_itself():
             solution = solve(self.dual, self.gram, self.settings, **options)
-            readout = solution.readout
-            if self.dual.needs_margin and not solution.shortfall and _lacks_margin(readout):
+            if (
+                self.dual.needs_margin
+                and not solution.shortfall
+                and _lacks_margin(solution.readout)
+            ):
                 raise Unsolvable(self.variant.no_margin.format(**self.parameters))
+        return solution
+
+    @contextmanager
+    def naming_itself(self) -> Iterator[None]:
+        try:
+            yield
         except Unsolvable as refusal:
             raise Unsolvable(f"{self.context}{refusal}") from None
-        return solution
 
     def warnings(self, solution: Solution) -> list[tuple[str, bool]]:
         """Each thing that the user should know of a solution, and whether it is unfinished."""

@@ -19,7 +19,9 @@ def solve_along(
     for value in values:
         current = problem.with_parameter(name, value)
         try:
-            last = current.solve(**({} if last is None else _start_from(last, current, name)))
+            with current.naming_itself():
+                start = {} if last is None else _start_from(last, current, name)
+            last = current.solve(**start)
         except Unsolvable as refusal:
             yield current, refusal
         else:

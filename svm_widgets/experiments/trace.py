@@ -51,7 +51,8 @@ def trace(
         raise ValueError(
             f"A trace holds at most {MOST_STEPS:,} steps; lower max_iter={model.max_iter:,}."
         )
-    X, problems = model._pose(X, y, sample_weight)
+    # Frames are rebuilt later, when the caller may have changed its arrays.
+    X, problems = model._pose(copy.deepcopy(X), y, copy.deepcopy(sample_weight))
     position = problems.position_of(classes)
     fits, log = [], StepLog()
     for k, problem in enumerate(problems):

@@ -227,6 +227,8 @@ X4, Y4 = np.array([[0.0, 1], [1, 0], [2, 2], [3, 1]]), np.array([0, 0, 1, 1])
             {"X": pd.DataFrame(np.where(X4 == 3, np.inf, X4), columns=["age", "pay"])},
             "infinity in row 3, column 'age'",
         ),
+        ({}, {"X": pd.DataFrame({"age": ["1", "2", "n/a", "4"]})}, "'n/a' in row 2, column 'age'"),
+        ({}, {"X": [["height"], [1], [2], [3]]}, "'height' in row 0, column 0.*title or header"),
         ({}, {"X": "table.csv"}, "pandas.read_csv"),
         ({}, {"y": [0, 0, 1]}, "X has 4 rows but y has 3"),
         ({}, {"y": [0, 0, 0, 0]}, "y has 1 class,"),
@@ -303,3 +305,8 @@ def test_the_collected_hard_cases(solver):
             assert values == pytest.approx(expected["decision"], abs=expected["atol"]), case["name"]
         if "predict" in expected:
             assert model.predict(new).tolist() == expected["predict"], case["name"]
+
+
+def test_labels_that_differ_only_in_case_are_pointed_out():
+    with pytest.warns(UserWarning, match="'Yes ' and 'yes' differ only"):
+        sw.SVC().fit(X4, ["no", "no", "yes", "Yes "])

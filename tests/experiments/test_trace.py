@@ -111,3 +111,11 @@ def test_the_table_has_a_row_per_step():
     assert trace.table([0, -1])["gap"].tolist() == [trace[0].gap, trace[-1].gap]
     with pytest.raises(IndexError, match=f"steps 0 to {len(trace) - 1}"):
         trace[len(trace)]
+
+
+def test_changing_the_callers_arrays_later_does_not_change_a_trace():
+    X, y, weight = problem_for("c-svc")
+    trace, before = sw.trace("c-svc", X, y, sample_weight=weight), X.copy()
+    X[:], weight[:] = 0, 0
+    np.testing.assert_allclose(trace[5].decide(before), trace[5].decision, atol=1e-12)
+    assert trace.weight.min() > 0
