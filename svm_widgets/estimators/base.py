@@ -258,7 +258,7 @@ class KernelMachine(BaseEstimator):
         return sp.csr_matrix(w) if sp.issparse(self._basis) else w
 
     def __getstate__(self) -> dict[str, Any]:
-        return storage.to_stored(vars(self))
+        return storage.to_stored(self.__dict__)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(storage.from_stored(state))
