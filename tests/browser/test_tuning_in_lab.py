@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pytest
 
 from tests.browser.pointing import choose, press
 
@@ -107,3 +108,16 @@ def test_the_libsvm_guides_story_takes_only_clicks(notebook, public_data, tmp_pa
     best = notebook.value("ex.panel('search').search.best_params_")
     assert best == notebook.value("{'svm__C': ex.C, 'svm__gamma': ex.gamma}")
     assert accuracy() >= 96.5
+
+
+def test_the_generated_cell_restores_the_views_own_controls_in_a_live_kernel(notebook):
+    output = open_explorer(notebook, "model='nu-svc', views=['loss', 'path']")
+    output.get_by_label("slide ρ by hand").check()
+    slot(notebook).get_by_text("Mean loss").wait_for()
+    slot(notebook).locator(".noUi-base").click(position={"x": 40, "y": 2})
+    slot(notebook, 1).get_by_role("button", name="γ").click()
+    notebook.wait_until("ex.panel('path').param.value == 'gamma'")
+    edge, code = notebook.value("(ex.panel('loss').slider.value, ex.to_code())")
+    notebook.run(code)
+    slot(notebook, 1).get_by_text("γ = 0.5").wait_for()
+    assert notebook.value("float(ex.panel('loss').loss.edge.position)") == pytest.approx(edge, 0.01)

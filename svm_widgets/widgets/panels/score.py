@@ -123,7 +123,7 @@ class ScorePanel(ControlledPanel):
             trace_out(mark, path * [1, self._unit])
         top = 1.08 * self._unit * max(path[:, 1].max(initial=0) for path in scores.curves) or 1.0
         last = max(len(scores.trace) - 1, 1)
-        label = f"step of {scores.title}" if scores.is_one_of_many else "step"
+        label = f"step, {scores.title}" if scores.is_one_of_many else "step"
         theme.set_axis(self.step_axis, 0, last, shortened(label, 30), ticks=min(4, last + 1))
         theme.set_axis(self.error_axis, 0, top, yardstick.name + " in %" * yardstick.is_share, 4)
         for mark, side, color, path in zip(self.key, SIDES, COLORS, scores.curves, strict=True):

@@ -200,6 +200,11 @@ def _ticks(values: list[float]) -> list[str]:
     powers = np.log2(values)
     if (powers % 1).any():
         return list(map(number, values))
-    if powers.min() < -9 or powers.max() > 12:
-        return ["2" + str(int(power)).translate(_RAISED) for power in powers]
-    return [f"{value:.0f}" if value >= 1 else f"1/{1 / value:.0f}" for value in values]
+    lowest = 0 if powers.min() < -9 else -9  # An axis has fractions or negative powers, not both.
+
+    def tick(power: int) -> str:
+        if not lowest <= power <= 12:
+            return "2" + str(power).translate(_RAISED)
+        return str(2**power) if power >= 0 else f"1/{2**-power}"
+
+    return [tick(int(power)) for power in powers]
