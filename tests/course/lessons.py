@@ -23,9 +23,9 @@ def _assigns(source, variable):
 
 @cache
 def _before_each_cell(name):
-    namespace, states = {"display": lambda *shown: None}, []
+    namespace, states = {"display": lambda *shown: None}, {}
     for source in sources(name, "code"):
-        states.append((source, dict(namespace)))
+        states[source] = dict(namespace)
         exec(source, namespace)
     for value in namespace.values():
         if isinstance(value, Board):
@@ -33,10 +33,14 @@ def _before_each_cell(name):
     return states
 
 
-def run_cell(name, variable):
+def cell_source(name, variable):
+    return next(source for source in sources(name, "code") if _assigns(source, variable))
+
+
+def run_cell(name, variable, **answers):
     """The notebook's variables, right after a fresh run of the cell that first assigns one."""
-    source, before = next(s for s in _before_each_cell(name) if _assigns(s[0], variable))
-    exec(source, namespace := dict(before))
+    source = cell_source(name, variable)
+    exec(source, namespace := _before_each_cell(name)[source] | answers)
     return namespace
 
 

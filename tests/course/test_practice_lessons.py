@@ -36,7 +36,10 @@ def test_18c_one_vs_rest_has_fewer_and_larger_problems():
 def test_19a_a_larger_nu_leaves_more_points_out():
     cloud = classes("cloud")
     assert np.flatnonzero(cloud.model.predict(cloud.X) < 0).tolist() == [55, 56, 57, 58, 59]
+    places = np.random.default_rng(0).uniform(-3, 3, (2000, 2))
+    area = np.mean(cloud.frame.decide(places) > 0)
     cloud.nu = 0.3
+    assert np.mean(cloud.frame.decide(places) > 0) < 0.8 * area
     assert outside(cloud.frame) == 17
     assert cloud.frame.alpha.sum() == pytest.approx(18)
 

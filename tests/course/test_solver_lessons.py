@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+from svm_widgets.exercises import EXERCISES
 from tests.course.lessons import fresh, mistakes, run_cell, support
 
 kernels = partial(fresh, "08-kernels")
@@ -99,3 +100,11 @@ def test_17_every_rule_reaches_the_optimum_and_those_that_look_further_need_fewe
     assert ours["dual objective"].tolist() == pytest.approx(
         [smo("solve").trace[-1].dual_objective] * 4, 1e-5
     )
+
+
+def test_17_solved_exercises_enter_the_race_and_the_duel():
+    answers = {name: EXERCISES[name].solution for name in ("smo_step", "select_pair")}
+    assert run_cell("09-smo-by-hand", "results", **answers)["results"].result["yours"] == "solved"
+    yours, ours = run_cell("09-smo-by-hand", "duel", **answers)["duel"].models
+    assert yours.selection is answers["select_pair"]
+    assert yours.alpha_ == pytest.approx(ours.alpha_, abs=0.05)
