@@ -28,6 +28,8 @@ WATCH = """selector => {
         window.addEventListener(type, event => { watch[type] = event.timeStamp }, true);
 }"""
 
+IS_PAINTED = "selector => document.querySelector(selector)?.getAttribute('d')"
+
 # Runs in the kernel, so that the times include sending the messages.
 PYTHON_SIDE = """
 import time, numpy as np
@@ -60,6 +62,29 @@ def timed_frame():
     frames.append(1000 * (time.perf_counter() - start))
 ex.dashboard.draw_step = timed_frame
 ex.play()
+"""
+
+LARGE_DATA = """
+import time, numpy as np, svm_widgets as sw
+from sklearn.datasets import make_classification, make_friedman1
+noisy_classes = make_classification(20_000, 10, n_informative=6, flip_y=0.1, random_state=0)
+sets = {
+    "classes": (*noisy_classes, sw.SVC()),
+    "regression": (*make_friedman1(20_000, noise=1.0, random_state=0), sw.SVR(C=10)),
+}
+sw.explore().close()
+def fit_seconds(X, y, model):
+    model.fit(X[:1000], y[:1000])
+    start = time.perf_counter()
+    model.fit(X, y)
+    return time.perf_counter() - start
+def slowest_seek():
+    times = []
+    for step in np.random.default_rng(0).integers(len(ex.trace), size=20).tolist():
+        start = time.perf_counter()
+        ex.seek(step)
+        times.append(time.perf_counter() - start)
+    return max(times)
 """
 
 EVERY_CHANGE = """
@@ -172,7 +197,22 @@ def pointer(lab, strokes=7):
     yield row("200 points: the fit behind the pointer", median(lags), "ms", at_most=100)
 
 
-PARTS = {part.__name__: part for part in (first_cell, python_side, playback, pointer)}
+def large_data(lab):
+    with lab.notebook() as notebook:
+        notebook.execute(LARGE_DATA)
+        for name in notebook.value("list(sets)"):
+            fit = notebook.value(f"fit_seconds(*sets[{name!r}])")
+            start = time.perf_counter()
+            notebook.run(OPEN.format(f"*sets[{name!r}]"), wait_for=None)
+            notebook.page.wait_for_function(IS_PAINTED, arg=BOUNDARY)
+            painted, label = time.perf_counter() - start, f"20,000 rows, {name}"
+            yield row(f"{label}: the fit alone", fit, "s")
+            yield row(f"{label}: cell to painted fit, less that", painted - fit, "s", at_most=1)
+            yield row(f"{label}: slowest seek", notebook.value("slowest_seek()"), "s", at_most=0.2)
+            notebook.run("pass", wait_for=None)
+
+
+PARTS = {part.__name__: part for part in (first_cell, python_side, playback, pointer, large_data)}
 
 
 def main():

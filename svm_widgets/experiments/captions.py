@@ -45,6 +45,20 @@ def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None 
     return f"{_start(frame, notation)} {_verdict(frame, notation)}"
 
 
+def brief_caption(frame: Frame, notation: Notation, phase: str | None = None) -> str:
+    """The gist of `caption`, for a narrow column."""
+    if phase is None and frame.is_last and frame.trace.converged:
+        count = _count(int(np.count_nonzero(frame.role != "inactive")), "support vector")
+        steps = "by cvxopt" if frame.kind == "qp" else f"after {_count(frame.step, 'step')}"
+        dual = number(frame.dual_objective * notation.units(frame).objective, 4)
+        return f"Solved {steps}: {count}, dual objective {dual}."
+    if phase is None and frame.is_last:
+        return _verdict(frame, notation)
+    if phase is None and frame.plan is not None and frame.before is not None:
+        return _Step(frame, notation, frame.plan, frame.before).moves()
+    return caption(frame, notation, phase).partition(". ")[0].rstrip(".") + "."
+
+
 class _Step:
     """The sentences of a pair or single step, with a method for each phase."""
 

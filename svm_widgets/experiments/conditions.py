@@ -139,7 +139,9 @@ def conditions(frame: Frame, notation: Notation) -> list[Condition]:
     divisor = "/λ" if notation.unit_box and "C" in variant.parameters else ""
     size = units.multiplier * alpha.sum()
 
-    found = [Condition("∂L/∂w", f"w = Σ {signed} φ(xᵢ){divisor}", _w(frame, notation), True)]
+    found = [
+        Condition("∂L/∂w", f"w = Σ {signed} {_image(frame)}{divisor}", _w(frame, notation), True)
+    ]
     if dual.balanced:
         balance = units.multiplier * (dual.sign * alpha).sum()
         holds = abs(balance) <= 1e-9 * size + 1e-15 * units.multiplier
@@ -177,14 +179,19 @@ def conditions(frame: Frame, notation: Notation) -> list[Condition]:
     return found
 
 
+def _image(frame: Frame) -> str:
+    """A point in feature space."""
+    return "xᵢ" if frame.trace.model.kernel == "linear" else "φ(xᵢ)"
+
+
 def _room(frame: Frame, edge: str, slack: str) -> str:
     """By how much a point's first constraint is met."""
     variant = frame.variant
     if frame.trace.dual.paired:
         return f"({f'{edge} + ' if edge else ''}{slack} − yᵢ + fᵢ)"
     if variant.learns == "radius":
-        return f"({edge} + {slack} − ‖φ(xᵢ) − w‖²)/2"
-    value = "yᵢfᵢ" if variant.task == "classification" else "w·φ(xᵢ)"
+        return f"({edge} + {slack} − ‖{_image(frame)} − w‖²)/2"
+    value = "yᵢfᵢ" if variant.task == "classification" else f"w·{_image(frame)}"
     return f"({value} − {edge}{'' if variant.loss.hard else f' + {slack}'})"
 
 

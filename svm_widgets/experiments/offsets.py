@@ -159,4 +159,4 @@ def _summary(frame: Frame, bands: list[Band]) -> str:
         return f"So b = {number((upper + lower) / 2)} and {name[-1]} = {number(half)}"
     if floor != ceiling and worst.ceiling - worst.floor > 1e-9 * abs(worst.value):
         return f"Any {name} from {floor} to {ceiling} fits"
-    return f"All points agree on {name} = {number(worst.value)}"
+    return f"{name} = {number(worst.value)} suits every point"

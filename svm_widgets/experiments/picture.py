@@ -13,6 +13,7 @@ from svm_widgets.experiments.plane import Plane
 
 # Radii of the rings at α = 0 and at the largest α, as shares of the window's side.
 SMALLEST_RING, LARGEST_RING = 0.019, 0.032
+FLAT = 1e-9
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ def picture(
     if plane.shows_target:
         return _tube(frame, plane, values, places[slack], frame.decision[slack])
 
+    if np.ptp(values) <= FLAT * max(np.abs(values).max(), 1.0) and frame.readout.w_is_trivial:
+        # With w = 0, f is constant, and its contours would trace the rounding errors.
+        values = np.full_like(values, values.mean())
     surface = Surface(plane, values)
     level = frame.margin or 0.0
     boundary = surface.line(0.0)

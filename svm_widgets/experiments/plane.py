@@ -62,12 +62,12 @@ class Plane:
         return plane._fitted_to(dataset)
 
     def _fitted_to(self, dataset: Dataset) -> Plane:
-        """Distances are true unless the units differ."""
+        """Distances are true unless the units differ, or the plane is only a slice."""
         places = self.places(dataset)
         low, high = (places.min(0), places.max(0)) if len(places) else np.outer([-2, 2], [1, 1])
         middle, span = (low + high) / 2, high - low
         is_alike = span.min() == 0 or span.max() < SIMILAR_RANGES * span.min()
-        if self.upwards == "feature" and is_alike:
+        if self.upwards == "feature" and is_alike and not self.is_slice:
             span = np.full(2, span.max())
         half = np.where(span > 0, span, np.maximum(np.abs(middle), 2.0)) * (0.5 + PADDING)
         x_range, y_range = zip((middle - half).tolist(), (middle + half).tolist(), strict=True)

@@ -17,7 +17,6 @@ from svm_widgets.datasets import Dataset
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators.adopt import Adopted, Step
 from svm_widgets.experiments import edits
-from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.plane import Plane
 
 GOLDEN_RATIO = (1 + 5**0.5) / 2
@@ -137,9 +136,10 @@ class Preparation:
         narrow, wide = order[len(order) // 4], order[-1]
         if spreads[wide] <= UNEVEN_SPREADS * spreads[narrow]:
             return None
+        ratio = float(f"{spreads[wide] / spreads[narrow]:.2g}")
         return (
-            f"Try standardise: “{names[wide]}” spreads {number(spreads[wide] / spreads[narrow], 2)}"
-            f" times as wide as “{names[narrow]}”, so it drowns it in the kernel."
+            f"Try standardise: “{names[wide]}” spreads {ratio:,.0f} times as wide as "
+            f"“{names[narrow]}”, which the kernel then hardly sees."
         )
 
 

@@ -39,7 +39,7 @@ class Progress:
         low, high = span(self.dual[:, 1], min(self.primal[:, 1].max(initial=optimum), ceiling))
         # On a coarse lattice, so that the axis holds still while a point is dragged.
         unit = 2.0 ** np.ceil(np.log2((high - low) / 16))
-        return unit * np.floor(low / unit), unit * np.ceil(high / unit)
+        return unit * np.floor(low / unit), 2 * unit * np.ceil(high / unit / 2)
 
 
 def decades(gaps: Sequence[Floats]) -> np.ndarray:

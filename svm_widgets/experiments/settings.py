@@ -57,7 +57,8 @@ class Settings:
         adopted = adopt(model)
         model = adopted.model
         variant = model.variant
-        given = {k: v for k, v in model.get_params(deep=False).items() if k not in variant.fixed}
+        parameters = model.get_params(deep=False).items()
+        given = {k: v for k, v in parameters if k in _KNOWN and k not in variant.fixed}
         own = OwnSteps(adopted)
         return cls(variant=variant.name, own=own, standardise=own.ends_in_scaler).changed(**given)
 

@@ -40,7 +40,7 @@ class ClassMap:
             self.areas,
             **paths(*regions.areas.values(), regions.ties),
             fill_colors=[*(colors[label] for label in regions.areas), theme.INK],
-            fill_opacities=[0.17] * len(regions.areas) + [0.35],
+            fill_opacities=[0.17] * len(regions.areas) + [0.22],
         )
         places, codes = plane.places(dataset), class_codes(dataset)
         named = np.unique(codes)[: MOST_NAMED * (len(labels) <= MOST_NAMED)]

@@ -8,6 +8,7 @@ import ipywidgets as widgets
 from svm_widgets import export
 from svm_widgets.errors import choose
 from svm_widgets.experiments import hints
+from svm_widgets.experiments.captions import brief_caption
 from svm_widgets.experiments.frame import Frame
 from svm_widgets.experiments.notation import NOTATIONS
 from svm_widgets.experiments.outlines import NO_PATH
@@ -25,7 +26,7 @@ from svm_widgets.widgets.opening import open_study
 from svm_widgets.widgets.panels import panel_class
 from svm_widgets.widgets.panels.data import DataPanel
 from svm_widgets.widgets.slot import Slot
-from svm_widgets.widgets.theme import put
+from svm_widgets.widgets.theme import MUTED, put
 
 LETTERS = "ABCD"
 SHARED_VIEW = "convergence"
@@ -37,6 +38,8 @@ class Column:
     def __init__(self, dashboard: Dashboard, display: ModelDisplay) -> None:
         self.dashboard, self.display = dashboard, display
         display.is_brief = True
+        if len(dashboard.displays) == len(LETTERS):
+            display.describe = brief_caption
         self.title = ""
         self.heading = dashboard.kit.text("svmw-heading")
         self.data = DataPanel(dashboard.board.pointer, compact=True)
@@ -49,7 +52,9 @@ class Column:
         names = [name for name in views if name not in (DataPanel.name, SHARED_VIEW)]
         for name in set(names) - set(self.slots):
             self.slots[name] = Slot(self.dashboard.kit)
-            self.slots[name].show(panel_class(name)(self.dashboard.board.pointer))
+            panel = panel_class(name)(self.dashboard.board.pointer)
+            panel.make_compact()
+            self.slots[name].show(panel)
             self.slots[name].widget.add_class(f"svmw-slot-{name}")
         display.data = self.data if DataPanel.name in views else None
         display.slots = [self.slots[name] for name in names]
@@ -65,11 +70,15 @@ class Race:
     """Every model's gap on one chart."""
 
     def __init__(self, kit: Kit, count: int) -> None:
-        self.chart = GapChart(count, top=24)
-        self.key = Key(190)
+        # Under four columns the chart is a low strip, and the key names the axis of steps.
+        is_strip = count == len(LETTERS)
+        self.chart = GapChart(count, top=22, bottom=22 if is_strip else 40)
+        self.chart.step_axis.label = "" if is_strip else "step"
+        self.key = Key(860 if is_strip else 190)
         self.chart.figure.marks = [*self.chart.figure.marks, self.key.mark]
         entries = zip(STROKES[:count], LETTERS, strict=False)
-        self.key.draw([(f"{dash} {letter}", color) for (color, _, dash), letter in entries])
+        key = [(f"{dash} {letter}", color) for (color, _, dash), letter in entries]
+        self.key.draw(key + [("gap by step", MUTED)] * is_strip)
         self.widget = kit.row([self.chart.figure], "svmw-body", "svmw-race")
         self._drawn: object = None
 

@@ -54,15 +54,15 @@ class Dashboard:
 
     def draw(self) -> None:
         """Bring everything up to date."""
-        self.data_controls.draw()
         # The charts give up the height that this row and a line of notes take.
-        self.is_tight = bool(self.data_controls.widget.children)
-        set_class(self.board, "svmw-tight", self.is_tight)
+        self.is_tight = bool(self.data_controls.shown())
         rows = self.arrange()
         # The charts go first: they are what the hand is waiting for.
         self.draw_step()
         self.transport.draw()
         self.controls.draw()
+        self.data_controls.draw()
+        set_class(self.board, "svmw-tight", self.is_tight)
         self.hands.draw()
         set_class(self.hands.widget, "svmw-hidden", not self.board.shows("tools"))
         if self.hands.form is not None and self.hands.shows_form:
@@ -96,8 +96,10 @@ class Dashboard:
         board.keeping.still.refresh()
 
     def draw_charts(self, fleeting: bool) -> None:
-        for display, experiment in zip(self.displays, self.board.study.experiments, strict=True):
-            display.draw(self.board, experiment, fleeting)
+        experiments = self.board.study.experiments
+        with theme.together():
+            for display, experiment in zip(self.displays, experiments, strict=True):
+                display.draw(self.board, experiment, fleeting)
 
     def highlight(self) -> None:
         for display in self.displays:

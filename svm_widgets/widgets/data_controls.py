@@ -28,12 +28,12 @@ class DataControls:
 
     def draw(self) -> None:
         children = tuple(
-            widget for name in self._shown() for widget in getattr(self, f"_draw_{name}")()
+            widget for name in self.shown() for widget in getattr(self, f"_draw_{name}")()
         )
         put(self.widget, children=children)
         set_class(self.widget, "svmw-hidden", not children)
 
-    def _shown(self) -> list[str]:
+    def shown(self) -> list[str]:
         """The small made-up data sets go without, unless one of these is asked for or in use."""
         board, study = self.board, self.board.study
         first = study.experiments[0]

@@ -31,6 +31,7 @@ class ExplorerDashboard(Dashboard):
         super().__init__(board)
         self.panels: dict[str, Panel] = {}
         self.slots: list[Slot] = []
+        self._arranged: object = None
         self.left = self.kit.column([], "svmw-left")
         self.side = self.kit.column([], "svmw-side")
         self.below = self.kit.row([], "svmw-below")
@@ -44,6 +45,14 @@ class ExplorerDashboard(Dashboard):
         return self.panels[name]
 
     def arrange(self) -> list[widgets.Widget]:
+        display, board = self.displays[0], self.board
+        wanted = (board.views, board.variant, self.is_tight, self.hands.shows_form)
+        if wanted != self._arranged:
+            self._place_views()
+            self._arranged = wanted
+        return [self.main, self.below, display.caption, display.status]
+
+    def _place_views(self) -> None:
         display, views = self.displays[0], self.board.views
         data = self.panel(DataPanel.name) if DataPanel.name in views else None
         display.data = data if isinstance(data, DataPanel) else None
@@ -66,7 +75,6 @@ class ExplorerDashboard(Dashboard):
         put(self.main, children=(self.left,) * (data is not None) + (self.side,) * bool(slots))
         set_class(self.below, "svmw-hidden", not slots[2:])
         set_class(display.status, "svmw-hidden", self.hands.shows_form)
-        return [self.main, self.below, display.caption, display.status]
 
     def columns_to_keep(self) -> list[list[export.View]]:
         display = self.displays[0]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import bqplot as bq
 
 from svm_widgets.arrays import Floats
+from svm_widgets.experiments.bars import round_up
 from svm_widgets.experiments.progress import decades
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.theme import put
@@ -42,8 +43,10 @@ class GapChart:
         floor = 10.0 ** math.floor(math.log10(least))
         theme.set_range(self.gap_axis.scale, floor, ticks[-1])
         put(self.gap_axis, tick_values=ticks[ticks > floor / 2])
-        theme.set_range(self.steps, 0, 1.01 * max(last_step, 1))
-        steps = theme.round_ticks(0, last_step, 4)
+        # Rounded up, so that the axis mostly holds still under a slider or a drag.
+        reach = round_up(1.01 * max(last_step, 1))
+        theme.set_range(self.steps, 0, reach)
+        steps = theme.round_ticks(0, reach, 4)
         put(self.step_axis, tick_values=steps[steps % 1 == 0])
         for curve, gap in zip(self.curves, gaps, strict=True):
             put(curve, x=gap[:, 0], y=gap[:, 1])

@@ -34,7 +34,8 @@ class Host:
             self.post(lambda: board.update(**settings), key=(self, *settings))
 
     def refresh(self) -> None:
-        """After a view has redrawn itself, rewrite its headline and the notebook's still."""
+        """After a view has redrawn itself, rewrite its headline, the code and the still."""
         if self.board is not None and self.board.dashboard is not None:
             self.board.dashboard.highlight()
+            self.board.dashboard.code.draw()
             self.board.keeping.still.refresh()

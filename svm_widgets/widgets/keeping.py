@@ -56,6 +56,8 @@ class Keeping:
             if (dashboard := self.board.dashboard) is not None:
                 if not self.still.is_following:
                     self.board.settled()
+                    for panel in (p for each in dashboard.displays for p in each.side_panels):
+                        panel.wait()
                 self._last = self._error() or self._sheet(dashboard)
             return self._last
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import html
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from svm_widgets.experiments import hints
 from svm_widgets.experiments.captions import caption
 from svm_widgets.experiments.class_problems import problem_title
 from svm_widgets.experiments.experiment import Experiment
-from svm_widgets.experiments.notation import NOTATIONS
+from svm_widgets.experiments.frame import Frame
+from svm_widgets.experiments.notation import NOTATIONS, Notation
 from svm_widgets.experiments.scene import Scene
 from svm_widgets.experiments.status import check_status, point_status, status
 from svm_widgets.widgets.inputs import Kit, paragraphs
@@ -30,6 +32,7 @@ class ModelDisplay:
         self.status = kit.text("svmw-status")
         self.scene: Scene | None = None
         self.words = ""
+        self.describe: Callable[[Frame, Notation, str | None], str] = caption
         self.is_brief = False
         """Whether the status line speaks only of a lit point and of the check."""
         self.shared_notes: list[str] = []
@@ -95,7 +98,7 @@ class ModelDisplay:
             self.say(words, alarm=not experiment.is_pending)
             return
         problem = f"{problem_title(experiment.classes)}. " if experiment.classes else ""
-        self.say(remark or problem + caption(scene.frame, scene.notation, scene.phase))
+        self.say(remark or problem + self.describe(scene.frame, scene.notation, scene.phase))
         if checking and not experiment.is_checked:
             self._notes.append("cvxopt is still solving; its solution will appear here.")
         elif checking and scene.check is None:

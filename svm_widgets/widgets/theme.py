@@ -4,8 +4,10 @@ Each colour has one meaning. It is a CSS variable, so that it follows a switch o
 fallback is its value on white paper.
 """
 
+import threading
 from base64 import b64decode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 from typing import Any
 
@@ -40,6 +42,8 @@ _CLEAR_PNG = (
 )
 
 Scales = dict[str, bq.Scale]
+# Not a context variable, which a callback scheduled meanwhile would inherit.
+_thread = threading.local()
 
 
 def style_sheet() -> widgets.HTML:
@@ -83,7 +87,8 @@ def set_axis(axis: bq.Axis, low: float, high: float, label: str, ticks: int = 5)
     put(axis, label=label, tick_values=values)
     if axis.tick_format in ("~g", "~s"):
         # 20k in place of 20000, which would run into the label.
-        put(axis, tick_format="~s" if np.abs(values).max(initial=0) >= 1e4 else "~g")
+        is_wide = np.abs(values).max(initial=0) >= 1e4 or (axis.side == "left" and high - low > 2e3)
+        put(axis, tick_format="~s" if is_wide else "~g")
 
 
 def round_ticks(low: float, high: float, most: int = 5) -> np.ndarray:
@@ -187,15 +192,37 @@ def put(widget: widgets.Widget, **traits: Any) -> None:
                 changed[name] = value
         elif old != value:
             changed[name] = value
-    if changed:
-        with widget.hold_sync():
-            for name, value in changed.items():
-                setattr(widget, name, value)
+    if not changed:
+        return
+    with ExitStack() as hold:
+        hold.enter_context(widget.hold_sync())
+        for name, value in changed.items():
+            setattr(widget, name, value)
+        if (held := getattr(_thread, "held", None)) is not None:
+            held.append(hold.pop_all())
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """Keep back what `put` sends until the block ends, and then send it in order.
+
+    Each message wakes the kernel's sending thread, which then competes with the drawing for the
+    interpreter. A burst at the end avoids that, and the browser paints it as one picture.
+    """
+    held: list[ExitStack] = []
+    outer, _thread.held = getattr(_thread, "held", None), held
+    try:
+        yield
+    finally:
+        _thread.held = outer
+        for hold in held:
+            hold.close()
 
 
 def clear(*marks: bq.Mark) -> None:
     for mark in marks:
-        put(mark, x=[], y=[])
+        if mark.x.size or mark.y.size:
+            put(mark, x=[], y=[])
 
 
 def _same_array(old: np.ndarray | None, new: np.ndarray) -> bool:

@@ -3,7 +3,9 @@ import random
 import re
 import warnings
 
+import numpy as np
 import pytest
+from sklearn.preprocessing import StandardScaler
 
 import svm_widgets as sw
 from svm_widgets.estimators import make_model
@@ -23,13 +25,24 @@ SETTINGS = {
     "fit_intercept": [True, False],
     "solver": ["auto", "auto", "smo", "qp"],
     "selection": list(SELECTION_RULES),
+    "multiclass": ["ovo", "ovr"],
 }
+PREPARATION = {"standardise": [True, False], "split": [0.0, 0.0, 0.3, 0.9]}
 DISPLAY = {
     "notation": ["alpha", "lambda"],
     "check": [True, False, False],
     "slow_motion": [True, False],
 }
-DATA = ["five-points", "outlier", "line", "cloud"]
+DATA = ["five-points", "outlier", "line", "cloud", "three-classes"]
+_POINTS = np.random.default_rng(0).normal(size=(12, 4)) * [1, 1, 30, 0]
+TABLES = [
+    (_POINTS, list("abcd") * 3),
+    (_POINTS[:, :1], [-1, 1] * 6),
+    (_POINTS[:, :1], list("abc") * 4),
+    (_POINTS[:, :2], _POINTS[:, 2] / 30),
+    (_POINTS, _POINTS[:, 0] ** 2),
+    (_POINTS, None),
+]
 
 
 class Walker:
@@ -52,8 +65,21 @@ class Walker:
         task = sw.VARIANTS[self.explorer.variant].task
         # A coarse lattice, so that points often coincide.
         features = tuple(float(self.random.randint(-2, 2)) for _ in self.explorer.X.T)
-        targets = {"classification": [-1, 1], "regression": [-1.0, 0.0, 2.5], "novelty": [None]}
-        return features, self.random.choice(targets[task])
+        classes = self.explorer.study.history.dataset.classes
+        targets = {"regression": [-1.0, 0.0, 2.5], "novelty": [None]}
+        return features, self.random.choice(targets.get(task) or classes.tolist())
+
+    def prepare(self):
+        name = self.random.choice(list(PREPARATION))
+        setattr(self.explorer, name, self.random.choice(PREPARATION[name]))
+
+    def turn(self):
+        count = self.explorer.X.shape[1]
+        features = self.random.sample(range(count), self.random.randint(1, min(count, 2)))
+        self.explorer.axes = self.random.choice(
+            ["auto", "exact", features, "components"][: 3 + (count > 1)]
+        )
+        self.explorer.classes = self.random.choice([None, *self.explorer.experiment.problems])
 
     def set(self):
         name = self.random.choice([*SETTINGS, "variant", "kernel"])
@@ -68,7 +94,7 @@ class Walker:
         self.explorer.update(views=views, **{name: self.random.choice(DISPLAY[name])})
 
     def load(self):
-        self.explorer.load(self.random.choice(DATA))
+        self.explorer.load(*self.random.choice([*((name,) for name in DATA), *TABLES]))
         self.expect(self.points())
 
     def add(self):
@@ -119,9 +145,9 @@ class Walker:
             self.explorer.move_pair(*rows)
 
     def act(self):
-        weights = {self.set: 30, self.show: 8, self.load: 2, self.add: 12, self.change: 14}
+        weights = {self.set: 30, self.show: 8, self.load: 4, self.add: 12, self.change: 14}
         weights |= {self.clear: 1, self.undo: 8, self.redo: 4, self.travel: 10, self.play: 3}
-        weights |= {self.pick: 6}
+        weights |= {self.pick: 6, self.prepare: 5, self.turn: 8}
         self.random.choices(list(weights), list(weights.values()))[0]()
 
 
@@ -130,18 +156,24 @@ def assert_fresh_or_explained(explorer):
     if not sw.VARIANTS[explorer.variant].optional_intercept:
         del settings["fit_intercept"]
     fresh = make_model(explorer.variant, max_iter=2000, **settings)
+    X, y, weight = explorer.X, explorer.y, explorer.experiment.data.weight
+    if explorer.standardise and len(X):
+        X = StandardScaler().fit(X if weight is None else X[weight > 0]).transform(X)
     if explorer.error is not None:
         assert re.search(r"\b(use|add|choose|try)\b", explorer.error, re.IGNORECASE)
         assert explorer.error in explorer.caption
         assert explorer.panel("data").boundary.x.size == 0
         with pytest.raises(ValueError, match=r"\w"):
-            fresh.fit(explorer.X, explorer.y)
+            fresh.fit(X, y, weight)
         return False
     assert explorer.caption.count("did not work") == 0
     assert explorer.panel("data").scene.frame.trace is explorer.trace
     # A hand-picked step leads another way, and at a step limit to another place.
     if not explorer.trace.hand_picked:
-        assert explorer.trace[-1].alpha == pytest.approx(fresh.fit(explorer.X, explorer.y).alpha_)
+        alpha, experiment = fresh.fit(X, y, weight).alpha_, explorer.experiment
+        if experiment.problems:
+            alpha = alpha[experiment.problems.index(experiment.classes)]
+        assert explorer.trace[-1].alpha == pytest.approx(alpha)
     return True
 
 

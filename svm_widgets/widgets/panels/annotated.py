@@ -112,6 +112,7 @@ class ControlledPanel(Panel):
         if self.scene is not None:
             self.draw(self.scene)
             self.highlight(self.selection.point)
+            self.host.refresh()
 
 
 class PointChart(ControlledPanel):

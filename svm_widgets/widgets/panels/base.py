@@ -53,6 +53,12 @@ class Panel:
     def draw_unsolved(self, experiment: Experiment, notation: Notation) -> None:
         """Draw settings that cannot be solved, or whose solve `is_pending`."""
 
+    def wait(self) -> None:
+        """Finish any work in hand, and draw it."""
+
+    def make_compact(self) -> None:
+        """Leave out what does not fit in a column of a comparison."""
+
     def hidden(self) -> None:
         """Stop any work in hand: the view has left the screen or is closed. `draw` may follow."""
 

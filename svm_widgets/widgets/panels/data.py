@@ -262,5 +262,6 @@ def _fit_key(scene: Scene, fit: picture.Picture) -> list[tuple[str, str]]:
         entries = [f"○ 0<{symbol}<{cap}", f"□ {symbol}={cap}"]
     else:
         entries = [f"○ {symbol}>0"]
-    edge = "┅ f±ε" if frame.variant.task == "regression" else "┅ f=±1"
+    is_learnt = notation.unit_box and frame.variant.learns == "rho"
+    edge = "┅ f±ε" if frame.variant.task == "regression" else "┅ f=±ρ" if is_learnt else "┅ f=±1"
     return [(text, theme.INK) for text in entries] + [(edge, theme.MUTED)] * bool(len(fit.margins))

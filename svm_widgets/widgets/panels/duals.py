@@ -26,6 +26,7 @@ class DualsPanel(Panel):
         self._rows = np.empty(0, dtype=int)
         self._bins, self._heights = bars.Bins.of(self._rows), np.empty(0)
         self._limits = (0.0, 1.0)
+        self._is_compact = False
 
         scales = theme.scales()
         # Heights as shares of the plot, which need no update when the axis changes.
@@ -99,6 +100,10 @@ class DualsPanel(Panel):
     def highlight(self, point: int | None) -> None:
         put(self.lit, **paths(self._columns(self._rows[[] if point is None else [point]])))
 
+    def make_compact(self) -> None:
+        self._is_compact = True
+        put(self.widget, fig_margin=self.widget.fig_margin | {"bottom": 22, "right": 22})
+
     def _point(self, event: dict) -> int | None:
         """None for a bar that has gone while its event was on the way."""
         bar, bins = event["data"]["index"], self._bins
@@ -132,9 +137,11 @@ class DualsPanel(Panel):
         most = 4 if len(theme.round_ticks(low, high, 4)) > 1 else 5
         theme.set_axis(self.axes[1], low, high, f"{up} − {down}" if paired else up, ticks=most)
         theme.set_range(self.axes[0].scale, left, right)
-        ticks = theme.round_ticks(rows[0], rows[-1], 6)
+        ticks = theme.round_ticks(rows[0], rows[-1], 4 if self._is_compact else 6)
         label = "point" if bins.size == 1 else f"point (each bar is the mean of {bins.size:,})"
-        put(self.axes[0], label=label, tick_values=ticks[ticks % 1 == 0])
+        put(
+            self.axes[0], label="" if self._is_compact else label, tick_values=ticks[ticks % 1 == 0]
+        )
         put(self.columns, x=bins.centres, y=np.ones(len(bins.starts)))
 
         ceilings, levels, labels = [], [], []

@@ -79,7 +79,7 @@ class LossPanel(PointChart):
         theme.clear(self.cost, self.cost_here)
         declared = loss.frame.variant.loss
         own = "∞ inside the margin" if declared.hard else f"{declared.name} loss"
-        return f"Solid: {own}. Dashed: {name}"
+        return f"━ {own}   ┅ {name}"
 
     def _draw_costs(self, loss: LossCurve) -> str:
         edge, (_, right) = loss.edge, self.limits[0]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from svm_widgets.experiments.scene import Scene
     from svm_widgets.widgets.selection import Selection
 
-_KEY = "Tails point to the values allowed; no tail fixes it"
+_KEY = "A tail shows what a point allows; one with none fixes it"
 
 
 class OffsetPanel(PointChart):

@@ -1,0 +1,112 @@
+import pytest
+
+from tests.browser.pointing import BOUNDARY, choose, drawn, pixel, press, wait_for_change
+
+MARKUP = "<img src=x onerror=alert(1)>"
+TABLE = rf"""
+import pandas as pd, svm_widgets as sw
+X, y = sw.dataset("iris", n=30)
+df = pd.DataFrame(X[:, :2], [f"plant {{i}}" for i in range(30)], [{MARKUP!r}, r"$\alpha$"])
+df["kind"] = [{MARKUP!r} if label == "setosa" else r"$\beta$" for label in y]
+ex = sw.explore(df, "kind", views=["data", "table", "score"])
+ex
+"""
+
+
+def opened(notebook, arguments, function="explore"):
+    return notebook.run(f"import svm_widgets as sw\nex = sw.{function}({arguments})\nex")
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments"),
+    [
+        ("explore", "'wine'"),
+        ("explore", "'diabetes', split=0.25"),
+        ("compare", "models=['c-svc', 'nu-svc', 'ls-svc', 'squared-svc']"),
+    ],
+)
+def test_it_fits_a_projector(notebook, function, arguments):
+    box = opened(notebook, arguments, function).locator(".svmw").first.bounding_box()
+    assert box["width"] <= 950
+    assert box["height"] <= 620
+
+
+def test_the_menus_choose_the_plane_the_problem_and_the_split(notebook):
+    opened(notebook, "'iris'")
+    for title, option in [
+        ("What the data view shows", "→ petal width (cm)"),
+        ("The axis upwards", "↑ petal length (cm)"),
+        ("The problem to step through", "versicolor vs virginica"),
+        ("Rows held out for testing", "hold out 30%"),
+        ("How classes are paired", "one-vs-rest"),
+        ("What the data view shows", "f of each point (exact)"),
+    ]:
+        old = drawn(notebook, BOUNDARY)
+        choose(notebook, title, option)
+        wait_for_change(notebook, BOUNDARY, old)
+    assert notebook.value("(ex.axes, ex.split, ex.multiclass)") == ("exact", 0.3, "ovr")
+
+
+def test_names_show_as_typed_on_axes_in_tooltips_and_in_the_form(notebook):
+    output = notebook.run(TABLE)
+    press(notebook, "Edit by keyboard")
+    output.locator(".svmw-form").wait_for()
+    notebook.page.mouse.move(*pixel(notebook, *notebook.value("ex.X[0].tolist()")), steps=3)
+    tooltip = notebook.page.locator(".svmw-tooltip:visible", has_text="(row plant 0)")
+    assert MARKUP in tooltip.inner_text()
+    assert r"$\alpha$" in tooltip.inner_text()
+    assert output.locator(".svmw-field-name").all_inner_texts() == [MARKUP, r"$\alpha$"]
+    assert r"$\alpha$" in output.locator(".svmw-square").text_content()
+    assert notebook.page.locator('img[src="x"], .svmw mjx-container').count() == 0
+
+
+def test_a_long_solve_shows_progress_and_can_be_stopped(notebook):
+    slow = "*sw.dataset('moons', n=20_000, noise=0.5), C=1e6, solver='smo', selection='random'"
+    output = opened(notebook, slow)
+    output.locator(".svmw-total", has_text="step ").wait_for()
+    press(notebook, "Stop")
+    output.locator('[role="alert"]', has_text="stopped").wait_for()
+    notebook.execute("ex.update(C=1, solver='auto', selection='second_order')")
+    wait_for_change(notebook, BOUNDARY, "")
+    output.locator('button[title="Play"]').wait_for()
+
+
+def test_points_can_be_edited_by_keyboard_alone(notebook):
+    output, keys = opened(notebook, "'five-points', kernel='linear'"), notebook.page.keyboard
+
+    def tab_to(selector):
+        target = output.locator(selector).first
+        for _ in range(40):
+            keys.press("Tab")
+            if target.evaluate("node => node === document.activeElement"):
+                return
+        pytest.fail(f"Tab does not reach {selector}")
+
+    def fill(selector, text):
+        tab_to(selector)
+        keys.press("Control+a")
+        keys.type(text)
+
+    output.locator('button[title="Empty the canvas"]').focus()
+    tab_to('button[title="Edit by keyboard"]')
+    keys.press("Space")
+    output.locator(".svmw-form input").first.wait_for()
+    fill(".svmw-form input", "2")
+    keys.press("Enter")
+    notebook.wait_until("ex.pinned == 2")
+    notebook.settle()
+    fill(".svmw-form input >> nth=1", "1.25")
+    fill(".svmw-form input >> nth=2", "-0.5")
+    tab_to('button[title^="Move the point"]')
+    keys.press("Enter")
+    notebook.wait_until("ex.X[2].tolist() == [1.25, -0.5]")
+    tab_to('button[title^="Add a point"]')
+    keys.press("Enter")
+    notebook.wait_until("len(ex.X) == 6 and ex.y[5] == ex.y[2]")
+    tab_to('button[title^="Give the point"]')
+    keys.press("Space")
+    notebook.wait_until("ex.y[5] != ex.y[2]")
+    tab_to('button[title="Delete the point"]')
+    keys.press("Enter")
+    notebook.wait_until("len(ex.X) == 5")
+    assert notebook.page.locator(".jp-Notebook .jp-Cell").count() == 1

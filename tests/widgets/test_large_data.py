@@ -1,0 +1,108 @@
+import asyncio
+import threading
+
+import numpy as np
+import pytest
+from sklearn import svm
+
+import svm_widgets as sw
+from svm_widgets.experiments.background import Stopped
+
+X, y = sw.dataset("moons", n=2000, noise=0.3)
+
+
+class HeldKernel:
+    """An RBF kernel that keeps any background solve waiting until it is let go."""
+
+    def __init__(self):
+        self.go = threading.Event()
+
+    def __call__(self, A, B):
+        if threading.current_thread() is not threading.main_thread():
+            assert self.go.wait(30)
+        return np.exp(-((A[:, None] - B) ** 2).sum(axis=2))
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+def test_a_large_solve_leaves_the_loop_free_and_is_drawn_when_it_ends():
+    async def main():
+        kernel = HeldKernel()
+        explorer = sw.explore(X[::3], y[::3], kernel=kernel)
+        dashboard = explorer.dashboard
+        data = dashboard.panel("data")
+        assert dashboard.progress.widget in explorer.children
+        assert (data.points.count, data.boundary.x.size) == (600, 0)
+        kernel.go.set()
+        await until(lambda: data.boundary.x.size)
+        assert dashboard.transport.widget in explorer.children
+
+    asyncio.run(main())
+
+
+def test_a_newer_change_cancels_an_older_solve_and_code_waits_for_the_newer():
+    async def main():
+        kernel = HeldKernel()
+        explorer = sw.explore(X[::3], y[::3], kernel=kernel, tol=1e-6)
+        older = explorer.study.solving.job
+        explorer.update(kernel="rbf", C=3)
+        kernel.go.set()
+        truth = svm.SVC(C=3, tol=1e-6).fit(X[::3], y[::3]).decision_function(X)
+        assert explorer.model.decision_function(X) == pytest.approx(truth, abs=1e-3)
+        assert isinstance(older.future.exception(30), Stopped)
+
+    asyncio.run(main())
+
+
+def test_a_stopped_solve_says_so_and_can_be_started_again():
+    async def main():
+        kernel = HeldKernel()
+        explorer = sw.explore(X[::3], y[::3], kernel=kernel)
+        explorer.dashboard.progress.button.click()
+        assert "stopped" in explorer.error
+        assert explorer.model is None
+        kernel.go.set()
+        explorer.dashboard.progress.button.click()
+        assert explorer.trace.converged
+
+    asyncio.run(main())
+
+
+def test_a_small_solve_that_drags_on_moves_to_the_background(monkeypatch):
+    monkeypatch.setattr("svm_widgets.experiments.solving.PATIENCE", -1)
+    monkeypatch.setattr("svm_widgets.experiments.solving.GRACE", 0)
+
+    async def main():
+        explorer = sw.explore("breast-cancer", kernel="linear", C=1000, solver="smo")
+        assert explorer.study.solving.is_pending
+        job = explorer.study.solving.job
+        explorer.close()
+        assert isinstance(job.future.exception(30), Stopped)
+
+    asyncio.run(main())
+
+
+def test_cvxopt_checks_a_large_fit_in_the_background():
+    async def main():
+        explorer = sw.explore(X[::3], y[::3], check=True)
+        await until(lambda: explorer.panel("data").check.x.size)
+        assert "largest difference from cvxopt" in explorer.dashboard.displays[0].status.value
+
+    asyncio.run(main())
+
+
+def test_all_rows_are_fitted_while_a_stated_sample_and_binned_bars_are_drawn():
+    explorer = sw.explore(X, y, tol=1e-6)
+    truth, alpha = svm.SVC(tol=1e-6).fit(X, y), np.zeros(len(X))
+    alpha[truth.support_] = np.abs(truth.dual_coef_[0])
+    assert "600 of 2,000 points drawn" in explorer.panel("data").remarks.text
+    duals = explorer.panel("duals")
+    assert "mean of 20" in duals.axes[0].label
+    means = alpha.reshape(-1, 20).mean(axis=1)
+    bins, tops = duals.bars.x[1:].ravel() // 20, duals.bars.y[1:].ravel()
+    drawn = [tops[bins == each].max(initial=0) for each in range(100)]
+    assert drawn == pytest.approx(means, abs=1e-3)
