@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext
 from typing import Generic, TypeVar
 
 from svm_widgets.solvers import Progress, watching
@@ -16,9 +17,15 @@ class Stopped(BaseException):
 
 
 class Job(Generic[Result]):
-    """`work`, running in a thread of its own. `progress` is that of its latest solve."""
+    """`work`, running in a thread of its own. `progress` is that of its latest solve.
 
-    def __init__(self, work: Callable[[], Result]) -> None:
+    Jobs that share a `turn` run one at a time, and one that is stopped meanwhile never starts.
+    """
+
+    def __init__(
+        self, work: Callable[[], Result], turn: AbstractContextManager | None = None
+    ) -> None:
+        self._turn = turn or nullcontext()
         self.future: Future[Result] = Future()
         self.progress: Progress | None = None
         self._is_stopped = False
@@ -30,12 +37,13 @@ class Job(Generic[Result]):
 
     def _run(self, work: Callable[[], Result]) -> None:
         try:
-            with watching(self._watch):
+            with self._turn, watching(self._watch):
+                self._watch(None)
                 self.future.set_result(work())
         except BaseException as failure:
             self.future.set_exception(failure)
 
-    def _watch(self, progress: Progress) -> None:
+    def _watch(self, progress: Progress | None) -> None:
         if self._is_stopped:
             raise Stopped
         self.progress = progress

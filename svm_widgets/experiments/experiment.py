@@ -86,14 +86,18 @@ class Experiment:
         """The frame at `step`, or the last one if the solve has ended by then."""
         return None if self.trace is None else self.trace[min(step, self.last_step)]
 
-    @cached_property
+    @property
     def check(self) -> "Experiment":
         """The same problem, solved by cvxopt."""
-        return Experiment.run(self.dataset, self.settings.changed(solver="qp"), self.test)
+        # cached_property would hold a lock that all experiments share for as long as that takes.
+        if not self.is_checked:
+            checked = Experiment.run(self.dataset, self.settings.changed(solver="qp"), self.test)
+            vars(self)["_check"] = checked
+        return vars(self)["_check"]
 
     @property
     def is_checked(self) -> bool:
-        return "check" in vars(self)
+        return "_check" in vars(self)
 
     @cached_property
     def score(self) -> str | None:

@@ -57,7 +57,7 @@ class Plane:
         if len(projection.labels) == 1 and dataset.task == "regression":
             plane = replace(plane, upwards="target")
         elif len(projection.labels) == 1:
-            label = "" if dataset.classes is None else f"f, and {y_label} in rows"
+            label = "" if dataset.classes is None else f"f, and a row for each {y_label}"
             plane = replace(plane, upwards="class", y_label=label)
         return plane._fitted_to(dataset)
 

@@ -73,12 +73,19 @@ class Study:
 
     def change(self, **changes: Any) -> None:
         """Change these settings in every model. A variant for another task brings other points."""
-        changed = [settings.changed(**changes) for settings in self.settings]
-        if "classes" in changes:
-            require_problem(self.history.dataset, changed[0].multiclass, changed[0].classes)
+        changed = self.checked(**changes)
         self._note_variants()
         self.settings = changed
         self.history.suit(VARIANTS[changed[0].variant])
+
+    def checked(self, **changes: Any) -> list[Settings]:
+        """Each model's settings after these changes, or ValueError if they do not suit the data."""
+        changed = [settings.changed(**changes) for settings in self.settings]
+        if "classes" in changes:
+            require_problem(self.history.dataset, changed[0].multiclass, changed[0].classes)
+        if changes.get("split") and self.history.current.test is not None:
+            raise ValueError("test= and split= both say what to hold out; give one of them.")
+        return changed
 
     def follow_data(self) -> None:
         """After the points have turned to another task, take the variants last used for it.
@@ -94,6 +101,8 @@ class Study:
             require_problem(dataset, self.settings[0].multiclass, self.settings[0].classes)
         except ValueError:
             self.settings = [settings.changed(classes=None) for settings in self.settings]
+        if self.history.current.test is not None and any(each.split for each in self.settings):
+            self.settings = [settings.changed(split=0.0) for settings in self.settings]
         task = dataset.task
         if VARIANTS[self.settings[0].variant].task != task:
             self._note_variants()

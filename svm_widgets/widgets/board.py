@@ -18,7 +18,6 @@ from IPython.display import display
 
 from svm_widgets import datasets
 from svm_widgets.experiments import edits
-from svm_widgets.experiments.class_problems import require_problem
 from svm_widgets.experiments.projection import checked_axes
 from svm_widgets.experiments.scene import PHASES
 from svm_widgets.experiments.settings import SETTING_NAMES, Settings, checked_number
@@ -79,11 +78,8 @@ class Board(SettingTraits, widgets.VBox):
         name, value = proposal["trait"].name, proposal["value"]
         if name in DISPLAY_CHECKS:
             return self._checked_display({name: value})[name]
-        changed = self.study.settings[0].changed(**{name: value})
-        if name == "classes":
-            require_problem(self.study.history.dataset, changed.multiclass, changed.classes)
-            return changed.classes
-        return value
+        changed = self.study.checked(**{name: value})[0]
+        return changed.classes if name == "classes" else value
 
     def _checked_display(self, given: dict[str, Any]) -> dict[str, Any]:
         checks = DISPLAY_CHECKS | {"axes": partial(checked_axes, self.study.history.dataset)}

@@ -42,4 +42,7 @@ def shortened(label: str) -> str:
 
 def _width(text: str) -> float:
     """A generous guess in pixels, since the browser's text cannot be measured from here."""
-    return sum(9 if char.isalnum() else 4.5 if char in " ." else 12 for char in text)
+    return sum(
+        7.8 if char.islower() else 9 if char.isalnum() else 4.5 if char in " ." else 12
+        for char in text
+    )

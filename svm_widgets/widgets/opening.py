@@ -9,7 +9,6 @@ from IPython import get_ipython
 from IPython.display import HTML, display
 
 from svm_widgets import datasets, solvers
-from svm_widgets.experiments.class_problems import require_problem
 from svm_widgets.experiments.history import Revision, is_made_up
 from svm_widgets.experiments.settings import Settings
 from svm_widgets.experiments.source import Source
@@ -55,14 +54,12 @@ def open_study(
         data = datasets.default_dataset(max(variants, key=lambda variant: variant.loss.hard))
     if dataset is None or dataset.task != variants[0].task:
         dataset = datasets.load(data, target, variants[0].task, _encoder(settings))
-    require_problem(dataset, settings[0].multiclass, settings[0].classes)
     settings = [
         replace(each, own=each.own and replace(each.own, columns=dataset.feature_names))
         for each in settings
     ]
-    if test is not None and any(each.split for each in settings):
-        raise ValueError("test= and split= both say what to hold out; give one of them.")
     study = Study(_revision(Source(dataset, data, target, test)), settings)
+    study.checked(classes=settings[0].classes, split=settings[0].split)
     _compile()
     return study, shown
 

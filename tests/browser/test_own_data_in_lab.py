@@ -51,8 +51,8 @@ def test_names_show_as_typed_on_axes_in_tooltips_and_in_the_form(notebook):
     output = notebook.run(TABLE)
     press(notebook, "Edit by keyboard")
     output.locator(".svmw-form").wait_for()
-    notebook.page.mouse.move(*pixel(notebook, *notebook.value("ex.X[0].tolist()")), steps=3)
-    tooltip = notebook.page.locator(".svmw-tooltip:visible", has_text="(row plant 0)")
+    notebook.page.mouse.move(*pixel(notebook, *notebook.value("ex.X[1].tolist()")), steps=3)
+    tooltip = notebook.page.locator(".svmw-tooltip:visible", has_text="(row plant 1)")
     assert MARKUP in tooltip.inner_text()
     assert r"$\alpha$" in tooltip.inner_text()
     assert output.locator(".svmw-field-name").all_inner_texts() == [MARKUP, r"$\alpha$"]

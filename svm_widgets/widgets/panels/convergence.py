@@ -26,7 +26,7 @@ class ConvergencePanel(Panel):
             {"x": self.gap.cursor.scales["y"], "y": self.gap.cursor.scales["y"]},
             colors=[theme.CHECK, theme.INK],
             text=["primal", "dual"],
-            x=[0.93, 0.93],
+            x=[0.76, 0.76],
             y=[0.92, 0.1],
             align="end",
         )

@@ -68,7 +68,10 @@ class DataPanel(Panel):
                 event["data"]["click_x"], event["data"]["click_y"]
             )
         )
-        self.axes = [theme.axis(scales["x"]), theme.axis(scales["y"], side="left")]
+        self.axes = [
+            theme.axis(scales["x"]),
+            theme.axis(scales["y"], side="left", label_offset="45px"),
+        ]
 
         under = [
             self.classes.areas,
