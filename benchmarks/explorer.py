@@ -209,7 +209,9 @@ def large_data(lab):
             yield row(f"{label}: the fit alone", fit, "s")
             yield row(f"{label}: cell to painted fit, less that", painted - fit, "s", at_most=1)
             yield row(f"{label}: slowest seek", notebook.value("slowest_seek()"), "s", at_most=0.2)
-            notebook.run("pass", wait_for=None)
+            # The saved notebook's picture would share the cores with the next fit.
+            notebook.page.wait_for_selector(".svmw-still img", state="attached")
+            notebook.run("ex.close()", wait_for=None)
 
 
 PARTS = {part.__name__: part for part in (first_cell, python_side, playback, pointer, large_data)}

@@ -124,16 +124,17 @@ def test_each_class_has_the_region_in_which_scikit_learn_predicts_it(multiclass)
 
 
 def test_ties_are_shaded_where_each_class_wins_one_duel():
-    explorer = sw.explore("iris")
-    panel, truth = explorer.panel("data"), svm.SVC(decision_function_shape="ovo")
+    explorer = sw.explore("wine", axes=(0, 1), standardise=True, **TIGHT)
+    panel, truth = explorer.panel("data"), svm.SVC(decision_function_shape="ovo", **TIGHT)
+    truth = make_pipeline(StandardScaler(), truth)
     plane = panel.points.plane
     ab, ac, bc = truth.fit(explorer.X, explorer.y).decision_function(plane.inputs).T > 0
     is_tied = (ab == bc) & (ab != ac)
     nodes = np.column_stack([axis.ravel() for axis in plane.grid])
     nudged = nodes + 1e-9 * (nodes.mean(axis=0) - nodes)
     shaded = inside(panel.classes.areas, 3, nudged)
-    assert is_tied.sum() > 5
-    assert np.count_nonzero(shaded != is_tied) <= 2
+    assert is_tied.sum() >= 2
+    assert np.array_equal(shaded, is_tied)
     assert "tie" in panel.remarks.text[-1]
 
 
