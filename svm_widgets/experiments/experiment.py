@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from svm_widgets.arrays import Indices
 from svm_widgets.datasets import Dataset
 from svm_widgets.errors import Unsolvable
 from svm_widgets.experiments import edits
@@ -40,6 +41,7 @@ class Experiment:
         try:
             _require_points(dataset)
             data = posed.data
+            _ = data.X_held_out  # If the preprocessing refuses them, that is said now.
             solved = trace(settings.model(), data.X, dataset.y, posed.classes, data.weight)
             return replace(posed, trace=solved)
         except ValueError as refusal:
@@ -68,6 +70,17 @@ class Experiment:
         wanted = set(self.settings.classes or ())
         chosen = (problem for problem in self.problems if set(problem) == wanted)
         return next(chosen, next(iter(self.problems), None))
+
+    @cached_property
+    def rows(self) -> Indices:
+        """The data's row for each point of the problem, whether or not that could be solved."""
+        if self.trace is not None:
+            return self.trace.rows
+        rows = self.data.train_rows
+        if self.classes is None or len(self.classes) == 1:
+            return rows
+        first, second = (np.asarray(self.dataset.y)[rows] == label for label in self.classes)
+        return rows[first | second]
 
     def unfitted(self) -> Any:
         """The estimator, in a Pipeline if there is preprocessing, to be fitted on `data.train`."""

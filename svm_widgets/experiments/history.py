@@ -49,7 +49,7 @@ class Revision:
         dataset, test = self.dataset, self.test
         if task == "novelty" and (not self.is_made_up or (self.edited and dataset.X.shape[1] > 1)):
             unlabelled = edits.without_target(dataset), test and edits.without_target(test)
-            windows = dict(self.windows) if dataset.X.shape[1] == 2 else {}
+            windows = {k: each for k, each in self.windows.items() if each.upwards == "feature"}
             return Revision(self.source, *unlabelled, self.edited, True, windows)
         if dataset.name not in DATASETS:
             with suppress(ValueError):

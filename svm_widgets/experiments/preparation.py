@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -11,6 +13,7 @@ from scipy.sparse import issparse
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import check_array
 
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.datasets import Dataset
@@ -87,19 +90,16 @@ class Preparation:
         """The preprocessing, fitted on the training rows alone."""
         if not self.steps:
             return None
-        try:
+        with _refusing():
             return clone(Pipeline(self.steps)).fit(self.train.X, self.train.y)
-        except Exception as failure:  # The user's own transformers can fail in any way.
-            raise Unsolvable(
-                f"The preprocessing raised {failure!r} on these points. Undo the last edit, or "
-                "use steps that take an array of numbers."
-            ) from failure
 
     def transform(self, X: Floats) -> Floats:
-        if self.fitted is None or not len(X):
+        """Raises `Unsolvable` for points on which the preprocessing is not defined."""
+        if (fitted := self.fitted) is None or not len(X):
             return X
-        out: Any = self.fitted.transform(X)
-        return np.ascontiguousarray(out.toarray() if issparse(out) else out, dtype=np.float64)
+        with _refusing():
+            out = fitted.transform(X)
+            return check_array(out.toarray() if issparse(out) else out, dtype=np.float64, order="C")
 
     @cached_property
     def X(self) -> Floats:
@@ -147,10 +147,35 @@ class Preparation:
 prepare = lru_cache(maxsize=4)(Preparation)
 
 
-@lru_cache(maxsize=4)
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except Exception as failure:  # The user's own transformers can fail in any way.
+        raise Unsolvable(
+            f"The preprocessing raised {failure!r} on these points. Undo the last edit, or use "
+            "steps that suit them and take an array of numbers."
+        ) from failure
+
+
 def grid_inputs(data: Preparation, plane: Plane) -> Floats:
     """`plane.inputs` as the SVM sees them."""
-    return data.transform(plane.inputs)
+    return _on_plane(data, plane)[0]
+
+
+def is_defined(data: Preparation, plane: Plane) -> bool:
+    """Whether the preprocessing takes the whole window. A logarithm, for one, may not."""
+    return _on_plane(data, plane)[1]
+
+
+@lru_cache(maxsize=4)
+def _on_plane(data: Preparation, plane: Plane) -> tuple[Floats, bool]:
+    try:
+        return data.transform(plane.inputs), True
+    except Unsolvable:
+        X = data.dataset.X
+        return data.transform(plane.inputs.clip(X.min(axis=0), X.max(axis=0))), False
 
 
 def held_out_rows(dataset: Dataset, share: float) -> np.ndarray:

@@ -85,7 +85,9 @@ def model_title(model: Settings, differing: Sequence[str], notation: Notation) -
         value = getattr(model, name)
         if name in hidden or not model.applies(name):
             continue
-        if isinstance(value, bool):
+        if name == "standardise":
+            parts += ["standardised"] * value
+        elif isinstance(value, bool):
             parts.append(f"{'with' if value else 'no'} {notation.label(name)}")
         elif isinstance(value, float | int):
             parts.append(f"{notation.label(name)} = {number(value)}")

@@ -113,8 +113,7 @@ class Study:
     @property
     def rows(self) -> np.ndarray:
         """The data's row for each point that the views number."""
-        trace = self.experiments[0].trace
-        return np.arange(len(self.history.dataset.X)) if trace is None else trace.rows
+        return self.experiments[0].rows
 
     @property
     def last_step(self) -> int:

@@ -13,6 +13,8 @@ from svm_widgets.export import paint
 from svm_widgets.export.paper import Box, Paper
 from svm_widgets.export.sheet import Part
 
+# Text of this colour lies over other marks, and the style sheet backs it with paper.
+_OVER_MARKS = "--svmw-label"
 _STEPS = {"step": pts_to_midstep, "step-before": pts_to_prestep, "step-after": pts_to_poststep}
 _ALIGN = {"start": "left", "middle": "center", "end": "right"}
 
@@ -168,6 +170,8 @@ def _label(paper: Paper, mark: Part, box: Box) -> None:
     x, y = _places(mark, box)
     colors = _faded(_colors(mark, len(x)), _opacities(mark.opacities, len(x)))
     style = {"ha": _ALIGN[mark.align], "weight": mark.font_weight, "rotation": -mark.rotate_angle}
+    if any(_OVER_MARKS in color for color in mark.colors):
+        style["bbox"] = {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 1}
     for *place, words, color in zip(
         x + mark.x_offset, y + mark.y_offset, mark.text, colors, strict=False
     ):

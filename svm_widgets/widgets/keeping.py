@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from svm_widgets.widgets.dashboard import Dashboard
     from svm_widgets.widgets.panels.base import Panel
 
-IN_TITLE = ("kernel", "C", "lam", "nu", "epsilon", "degree")
+IN_TITLE = ("kernel", "C", "lam", "nu", "epsilon", "degree", "standardise")
 
 
 class Keeping:

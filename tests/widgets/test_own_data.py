@@ -12,7 +12,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
 
 import svm_widgets as sw
 
@@ -232,6 +232,21 @@ def test_a_pipeline_comes_back_fitted_under_its_own_names(steps):
     assert explorer.standardise == (len(steps) == 1)
     explorer.load("moons")
     assert explorer.error is None
+
+
+def test_preprocessing_that_is_undefined_on_part_of_the_window_is_still_drawn():
+    explorer = sw.explore("iris", model=make_pipeline(FunctionTransformer(np.log), svm.SVC()))
+    assert "Outside the data's range" in explorer.panel("data").remarks.text[-1]
+    explorer.move_point(0, [-1, 1, 1, 1])
+    assert "Undo the last edit" in explorer.error
+
+
+def test_a_pin_keeps_its_row_while_there_is_no_fit():
+    explorer = sw.explore("iris", model="nu-svc", classes=("versicolor", "virginica"), split=0.2)
+    explorer.pinned = row = int(explorer.trace.rows[60])
+    explorer.update(variant="hard-svc", gamma=0.0)
+    assert explorer.error is not None
+    assert explorer.pinned == row
 
 
 def test_a_pipeline_with_an_encoder_predicts_from_the_table_itself():

@@ -184,6 +184,7 @@ def test_a_random_walk_loses_no_point_and_shows_a_fresh_fit_or_a_cure():
             walker.act()
             await asyncio.sleep(0.04 if walker.explorer.playing and fitted % 4 == 0 else 0)
             assert walker.points() == walker.done[-1]
+            assert walker.explorer.pinned in (None, *range(len(walker.done[-1])))
             fitted += assert_fresh_or_explained(walker.explorer)
         walker.explorer.close()
         return fitted

@@ -12,7 +12,7 @@ from svm_widgets.experiments.kernel_image import term
 from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.plane import Plane
 from svm_widgets.experiments.points_shown import MOST_MOVING, MOST_STILL, Cast
-from svm_widgets.experiments.preparation import grid_inputs
+from svm_widgets.experiments.preparation import grid_inputs, is_defined
 from svm_widgets.experiments.scene import Scene
 from svm_widgets.experiments.settings import Settings
 from svm_widgets.experiments.standing import sample_note
@@ -128,7 +128,7 @@ class DataPanel(Panel):
             plane = self._held(experiment.dataset, lambda: Plane.around(experiment.dataset))
         cast = self._cast(experiment, plane)
         self._draw_points(cast, plane)
-        self.scene, self.points.rows = None, np.arange(len(self.points.places))
+        self.scene, self.points.rows = None, experiment.rows
         theme.clear(self.regions, self.margins, self.boundary, self.check)
         theme.clear(self.badges, self.names, self.term)
         self.classes.clear()
@@ -201,6 +201,8 @@ class DataPanel(Panel):
         ]
         is_sliced = plane.is_slice and self.scene is not None
         lines = [(0.97, _slice_note(plane, self.compact) * is_sliced), (0.03, _joined(facts))]
+        if self.scene is not None and not plane.is_exact and not is_defined(cast.data, plane):
+            lines.append((0.91, "Outside the data's range, f is that at its edge"))
         lines = [line for line in lines if line[1]]
         if lines or len(self.remarks.x):
             y, text = np.array([y for y, _ in lines]), np.array([text for _, text in lines], str)
