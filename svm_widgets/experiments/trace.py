@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import itertools
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -160,22 +161,22 @@ class Trace(Sequence[Frame]):
         n, last = len(self.y), len(self) - 1
         count = HISTORY_STEPS if n <= SMALL else max(16, HISTORY_STEPS * SMALL // n)
         steps = np.unique(np.linspace(0, last, min(count, last + 1)).round().astype(np.intp))
-        if n <= SMALL:  # One matrix product serves all of the steps.
-            alphas = [self._start]
-            for start, step in zip(steps[:-1].tolist(), steps[1:].tolist(), strict=True):
-                alphas.append(self._replay(alphas[-1], start, step))
-            betas = (np.array(alphas) * self.dual.sign).reshape(len(steps), -1, n).sum(axis=1)
-            gs = self.kernel.expand(*self._own_basis(), betas)
-            iterates = [
-                Iterate(self.dual, self.gram, a, g.copy()) for a, g in zip(alphas, gs, strict=True)
-            ]
-        else:
-            iterates = [self._checkpoints.setdefault(t, self.iterate(t)) for t in steps.tolist()]
+        alphas = [self._start]
+        for start, step in itertools.pairwise(steps.tolist()):
+            alphas.append(self._replay(alphas[-1], start, step))
+        # One pass over the kernel serves all of the steps.
+        betas = (np.array(alphas) * self.dual.sign).reshape(len(steps), -1, n).sum(axis=1)
+        used = np.flatnonzero(betas.any(axis=0))
+        basis = self.kernel.basis(self.X, used)
+        gs = self.kernel.expand(self.X, basis, betas[:, used], self.problem.threads)
+        iterates = [
+            Iterate(self.dual, self.gram, alpha, g.copy())
+            for alpha, g in zip(alphas, gs, strict=True)
+        ]
+        if n > SMALL:
+            self._checkpoints = dict(zip(steps.tolist(), iterates, strict=True))
         readouts = [*map(read_out, iterates[:-1]), self._last]
         return History(steps, *np.array([self.variant.objectives(r) for r in readouts]).T)
-
-    def _own_basis(self) -> tuple[Points, Points]:
-        return self.X, self.kernel.basis(self.X, np.arange(len(self.y)))
 
     def history(self) -> History:
         """The two objectives and their gap, at up to 100 evenly spaced steps."""
