@@ -9,6 +9,7 @@ from svm_widgets.dual import growth, repair
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.solvers import Solution
+from svm_widgets.solvers.methods import ONE_BLOCK
 
 
 def solve_along(
@@ -33,7 +34,12 @@ def _start_from(last: Solution, problem: Problem, name: str) -> dict[str, Any]:
     factor = growth(dual, old.alpha, float(old.dual.upper[0]))
     alpha, g = factor * old.alpha, factor * old.g
     if name == "C":  # The box and the total grow alike, so α stays feasible but for rounding.
-        alpha = np.where(old.alpha == old.dual.upper, dual.upper, np.minimum(alpha, dual.upper))
+        at_cap = old.alpha == old.dual.upper
+        # Where most support vectors are free, the fit hardly depends on C, and nor do they.
+        is_loose = 2 * np.count_nonzero(at_cap) < np.count_nonzero(alpha)
+        if is_loose and factor > 1 and dual.total is None and dual.n_points > ONE_BLOCK:
+            return {"alpha": repair(dual, np.where(at_cap, dual.upper, old.alpha))}
+        alpha = np.where(at_cap, dual.upper, np.minimum(alpha, dual.upper))
     elif name == "gamma":
         return {"alpha": repair(dual, alpha)}
     else:

@@ -56,7 +56,7 @@ def search(
     with tqdm(
         desc="Searching", total=result.n_fits, unit="fit", delay=0.3, disable=not progress
     ) as bar:
-        for count in result.fill():
+        for count in result.fill(mixed=True):
             bar.update(count)
     for message in result.warnings:
         warnings.warn(message, stacklevel=2)
@@ -165,12 +165,16 @@ class Search:
             for (along, *_), members in lines.items()
         ]
 
-    def fill(self) -> Iterator[int]:
-        """Run the tasks that are left, and yield the number of fits in each as it ends."""
+    def fill(self, mixed: bool = False) -> Iterator[int]:
+        """Run the tasks that are left, and yield the number of fits in each as it ends.
+
+        They go kernel by kernel, so that cells are complete early. `mixed` goes fold by fold from
+        the last kernel, usually the slowest, which keeps the workers busier.
+        """
         self._stop = stop = folds.StopFlag()
         is_threaded = self._n >= WORTH_THREADS
         n_jobs = -1 if self._n_jobs is None and is_threaded else self._n_jobs
-        places, tasks = [], []
+        jobs = []
         for along, members in self._lines:
             preprocessing, model = self._build(self.cells[members[-1]])
             if n_jobs not in (None, 1):
@@ -179,13 +183,15 @@ class Search:
             values = [float(self.cells[index].get(along, 0)) for index in members]
             for fold, (train, test) in enumerate(self._splits):
                 if self._outcomes[members[0]][fold] is None:
-                    places.append((members, fold))
-                    tasks.append(folds.Task(preprocessing, model, name, values, train, test))
+                    task = folds.Task(preprocessing, model, name, values, train, test)
+                    jobs.append((fold, members, task))
+        if mixed:
+            jobs = sorted(reversed(jobs), key=lambda job: job[0])
         results = Parallel(n_jobs, prefer="threads", return_as="generator")(
-            delayed(folds.run)(task, self._X, self._y, self._scorer, stop) for task in tasks
+            delayed(folds.run)(task, self._X, self._y, self._scorer, stop) for _, _, task in jobs
         )
         try:
-            for (members, fold), outcomes in zip(places, results, strict=True):
+            for (fold, members, _), outcomes in zip(jobs, results, strict=True):
                 for index, outcome in zip(members, outcomes, strict=True):
                     self._outcomes[index][fold] = outcome
                 yield len(members)

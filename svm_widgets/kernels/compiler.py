@@ -21,18 +21,23 @@ DIGEST = hashlib.sha256(
 ).hexdigest()[:10]
 
 
-def jit(function: Callable[..., Any]) -> Any:
+def jit(function: Callable[..., Any], nogil: bool = True) -> Any:
     """Compile on first call, release the GIL, and keep the result on disk where that is possible.
 
     Compiled functions fill arrays in place and return a scalar at most: Ctrl-C turns into a
     SystemError when it interrupts a call that returns arrays.
     """
     function.__qualname__ += f"_{DIGEST}"
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options: dict[str, Any] = {"nogil": nogil, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No folder is writable.
         return numba.njit(**options)(function)
+
+
+def jit_brief(function: Callable[..., Any]) -> Any:
+    """`jit` for one pass over the points, which is over before another thread could wake."""
+    return jit(function, nogil=False)
 
 
 def intrinsic(definition: Callable[..., Any]) -> Any:

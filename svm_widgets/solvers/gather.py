@@ -3,14 +3,14 @@
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.kernels.compiler import jit
+from svm_widgets.kernels.compiler import jit_brief
 from svm_widgets.kernels.strips import LANES, largest, load, maximum, spread, store
 from svm_widgets.solvers.table import ALONE, ALPHA, CURVATURE, OFFSET, RIDGE, ROWS, G, is_free
 
 BINS, SAMPLE = 256, 1024
 
 
-@jit
+@jit_brief
 def score(cells: Floats, asleep: Floats, n_lanes: int, pairs: Indices, scores: Floats) -> float:
     """Give each move the violation of the worst pair that it is in, and return the largest.
 
@@ -43,7 +43,7 @@ def score(cells: Floats, asleep: Floats, n_lanes: int, pairs: Indices, scores: F
     return violation
 
 
-@jit
+@jit_brief
 def choose(
     cells: Floats,
     active: Indices,
@@ -103,7 +103,7 @@ def choose(
     return count + kept
 
 
-@jit
+@jit_brief
 def copy_out(cells: Floats, chosen: Indices, K: Floats, block: Floats) -> None:
     for row in range(ROWS):
         for k in range(len(chosen)):
@@ -114,7 +114,7 @@ def copy_out(cells: Floats, chosen: Indices, K: Floats, block: Floats) -> None:
         block[CURVATURE, k] = K[k, k] + block[RIDGE, k]
 
 
-@jit
+@jit_brief
 def copy_back(cells: Floats, chosen: Indices, block: Floats, moved: Indices, shifts: Floats) -> int:
     """Copy all but g. Lists the points whose β changed and by how much, and returns how many."""
     count = 0
@@ -130,7 +130,7 @@ def copy_back(cells: Floats, chosen: Indices, block: Floats, moved: Indices, shi
     return count
 
 
-@jit
+@jit_brief
 def add_at(values: Floats, where: Indices, changes: Floats) -> None:
     for k in range(len(where)):
         values[np.uintp(where[k])] += changes[k]

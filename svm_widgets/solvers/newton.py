@@ -9,7 +9,7 @@ The equalities split the free variables into at most two groups, each with a fix
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.kernels.compiler import jit
+from svm_widgets.kernels.compiler import jit, jit_brief
 from svm_widgets.kernels.strips import LANES, add_to, load, spread, store
 from svm_widgets.solvers.cholesky import drop, factor, solve_backwards
 from svm_widgets.solvers.table import ALPHA, CURVATURE, LINEAR, RIDGE, UPPER, G, refresh
@@ -22,7 +22,7 @@ WORK_ROWS, INDEX_ROWS, EXTRA_COLUMNS = 8, 3, 3
 LONGEST_ROUND = 10**9
 
 
-@jit
+@jit_brief
 def list_free(
     cells: Floats, n: int, n_lanes: int, pairs: Indices, work: Floats, index: Indices
 ) -> int:

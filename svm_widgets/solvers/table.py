@@ -18,7 +18,7 @@ import numpy as np
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.dual import Dual
 from svm_widgets.kernels import Gram
-from svm_widgets.kernels.compiler import jit
+from svm_widgets.kernels.compiler import jit, jit_brief
 from svm_widgets.kernels.strips import aligned, padded
 
 # Rows of the table. From ALPHA on, there is one for each slot; OFFSET has one for each lane.
@@ -66,7 +66,7 @@ class Table:
         return self.cells[ALPHA, : self.n] - self.cells[ALPHA + 1, : self.n]
 
 
-@jit
+@jit_brief
 def place_variables(
     cells: Floats, n: int, n_lanes: int, sign: Floats, alpha: Floats, upper: Floats, linear: Floats
 ) -> None:
@@ -108,7 +108,7 @@ def is_free(cells: Floats, i: int) -> bool:
     return ((plus > 0) & (plus < cells[UPPER, i])) | ((minus > 0) & (minus < cells[UPPER + 1, i]))
 
 
-@jit
+@jit_brief
 def count_free(cells: Floats, n: int) -> int:
     count = 0
     for i in range(n):
@@ -116,7 +116,7 @@ def count_free(cells: Floats, n: int) -> int:
     return count
 
 
-@jit
+@jit_brief
 def rounding_level(cells: Floats, n: int) -> float:
     """The violation that rounding alone can cause: a few units in the last place of |Q|a + |p|."""
     longest = pull = own = 0.0
