@@ -186,7 +186,7 @@ class Search:
                     task = folds.Task(preprocessing, model, name, values, train, test)
                     jobs.append((fold, members, task))
         if mixed:
-            jobs = sorted(reversed(jobs), key=lambda job: job[0])
+            jobs = sorted(jobs, key=lambda job: job[0])[::-1]
         results = Parallel(n_jobs, prefer="threads", return_as="generator")(
             delayed(folds.run)(task, self._X, self._y, self._scorer, stop) for _, _, task in jobs
         )
