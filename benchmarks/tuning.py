@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import joblib
 import numpy as np
 from sklearn.model_selection import GridSearchCV
 
@@ -39,38 +40,30 @@ def paths(folder):
 
 
 def searches(folder):
-    heading(
-        "A 7 × 7 grid with 5 folds",
-        "Data",
-        "Search, ms",
-        *PEERS,
-        "Ratio",
-        "Largest score difference",
-    )
+    ours = ["Search, ms", "On processes"]
+    heading("A 7 × 7 grid with 5 folds", "Data", *ours, *PEERS, "Ratio", "On processes", "Scores")
     ratios = []
     for name, estimator in DATA.items():
         X, y = workloads.load(name, folder)
         grid = {"C": np.logspace(-1, 2, 7), "gamma": np.logspace(-1.5, 1.5, 7) / X.shape[1]}
         search = partial(sw.search, getattr(sw, estimator)(), X, y, grid, progress=False)
-        search()
-        own_time, result = best_time(search)
+        result = search()
+        own = [best_time(search)[0]]
+        with joblib.parallel_config(backend="loky", n_jobs=-1):
+            search()  # Start the workers.
+            own.append(best_time(search)[0])
         theirs = []
         for peer in peers_with(estimator).values():
-            GridSearchCV(peer(), {"C": [1, 2]}, n_jobs=-1).fit(X, y)  # Start the workers.
+            GridSearchCV(peer(), {"C": [1, 2]}, n_jobs=-1).fit(X, y)
             theirs.append(best_time(partial(GridSearchCV(peer(), grid, n_jobs=-1).fit, X, y)))
-        ratios.append(min(seconds for seconds, _ in theirs) / own_time)
-        difference = (
-            result.cv_results_["mean_test_score"] - theirs[0][1].cv_results_["mean_test_score"]
-        )
-        times = (milliseconds(seconds) for seconds, _ in theirs)
-        row(
-            name,
-            milliseconds(own_time),
-            *times,
-            f"{ratios[-1]:.1f}",
-            f"{np.abs(difference).max():.0e}",
-        )
-    row("**Geometric mean**", *[""] * (1 + len(PEERS)), f"**{geometric_mean(ratios):.1f}**", "")
+        peer_times = [seconds for seconds, _ in theirs]
+        ratios.append(min(peer_times) / np.array(own))
+        scores = (each.cv_results_["mean_test_score"] for each in (result, theirs[0][1]))
+        times = map(milliseconds, own + peer_times)
+        difference = np.abs(np.subtract(*scores)).max()
+        row(name, *times, *(f"{ratio:.1f}" for ratio in ratios[-1]), f"{difference:.0e}")
+    means = (f"**{geometric_mean(column):.1f}**" for column in np.transpose(ratios))
+    row("**Geometric mean**", *[""] * (2 + len(PEERS)), *means, "")
 
 
 SECTIONS = {"path": paths, "search": searches}

@@ -81,7 +81,6 @@ def run(
         return [Outcome(error=str(refusal))] * len(task.values)
     with watching(stop):
         for problem in problems:
-            problem.settings = problem.settings._replace(finishes=False)  # No score needs that.
             for k, (solved, result) in enumerate(solve_along(problem, task.name, task.values)):
                 if isinstance(result, Unsolvable):
                     errors.setdefault(k, str(result))

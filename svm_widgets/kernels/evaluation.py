@@ -1,5 +1,7 @@
 """Prepares points for the tile loop and drives it."""
 
+import threading
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,6 +58,13 @@ def squared_norms(X: Points) -> Floats:
     return np.einsum("ij,ij->i", X, X)
 
 
+@lru_cache(maxsize=16)
+def _scratch(thread: int, panel_rows: int, dtype: np.dtype) -> tuple[np.ndarray, np.ndarray]:
+    """A panel and a tile for one thread, which cost as much to make as a small product does."""
+    memory = aligned(tiles.TILE_ROWS + panel_rows, STRIP_BYTES // dtype.itemsize, dtype)
+    return memory[tiles.TILE_ROWS :], memory[: tiles.TILE_ROWS]
+
+
 def evaluate(
     form: Form,
     target_points: Operand,
@@ -86,7 +95,7 @@ def evaluate(
         cost = cost if form.metric == tiles.DOT else cost + panel_rows
 
     def work(start: int, stop: int) -> None:
-        scratch = aligned(tiles.TILE_ROWS + panel_rows, lanes, dtype)
+        panel, tile = _scratch(threading.get_ident(), panel_rows, dtype)
         slots = _NO_SLOTS
         if target_points.sparse is not None:
             slots = np.zeros((3, target_points.n_features + 1), np.int32)
@@ -100,8 +109,8 @@ def evaluate(
             out,
             start,
             stop,
-            scratch[tiles.TILE_ROWS :],
-            scratch[: tiles.TILE_ROWS],
+            panel,
+            tile,
             slots,
         )
 

@@ -134,3 +134,11 @@ def copy_back(cells: Floats, chosen: Indices, block: Floats, moved: Indices, shi
 def add_at(values: Floats, where: Indices, changes: Floats) -> None:
     for k in range(len(where)):
         values[np.uintp(where[k])] += changes[k]
+
+
+@jit_brief
+def count_busy(scores: Floats, level: float) -> int:
+    count = 0
+    for i in range(len(scores)):
+        count += scores[i] >= level
+    return count

@@ -33,8 +33,6 @@ class Settings(NamedTuple):
     max_steps: int | None = None
     seed: int = 0
     cache_bytes: float = 200 * 2**20
-    finishes: bool = True
-    """Whether solver="auto" goes on past `tol` to the last digits, where that is cheap."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,18 +110,17 @@ def solve(
     else:
         precision = Precision(table, gram, rough, travel, settings.cache_bytes)
         method = WorkingSets(table, precision, stepper, settings.cache_bytes)
-    return _converge(dual, gram, table, stepper, method, settings)
+    return _converge(dual, gram, table, stepper, method, settings.tol)
 
 
 def _converge(
-    dual: Dual, gram: Gram, table: Table, stepper: Stepper, method: Method, settings: Settings
+    dual: Dual, gram: Gram, table: Table, stepper: Stepper, method: Method, tol: float
 ) -> Solution:
     """Descend until the violation is within `tol` times the size of f, where that is below 1."""
-    tol = settings.tol
     threshold = tol if callable(dual.unit) else tol * min(1.0, dual.unit)
     while True:
         method.descend(threshold)
-        if settings.finishes and stepper.allows_newton and not stepper.is_spent:
+        if stepper.allows_newton and not stepper.is_spent:
             method.finish(threshold)
         readout = read_out(Iterate(dual, gram, table.alpha(), table.g.copy()))
         if not np.isfinite(readout.gap):

@@ -106,15 +106,8 @@ class WorkingSets(Method):
             if violation <= aim or stepper.is_spent:
                 return False
             self.rounds += 1
-            if self.rounds % REVIEW_EVERY == 0:
-                if violation <= rounding_level(
-                    table.cells, table.n
-                ) or self.precision.is_in_the_way(violation):
-                    return True
-                if stepper.allows_newton and self.sizing.grows_for(
-                    count_free(table.cells, table.n)
-                ):
-                    self.chosen, stepper.patience = self.active.copy(), 1.0
+            if self.rounds % REVIEW_EVERY == 0 and not self._review(violation):
+                return True
             self._choose(violation)
             self._freeze_idle(violation)
             block, before = self._block(self.chosen), stepper.count
@@ -125,6 +118,15 @@ class WorkingSets(Method):
                 return True
             moved = self._put_back(block, self.chosen)
             self.sizing.note(violation, block.n, stepper.count - before, moved, len(self.active))
+
+    def _review(self, violation: float) -> bool:
+        """Grow the block if the solve crawls. Says whether going on at this precision can help."""
+        cells, n = self.table.cells, self.table.n
+        if violation <= rounding_level(cells, n) or self.precision.is_in_the_way(violation):
+            return False
+        if self.stepper.allows_newton and self.sizing.grows_for(count_free(cells, n)):
+            self.chosen, self.stepper.patience = self.active.copy(), 1.0
+        return True
 
     def _choose(self, violation: float) -> None:
         if len(self.active) <= self.sizing.size:
@@ -148,16 +150,17 @@ class WorkingSets(Method):
 
     def _freeze_idle(self, violation: float) -> None:
         # A pair's score counts on the steepest partner, a safety margin that singles lack.
-        is_alone = self.table.pairs[0, 1] == ALONE
-        is_busy = self.scores >= (-violation if is_alone else 0.0)
+        level, count = -violation if self.table.pairs[0, 1] == ALONE else 0.0, len(self.active)
+        if count <= self.sizing.size:
+            return
+        if gather.count_busy(self.scores, level) > (1 - WORTH_FREEZING) * count:
+            return
+        is_busy = self.scores >= level
         is_busy[self.chosen] = True
-        if len(self.active) > self.sizing.size and np.count_nonzero(is_busy) < (
-            1 - WORTH_FREEZING
-        ) * len(self.active):
-            idle = self.active[~is_busy[self.active]]
-            self._asleep[0, idle] = -np.inf
-            self.frozen.append((idle, self.table.beta()))
-            self.active = is_busy.nonzero()[0]
+        idle = self.active[~is_busy[self.active]]
+        self._asleep[0, idle] = -np.inf
+        self.frozen.append((idle, self.table.beta()))
+        self.active = is_busy.nonzero()[0]
 
     def _thaw(self) -> None:
         if not self.frozen:
