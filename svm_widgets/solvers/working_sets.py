@@ -99,7 +99,7 @@ class WorkingSets(Method):
 
     def _descend_active(self, aim: float) -> bool:
         """Work on the active points, freezing idle ones. Says whether rounding stopped it."""
-        table, stepper = self.table, self.stepper
+        stepper = self.stepper
         while True:
             violation = self._score()
             stepper.announce(violation, aim)
