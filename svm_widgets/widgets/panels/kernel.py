@@ -134,7 +134,7 @@ class KernelPanel(ControlledPanel):
         theme.put(self.above, x=x, y=np.maximum(y, 0))
         theme.put(self.below, x=x, y=np.minimum(y, 0))
         owner = self.scene.frame.trace.rows[self.matrix.points[row]]
-        say(self.note, f"Point {owner}'s row; diagonal {number(values[row])}", color)
+        say(self.note, f"Row {owner}, diag. {number(values[row], 2)}", color)
 
     def _strips(self, rows: np.ndarray) -> list[tuple[tuple[float, float], tuple[float, float]]]:
         size = len(self.matrix.values)
