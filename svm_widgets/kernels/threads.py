@@ -8,7 +8,6 @@ import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import cache
 
 import joblib
@@ -59,10 +58,9 @@ def share(
 
     def drain() -> None:
         while True:
-            start = None
-            with suppress(IndexError):
+            try:
                 start = starts.popleft()
-            if start is None:
+            except IndexError:
                 return
             work(start, min(start + size, count))
 

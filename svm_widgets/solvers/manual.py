@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svm_widgets.dual import Iterate
-from svm_widgets.solvers.smo import FLAT
+from svm_widgets.solvers.smo import flat_curvature
 from svm_widgets.solvers.table import ROUNDING
 
 
@@ -63,7 +63,7 @@ def plan_step(iterate: Iterate, variables: Sequence[int] | int) -> StepPlan:
     room = float(
         np.where(direction > 0, dual.upper[at] - iterate.alpha[at], iterate.alpha[at]).min()
     )
-    flat = max(1e-100, FLAT * float(np.abs(K.diagonal()).max()))
+    flat = flat_curvature(K)
     plan = StepPlan(
         chosen, tuple(direction.tolist()), slope, curvature, slope / max(curvature, flat), room
     )

@@ -68,12 +68,13 @@ class Steered(Method):
     def descend(self, threshold: float) -> None:
         table, refusals = self.table, 0
         while True:
-            self.violation = self._iterate().violation
+            iterate = self._iterate()
+            self.violation = iterate.violation
             self.stepper.announce(self.violation, threshold)
             enough = max(threshold, 200 * rounding_level(table.cells, table.n))
             if self.violation <= enough or self.stepper.is_spent:
                 return
-            obstacle = self.step()
+            obstacle = self.step(iterate)
             refusals = refusals + 1 if obstacle else 0
             if refusals == MOST_REFUSALS:
                 self.obstacle = obstacle
@@ -88,9 +89,9 @@ class Steered(Method):
     def _iterate(self) -> Iterate:
         return Iterate(self.dual, self.gram, self.table.alpha(), self.table.g.copy())
 
-    def step(self) -> str | None:
-        """Take the rule's next step, or say why it cannot be taken."""
-        dual, table, iterate = self.dual, self.table, self._iterate()
+    def step(self, iterate: Iterate) -> str | None:
+        """Take the rule's step from the current `iterate`, or say why it cannot be taken."""
+        dual, table = self.dual, self.table
         plan = plan_step(iterate, self.rule(iterate))
         if plan.obstacle:
             return plan.obstacle

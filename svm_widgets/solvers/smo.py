@@ -35,8 +35,13 @@ POINTS, MOVES, MEMORY = range(3)
 STATUS, VIOLATION, SINCE_NEWTON = range(3)
 
 # Below this share of the largest curvature, a step's parabola counts as a straight line.
-FLAT = 1e-14
+FLAT, LEAST_CURVATURE = 1e-14, 1e-100
 REVIEW_EVERY = 32
+
+
+def flat_curvature(K: Floats) -> float:
+    """The floor under a chosen step's curvature, from the kernel matrix of its points."""
+    return max(LEAST_CURVATURE, FLAT * float(np.abs(K.diagonal()).max()))
 
 
 @jit
@@ -111,7 +116,7 @@ def take_steps(
     """
     rates, needed, report = floats[RATES], floats[NEEDED], floats[REPORT]
     points, moves, memory = integers[POINTS], integers[MOVES], integers[MEMORY]
-    flat = 1e-100
+    flat = LEAST_CURVATURE
     for i in range(n):
         flat = max(flat, FLAT * abs(cells[CURVATURE, i]))
     enough, newton_price, steps = threshold, np.inf, 0

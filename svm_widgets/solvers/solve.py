@@ -101,7 +101,7 @@ def solve(
     )
     stepper.count += ahead is not start
     if first_step is not None:
-        Steered(dual, table, gram, stepper, lambda _: first_step).step()
+        Steered(dual, table, gram, stepper, lambda _: first_step).step(start)
     method: Method
     if callable(rule):
         method = Steered(dual, table, gram, stepper, rule)

@@ -89,7 +89,7 @@ class Stepper:
 
     def take_chosen_step(self, block: Block, moves: list[int]) -> None:
         """Take the step that `moves` names, as `smo.take_step` reads them."""
-        flat = max(1e-100, smo.FLAT * float(np.abs(block.K[:, : block.n].diagonal()).max()))
+        flat = smo.flat_curvature(block.K)
         chosen = np.array([*moves, ALONE, 0][:4], np.intp)
         if smo.take_step(block.cells, block.K, self.n_lanes, chosen, flat, self._entries[0]):
             self._record(1)

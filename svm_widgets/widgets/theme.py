@@ -142,10 +142,6 @@ def text(scales: Scales, color: str = INK, **traits: Any) -> bq.Label:
     return bq.Label(scales=scales, **(defaults | {"apply_clip": False} | traits))
 
 
-def sign_colors(signs: ArrayLike) -> list[str]:
-    return [POSITIVE if sign > 0 else NEGATIVE for sign in np.ravel(signs)] or [POSITIVE]
-
-
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> dict[str, np.ndarray]:
     """The `x` and `y` of one line mark that draws separate segments."""
     x0, y0, x1, y1, gap = np.broadcast_arrays(np.atleast_1d(x0), y0, x1, y1, np.nan)
