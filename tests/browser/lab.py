@@ -38,6 +38,14 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def wait_for_kernel(page):
+    """A cell that is run before the kernel has connected is silently skipped."""
+    page.wait_for_function(
+        f"window.{PANEL.replace('.', '?.')}?.sessionContext?.session?.kernel?.status === 'idle'"
+    )
+    page.evaluate("jupyterapp.restored.then(() => 0)")
+
+
 class Notebook:
     """An open notebook. `page` is its Playwright page, and `errors` its console errors."""
 
@@ -139,11 +147,7 @@ class Lab:
         try:
             page.set_default_timeout(60_000)
             page.goto(f"{self.url}lab/workspaces/{name}/tree/{name}.ipynb?token={self.token}")
-            page.wait_for_function(
-                f"window.{PANEL.replace('.', '?.')}?.sessionContext?.session?.kernel?.status"
-                " === 'idle'"
-            )
-            page.evaluate("jupyterapp.restored.then(() => 0)")
+            wait_for_kernel(page)
             page.wait_for_selector("#jupyterlab-splash", state="detached")
             notebook = Notebook(page)
             yield notebook

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from svm_widgets.extension.course import STARTER, course_notebooks
-from tests.browser.lab import Notebook
+from tests.browser.lab import Notebook, wait_for_kernel
 
 # Notebook 7.7 logs this on every page, with or without svm-widgets installed.
 NOTEBOOK_7_FAULT = "Cannot read properties of undefined (reading 'schema')"
@@ -129,10 +129,10 @@ def test_the_magic_opens_an_explorer_on_the_users_table(notebook):
 def test_notebook_7_runs_the_explorer(lab, tmp_path):
     (tmp_path / "seven.ipynb").write_bytes(STARTER.read_bytes())
     with (
-        serving(tmp_path, "jupyter-notebook", "--allow-root") as url,
+        serving(tmp_path, "jupyter-notebook", "--allow-root", "--expose-app-in-browser") as url,
         visit(lab, f"{url}notebooks/seven.ipynb?token=lesson") as page,
     ):
-        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
+        wait_for_kernel(page)
         page.locator(".jp-Cell .cm-content").first.press("Control+Enter")
         assert_it_animates(page)
 
