@@ -28,6 +28,8 @@ def test_the_paths_cursor_and_the_slider_move_each_other(notebook):
     view.get_by_text("too large for classes of 9 and 51").wait_for()
     notebook.execute("curves = ex.panel('path').curves")
     handle = view.locator('.dot[style*="svmw-moved"]')
+    handle.wait_for()
+    notebook.page.wait_for_timeout(1000)  # bqplot lays a new figure out again, which moves marks.
     handle.hover()
     mouse.down()
     mouse.move(*place(view, 59 / 99, 1), steps=8)
