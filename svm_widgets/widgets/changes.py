@@ -1,0 +1,130 @@
+"""Keeps the screen in step with the study, whichever thread or gesture changes it."""
+
+import logging
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from svm_widgets import datasets
+from svm_widgets.experiments.settings import SETTING_NAMES, Settings
+from svm_widgets.experiments.study import Study
+from svm_widgets.widgets.dashboard import Dashboard
+from svm_widgets.widgets.dispatcher import Dispatcher
+from svm_widgets.widgets.selection import Selection
+from svm_widgets.widgets.traits import SettingTraits
+
+WATCH_INTERVAL = 0.05
+
+
+class Changeable(SettingTraits):
+    """Every change is made inside `changing()`, which solves and redraws once at its end."""
+
+    def _attach(self, study: Study) -> None:
+        self.study = study
+        self.dashboard: Dashboard | None = None
+        self.dispatcher = Dispatcher(self._report)
+        self.pointer = Selection(self.dispatcher.post)
+        self.pointer.on_change = self._pointer_changed
+        self._is_watching = False
+        self._depth = 0
+        study.solving.may_defer = self.dispatcher.is_live
+
+    def settled(self) -> Study:
+        """The study, once every waiting gesture has been applied and its solve has ended."""
+        with self.dispatcher.lock:
+            self.dispatcher.drain()
+            if self.study.experiments[0].is_pending:
+                with self.solved():
+                    pass
+            return self.study
+
+    @contextmanager
+    def solved(self) -> Iterator[Study]:
+        """`changing`, for a change that needs the solve and so waits for it."""
+        with self.changing() as study:
+            study.collect(None)
+            yield study
+
+    @contextmanager
+    def changing(self) -> Iterator[Study]:
+        with self.dispatcher.lock:
+            study = self.study
+            before = (study.history.dataset, study.settings)
+            self._depth += 1
+            try:
+                yield study
+                study.follow_data()
+                if before != (study.history.dataset, study.settings):
+                    self._forget_solve(before[0], before[1][0])
+                if self._depth == 1:
+                    self._mirror_settings()
+            finally:
+                self._depth -= 1
+            if not self._depth and self.dashboard is not None:
+                self._draw(self.dashboard)
+
+    def _draw(self, dashboard: Dashboard) -> None:
+        dashboard.draw()
+        if self.study.solving.job is not None and not self._is_watching:
+            self._is_watching = True
+            self.dispatcher.post_later(WATCH_INTERVAL, self._watch)
+
+    def _watch(self) -> None:
+        """Follow a background solve: move its bar, and draw it when it ends."""
+        job, dashboard = self.study.solving.job, self.dashboard
+        self._is_watching = job is not None and dashboard is not None and not job.future.done()
+        if self._is_watching:
+            self.dispatcher.post_later(WATCH_INTERVAL, self._watch)
+            if dashboard is not None and dashboard.progress is not None:
+                dashboard.progress.draw()
+        elif job is not None:
+            try:
+                self.study.collect()
+            finally:
+                if dashboard is not None:
+                    self._draw(dashboard)
+
+    def _forget_solve(self, old: datasets.Dataset, settings: Settings) -> None:
+        if self.dashboard is not None:
+            self.dashboard.playback.stop()
+        new = self.study.history.dataset
+        picks_rows = ("split", "classes", "multiclass")
+        same = all(getattr(settings, k) == getattr(self.study.settings[0], k) for k in picks_rows)
+        if same and old is not new:
+            same = old.name == new.name and np.array_equal(old.index, new.index[: len(old.index)])
+            is_whole = not settings.split and (new.classes is None or len(new.classes) <= 2)
+            same = same and (is_whole or np.array_equal(old.y, new.y))  # type: ignore[arg-type]
+        if not same:
+            # The same number would now mean another point.
+            self.pointer.hovered = self.pointer.pinned = None
+
+    def _mirror_settings(self) -> None:
+        if self.axes != self.study.axes:
+            self.axes = self.study.axes
+        for name in SETTING_NAMES:
+            if not same_setting(
+                getattr(self, name), value := getattr(self.study.settings[0], name)
+            ):
+                setattr(self, name, value)
+
+    def _pointer_changed(self) -> None:
+        if self.dashboard is not None:
+            self.dashboard.highlight()
+            self.dashboard.hands.draw_form()
+
+    def _report(self, error: Exception) -> None:
+        logging.getLogger(__name__).debug("A gesture failed", exc_info=error)
+        if self.dashboard is not None:
+            known = isinstance(error, ValueError)
+            words = str(error) if known else f"That did not work: {error!r}. The points are safe."
+            self.dashboard.displays[0].say(words, alarm=True)
+
+
+def same_setting(first: Any, second: Any) -> bool:
+    """Equal, but for the rounding in 1 / (1 / lam)."""
+    if isinstance(first, float | int) and isinstance(second, float):
+        return math.isclose(first, second, rel_tol=1e-15)
+    return bool(first == second)
