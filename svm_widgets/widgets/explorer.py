@@ -46,7 +46,7 @@ class ExplorerDashboard(Dashboard):
 
     def arrange(self) -> list[widgets.Widget]:
         display, board = self.displays[0], self.board
-        wanted = (board.views, board.variant, self.is_tight, self.hands.shows_form)
+        wanted = (board.views, board.variant, self.is_tight)
         if wanted != self._arranged:
             self._place_views()
             self._arranged = wanted
@@ -57,7 +57,7 @@ class ExplorerDashboard(Dashboard):
         data = self.panel(DataPanel.name) if DataPanel.name in views else None
         display.data = data if isinstance(data, DataPanel) else None
         if display.data is not None:
-            display.data.key.width = 312 if self.is_tight else 360
+            display.data.key.width = 285 if self.is_tight else 345
         if data is not None:
             put(self.left, children=(self.hands.widget, data.widget))
 
@@ -74,7 +74,6 @@ class ExplorerDashboard(Dashboard):
         put(self.below, children=slots[2:])
         put(self.main, children=(self.left,) * (data is not None) + (self.side,) * bool(slots))
         set_class(self.below, "svmw-hidden", not slots[2:])
-        set_class(display.status, "svmw-hidden", self.hands.shows_form)
 
     def columns_to_keep(self) -> list[list[export.View]]:
         display = self.displays[0]
