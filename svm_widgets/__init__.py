@@ -5,7 +5,11 @@ from typing import Any
 
 # Each name loads on first use, so that fitting an estimator imports no widget library.
 _HOMES = {
-    "estimators": ["SVC", "NuSVC", "LSSVC", "SVR", "NuSVR", "LSSVR", "OneClassSVM", "SVDD"],
+    "estimators": [
+        *("SVC", "NuSVC", "LSSVC"),
+        *("SVR", "NuSVR", "LSSVR", "QuantileSVR"),
+        *("OneClassSVM", "SVDD"),
+    ],
     "errors": ["Unsolvable"],
     "variants": ["VARIANTS"],
     "dual": ["Iterate"],

@@ -1,8 +1,9 @@
 """The errors that users see. Each names the value, the cause and the cure."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from typing import TypeVar
+from numbers import Real
+from typing import Any, TypeVar
 
 Option = TypeVar("Option")
 
@@ -22,3 +23,12 @@ def choose(what: str, value: Option, options: Iterable[object]) -> Option:
     raise ValueError(
         f"Unknown {what} {value!r}.{hint} Choose from {', '.join(map(repr, options))}."
     )
+
+
+def checked_number(
+    name: str, value: Any, allows: Callable[[Any], bool], wanted: str, kind: type = Real
+) -> Any:
+    """Return `value` if it is a number that `allows` accepts; otherwise say what is `wanted`."""
+    if isinstance(value, bool) or not isinstance(value, kind) or not allows(value):
+        raise ValueError(f"{name}={value!r} is not valid; use {wanted}.")
+    return value

@@ -12,7 +12,7 @@ from svm_widgets.experiments.notation import NOTATIONS
 from svm_widgets.experiments.scene import Scene
 from svm_widgets.variants import VARIANTS
 
-N, C, NU, EPSILON, GAMMA = 24, 2.0, 0.45, 0.15, 1.5
+N, C, NU, EPSILON, QUANTILE, GAMMA = 24, 2.0, 0.45, 0.15, 0.7, 1.5
 CASES = [
     (name, intercept)
     for name, variant in VARIANTS.items()
@@ -43,11 +43,12 @@ class Problem:
             self.p = np.full(N, {"c-svc": -1.0, "squared-svc": -1.0, "svdd": -0.5}.get(name, 0.0))
         self.cap = {"nu-svc": 1.0, "one-class": 1.0, "svdd": 1 / (NU * m.sum())}.get(name, C)
         self.cap = np.inf if self.squared or name == "hard-svc" else self.cap
-        self.u = self.cap * m[self.point]
+        self.prices = np.array([QUANTILE, 1 - QUANTILE] if name == "quantile-svr" else [1.0, 1.0])
+        self.u = self.cap * m[self.point] * np.where(self.s > 0, *self.prices)
         self.Q = self.K[np.ix_(self.point, self.point)] * np.outer(self.s, self.s)
         self.Q += np.diag(self.squared / (2 * C * m[self.point]))
 
-        settings = {"C": C, "nu": NU, "epsilon": EPSILON}
+        settings = {"C": C, "nu": NU, "epsilon": EPSILON, "quantile": QUANTILE}
         settings = {key: settings[key] for key in VARIANTS[name].parameters}
         if self.task != "novelty":
             settings["fit_intercept"] = intercept

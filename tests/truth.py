@@ -14,7 +14,7 @@ FORMS = [
     for intercept in ((True, False) if variant.optional_intercept else (False,))
 ]
 """Every variant, with and without an intercept where it has the choice."""
-SETTINGS = {"C": 2.0, "nu": 0.37, "epsilon": 0.15, "gamma": 0.8}
+SETTINGS = {"C": 2.0, "nu": 0.37, "epsilon": 0.15, "quantile": 0.73, "gamma": 0.8}
 
 
 def model_for(name, intercept=True, **settings):
@@ -58,7 +58,7 @@ def kernel_matrix(A, B, kernel="rbf", gamma=0.8, degree=3, coef0=0.0, **_):
     return inner**degree if kernel == "poly" else np.tanh(inner)
 
 
-def primal_solution(name, intercept, K, y, m, C=2.0, nu=0.37, epsilon=0.15, **_):
+def primal_solution(name, intercept, K, y, m, C=2.0, nu=0.37, epsilon=0.15, quantile=0.73, **_):
     """Decision values at the training points, and the objective, from cvxopt on the primal.
 
     The unknowns are w (in the coordinates of K's eigenvectors), b, a level t, and the slacks.
@@ -86,6 +86,9 @@ def primal_solution(name, intercept, K, y, m, C=2.0, nu=0.37, epsilon=0.15, **_)
     elif name == "nu-svr":
         q[t], q[slack] = C * nu * M, C * m
         rows = [(f - level - xi, y), (-f - level - xi, -y)]
+    elif name == "quantile-svr":  # Here a slack is the loss itself, the larger of two lines.
+        P[t], q[slack] = 1, C * m
+        rows = [(-slope * f - xi, -slope * y) for slope in (quantile, quantile - 1)]
     else:
         P[t] = 1
         if name == "hard-svc":
@@ -117,7 +120,9 @@ def primal_solution(name, intercept, K, y, m, C=2.0, nu=0.37, epsilon=0.15, **_)
     return decision, result["primal objective"]
 
 
-def violation(name, intercept, g, alpha, y, m, C=2.0, nu=0.37, epsilon=0.15, diagonal=1.0, **_):
+def violation(
+    name, intercept, g, alpha, y, m, C=2.0, nu=0.37, epsilon=0.15, quantile=0.73, diagonal=1.0, **_
+):
     """The KKT violation of `alpha`, given g = Kβ. Also checks feasibility."""
     n, M, total, ridge = len(m), m.sum(), None, 0.0
     if name.endswith("svr") or name == "ls-svc":
@@ -134,6 +139,8 @@ def violation(name, intercept, g, alpha, y, m, C=2.0, nu=0.37, epsilon=0.15, dia
         upper, linear, total = m / (nu * M), -diagonal / 2, 1.0
     elif name == "nu-svr":
         total = C * nu * M
+    elif name == "quantile-svr":
+        upper = upper * np.repeat([quantile, 1 - quantile], n)
     assert np.all((alpha >= 0) & (alpha <= upper * (1 + 1e-14)))
     assert total is None or np.isclose(alpha.sum(), total, rtol=1e-9)
     assert not intercept or abs(sign @ alpha) <= 1e-9 * alpha.sum()

@@ -7,11 +7,11 @@ from svm_widgets.errors import choose
 from svm_widgets.estimators.base import KernelMachine
 from svm_widgets.estimators.classifiers import LSSVC, SVC, NuSVC
 from svm_widgets.estimators.detectors import SVDD, OneClassSVM
-from svm_widgets.estimators.regressors import LSSVR, SVR, NuSVR
+from svm_widgets.estimators.regressors import LSSVR, SVR, NuSVR, QuantileSVR
 from svm_widgets.variants import VARIANTS
 
 ESTIMATORS: dict[str, type[KernelMachine]] = {
-    cls.__name__: cls for cls in (SVC, NuSVC, LSSVC, SVR, NuSVR, LSSVR, OneClassSVM, SVDD)
+    variant.estimator: globals()[variant.estimator] for variant in VARIANTS.values()
 }
 SETTINGS = sorted({name for cls in ESTIMATORS.values() for name in cls.__dataclass_fields__})
 
@@ -52,6 +52,7 @@ __all__ = [
     "NuSVC",
     "NuSVR",
     "OneClassSVM",
+    "QuantileSVR",
     "fresh_copy",
     "make_model",
 ]

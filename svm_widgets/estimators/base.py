@@ -1,4 +1,4 @@
-"""What the eight estimators share: the settings, the course of a fit, and the decision function."""
+"""What all estimators share: the settings, the course of a fit, and the decision function."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -140,7 +140,7 @@ class KernelMachine(BaseEstimator):
         else:
             counted = X, sample_weight
         self._kernel = kernel = make_kernel(self, *counted, variant.ignores_origin(intercept))
-        parameters = {name: float(getattr(self, name)) for name in variant.parameters}
+        parameters = self._values_of(variant)
         max_steps = None if self.max_iter < 0 else int(self.max_iter)
         settings = Settings(
             self.solver,
@@ -171,6 +171,9 @@ class KernelMachine(BaseEstimator):
             )
 
         return X, Problems(splits, problem)
+
+    def _values_of(self, variant: Variant) -> dict[str, float]:
+        return {name: float(getattr(self, name)) for name in variant.parameters}
 
     def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
         """Each row's full weight, and the problems. Rows of weight 0 are in none of them."""

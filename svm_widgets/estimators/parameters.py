@@ -7,19 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.errors import choose
+from svm_widgets.errors import checked_number, choose
 from svm_widgets.kernels import KERNELS
 from svm_widgets.solvers import SELECTION_RULES, SOLVERS
+from svm_widgets.variants import PARAMETERS
 
 Check = Callable[[str, Any], object]
 
 
-def _number(holds: Callable[[Any], bool], cure: str, kind: type = Real) -> Check:
-    def check(name: str, value: Any) -> None:
-        if isinstance(value, bool) or not (isinstance(value, kind) and holds(value)):
-            raise ValueError(f"{name}={value!r} is not valid; use {cure}.")
-
-    return check
+def _number(allows: Callable[[Any], bool], wanted: str, kind: type = Real) -> Check:
+    return lambda name, value: checked_number(name, value, allows, wanted, kind)
 
 
 def _one_of(*options: object, functions: bool = False) -> Check:
@@ -35,9 +32,8 @@ def _gamma(name: str, value: Any) -> None:
     if isinstance(value, str):
         choose(name, value, ("scale", "auto"))
     else:
-        _number(lambda gamma: 0 <= gamma < math.inf, "a number >= 0, 'scale' or 'auto'")(
-            name, value
-        )
+        wanted = "a number >= 0, 'scale' or 'auto'"
+        checked_number(name, value, lambda gamma: 0 <= gamma < math.inf, wanted)
 
 
 def _probability(name: str, value: Any) -> None:
@@ -54,9 +50,7 @@ def _optional(check: Check) -> Check:
 
 _POSITIVE = _number(lambda value: 0 < value < math.inf, "a finite number above 0")
 CHECKS: dict[str, Check] = {
-    "C": _POSITIVE,
-    "nu": _number(lambda nu: 0 < nu <= 1, "a share above 0 and at most 1"),
-    "epsilon": _number(lambda epsilon: 0 <= epsilon < math.inf, "a finite number >= 0"),
+    **{name: _number(each.allows, each.wanted) for name, each in PARAMETERS.items()},
     "kernel": _one_of(*KERNELS, "precomputed", functions=True),
     "gamma": _gamma,
     "degree": _number(lambda degree: 0 <= degree <= 100, "a whole number from 0 to 100", Integral),

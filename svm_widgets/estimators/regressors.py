@@ -25,6 +25,17 @@ class Regressor(RegressorMixin, KernelMachine):
     def _predictions(self, decisions: Floats) -> np.ndarray:
         return decisions[0]
 
+    def _score(self, predicted: Floats, y: np.ndarray, weight: Floats | None = None) -> float:
+        variant = self.variant
+        return variant.measure.score(
+            inputs.as_numbers(y), predicted, self._values_of(variant), weight
+        )
+
+    def _error(self, X: Any, y: Any) -> float:
+        """The RMSE on these rows, or the variant's own measure."""
+        variant = self.variant
+        return variant.measure.error(y - self.predict(X), self._values_of(variant))
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class SVR(Regressor):
@@ -51,3 +62,23 @@ class LSSVR(Regressor):
 
     Without an intercept, it is kernel ridge regression with alpha = 1 / (2 C).
     """
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class QuantileSVR(Regressor):
+    """Quantile regression: about a share `quantile` of the targets lies below the fit.
+
+    It minimises ½‖w‖² + C Σ loss(y - f). The pinball loss charges `quantile` per unit for a target
+    above the fit, and 1 - `quantile` for one below.
+    """
+
+    quantile: float = 0.5
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """D² of the pinball loss: 1 is perfect, and 0 is as good as the best constant.
+
+        R² would reward a fit through the middle of the data, whichever quantile was asked for.
+        """
+        predicted = self.predict(X)
+        y = inputs.check_column(self, y, len(predicted))
+        return self._score(predicted, y, inputs.check_weights(sample_weight, len(y)))

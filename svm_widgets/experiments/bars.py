@@ -34,12 +34,12 @@ class Reach:
 
     tallest: float
     caps: Floats | None
-    """Each point's upper bound, if there is one."""
+    """The upper bounds, if there are any: a row for each variable of a point."""
 
     @classmethod
     def of(cls, solved: Frame, notation: Notation) -> "Reach":
         tallest = float(np.abs(heights(solved, notation)).max())
-        caps = notation.factor(solved) * solved.upper[: solved.trace.dual.n_points]
+        caps = notation.factor(solved) * solved.upper.reshape(-1, solved.trace.dual.n_points)
         if not np.isfinite(caps).all():
             return cls(round_up(1.1 * tallest) or 1.0, None)
         within_sight = caps.max() <= FARTHEST_CAP * tallest or not tallest

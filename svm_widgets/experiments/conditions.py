@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svm_widgets.experiments.loss_curve import prices
 from svm_widgets.experiments.notation import Notation, number, subscript
 from svm_widgets.experiments.point_table import exact_symbols, slack_multipliers
 from svm_widgets.experiments.standing import solver_units, standing, tolerance
@@ -38,7 +37,6 @@ def formulas(frame: Frame, notation: Notation) -> Formulas:
         unit_box=notation.unit_box,
         intercept=trace.dual.balanced,
         weighted=bool(np.any(trace.weight != 1)),
-        prices=prices(frame),
         kernel=_kernel_name(frame),
         kernel_gamma=notation.kernel_gamma,
     )

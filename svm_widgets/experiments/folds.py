@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.base import ClassifierMixin, clone
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 
@@ -16,6 +16,7 @@ from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators import KernelMachine, fresh_copy, inputs
 from svm_widgets.estimators.base import Fit
 from svm_widgets.estimators.problems import Problem
+from svm_widgets.estimators.regressors import Regressor
 from svm_widgets.experiments.continuation import solve_along
 from svm_widgets.solvers import Progress, watching
 
@@ -61,7 +62,7 @@ class Task(NamedTuple):
 def run(
     task: Task, X: Any, y: Any, scorer: Callable[..., float] | None, stop: StopFlag
 ) -> list[Outcome]:
-    """An outcome for each of the task's values. `scorer` None means accuracy or R²."""
+    """An outcome for each of the task's values. `scorer` None means the estimator's `score`."""
     stop()
     model, started = fresh_copy(task.model), time.perf_counter()
     sides = [_rows(X, y, rows) for rows in (task.test, task.train)]
@@ -155,11 +156,9 @@ def _decisions(model: KernelMachine, points: Points, fits: list[list[Fit]], X: P
 def _score(model: KernelMachine, decisions: Floats, y: np.ndarray) -> float:
     """As the estimator's own `score`, whose checks would take longer than a small warm fit."""
     predicted = model._predictions(decisions)
-    if isinstance(model, ClassifierMixin):
-        return np.count_nonzero(predicted == y) / len(y)
-    y = inputs.as_numbers(y)
-    missed, spread = ((y - predicted) ** 2).sum(), ((y - y.mean()) ** 2).sum()
-    return float(1 - missed / spread if spread else missed == 0)
+    if isinstance(model, Regressor):
+        return model._score(predicted, y)
+    return np.count_nonzero(predicted == y) / len(y)
 
 
 def _as_model(

@@ -6,6 +6,8 @@ from svm_widgets.arrays import Floats
 from svm_widgets.estimators import KernelMachine
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.kernels import KERNELS
+from svm_widgets.variants import PARAMETERS
+from svm_widgets.variants.spacing import decades_around, powers_of_two
 
 
 def tunable(model: KernelMachine) -> tuple[str, ...]:
@@ -14,26 +16,29 @@ def tunable(model: KernelMachine) -> tuple[str, ...]:
     return (*model.variant.parameters, *["gamma"] * has_gamma)
 
 
+def searched(model: KernelMachine) -> tuple[str, ...]:
+    """The one or two parameters of a default grid: the first and last that a score can tune."""
+    names = [name for name in tunable(model) if name == "gamma" or PARAMETERS[name].grid]
+    return tuple(dict.fromkeys(names[:1] + names[-1:]))
+
+
 def _unit(problem: Problem, name: str) -> float:
-    """The value of C, ε or gamma that suits the scale of the data."""
+    """The value of a parameter that suits the scale of the data."""
     if name == "gamma":
         return float(getattr(problem.kernel, "gamma")) or 1.0  # noqa: B009
-    variant = problem.variant
-    follows_y = variant.task == "regression" and (name == "epsilon" or variant.loss.power == 1)
+    follows_y = PARAMETERS[name].follows_y(problem.variant)
     return (float(problem.split.y.std()) or 1.0) if follows_y else 1.0
 
 
-def path_values(problem: Problem, name: str, count: int = 50) -> Floats:
-    if name == "nu":
-        return np.linspace(1 / count, 1, count)
-    if name == "epsilon":
-        return np.linspace(0, 2 * _unit(problem, name), count)
-    return 10.0 ** np.round(np.log10(_unit(problem, name))) * np.logspace(-2, 2, count)
+def path_values(problem: Problem, name: str) -> Floats:
+    spread = decades_around if name == "gamma" else PARAMETERS[name].path
+    return np.asarray(spread(_unit(problem, name)), float)
 
 
 def search_values(problem: Problem, name: str) -> list[float]:
-    """Seven values. Powers of 2 are customary, and exact in any notation."""
-    if name == "nu":
-        return [0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8]
-    powers = {"C": range(-2, 11, 2), "gamma": range(-8, 5, 2), "epsilon": range(-6, 1)}[name]
-    return [2.0 ** (round(float(np.log2(_unit(problem, name)))) + power) for power in powers]
+    """Seven values of one of the `searched` parameters."""
+    if name == "gamma":
+        return powers_of_two(_unit(problem, name), range(-8, 5, 2))
+    spread = PARAMETERS[name].grid
+    assert spread is not None
+    return spread(_unit(problem, name))

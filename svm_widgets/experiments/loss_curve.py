@@ -105,7 +105,7 @@ class LossCurve:
         variant = self.frame.variant
         if variant.task == "regression":
             x = np.linspace(*x_limits, 61)
-            if variant.loss.power == 2 and not self.edge.name:
+            if not self.edge.name:  # There is no tube.
                 return "absolute error", (x, np.abs(x))
             return "squared error", (x, x**2)
         height = self._step_height(top)

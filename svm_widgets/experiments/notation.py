@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svm_widgets.errors import choose
-from svm_widgets.variants.symbols import Symbols
+from svm_widgets.variants import PARAMETERS
+from svm_widgets.variants.symbols import Symbols, price_symbols
 
 if TYPE_CHECKING:
     from svm_widgets.experiments.frame import Frame
@@ -105,19 +106,29 @@ class Notation:
         return subscript(symbol, frame.trace.rows[dual.point[variable]])
 
     def cap(self, frame: Frame, variables: int | slice = slice(None)) -> str:
-        """The upper bound of some variables: "C" where it is C, and else its value."""
-        upper = frame.trace.dual.upper[variables]
-        if np.min(upper) != np.max(upper):
+        """The upper bound of some variables: "C" where it is C, and else its name or value."""
+        dual = frame.trace.dual
+        upper, sign = dual.upper[variables], dual.sign[variables]
+        if np.min(upper) != np.max(upper) or (frame.variant.loss.tilt and np.ptp(sign)):
             return "its cap"
-        return self.bound(frame, float(np.min(upper)) * self.factor(frame))
+        return self.bound(frame, float(np.min(upper)) * self.factor(frame), int(np.min(sign) < 0))
 
-    def bound(self, frame: Frame, value: float) -> str:
-        """A cap that is already in this notation's units, by name if it has one."""
-        has_c = "C" in frame.variant.parameters and not self.unit_box
-        return "C" if has_c and math.isclose(value, frame.trace.model.C) else number(value)
+    def bound(self, frame: Frame, value: float, side: int = 0) -> str:
+        """A cap that is already in this notation's units, by name if it has one.
+
+        `side` is 1 for the variables of sign −1, whose cap differs under a lopsided loss.
+        """
+        variant, values = frame.variant, frame.problem.parameters
+        name, size = price_symbols(variant)[side], 1.0
+        if variant.loss.tilt:
+            size = abs(side - values[variant.loss.tilt])
+        if "C" in values and not self.unit_box:
+            name, size = name + "C", size * values["C"]
+        return name if name and math.isclose(value, size) else number(value)
 
 
-_LABELS = {"C": "C", "lam": "λ", "nu": "ν", "epsilon": "ε", "rho": "ρ", "radius": "R"}
+_LABELS = {name: parameter.symbol for name, parameter in PARAMETERS.items()}
+_LABELS |= {"lam": "λ", "rho": "ρ", "radius": "R"}
 
 NOTATIONS: dict[str, Notation] = {
     "alpha": Notation(

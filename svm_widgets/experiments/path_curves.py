@@ -17,7 +17,9 @@ from svm_widgets.experiments.bars import heights
 from svm_widgets.experiments.notation import NOTATIONS, Notation
 from svm_widgets.experiments.paths import ROLES, path
 from svm_widgets.experiments.standing import Limits, sample, span
-from svm_widgets.experiments.stops import Sizes, rounded, stops
+from svm_widgets.experiments.stops import rounded, stops
+from svm_widgets.variants import PARAMETERS
+from svm_widgets.variants.spacing import Sizes
 
 if TYPE_CHECKING:
     from svm_widgets.experiments.experiment import Experiment
@@ -29,7 +31,7 @@ MAX_CURVES = 150
 # Past this many points a path is solved at fewer values than its slider has stops.
 MANY_POINTS = 1000
 FEWER_VALUES = 25
-LOGARITHMIC = ("C", "gamma")
+LOGARITHMIC = ("gamma", *(name for name, parameter in PARAMETERS.items() if parameter.is_log))
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def path(
     classes: Any = None,
     sample_weight: Any = None,
 ) -> Path:
-    """Solve `model` at each of the `values` of `param`: "C", "nu", "epsilon" or "gamma".
+    """Solve `model` at each of the `values` of `param`: "gamma", or one of the variant's own.
 
     By default those are 50 values of the variant's first parameter. `classes` picks one problem of
     a multiclass fit, as in `trace`.

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.metrics import auc, roc_curve
 
 from svm_widgets.arrays import Floats
+from svm_widgets.estimators.problems import Problem
 from svm_widgets.experiments.class_problems import problem_title
 from svm_widgets.experiments.experiment import Experiment
 from svm_widgets.experiments.frame import Frame
@@ -22,18 +23,19 @@ MOST_STEPS = 34
 class Verdict(NamedTuple):
     """One iterate's decision values on some rows, beside their targets: ±1 for classes."""
 
-    task: str
+    problem: Problem
     decision: Floats
     y: Floats
 
     @property
     def error(self) -> float:
-        """The share misclassified, the root mean square error, or the share left outside."""
+        """The share misclassified, the regression's own measure, or the share left outside."""
         if not len(self.y):
             return np.nan
-        if self.task == "regression":
-            return float(np.sqrt(np.mean((self.y - self.decision) ** 2)))
-        if self.task == "novelty":
+        variant = self.problem.variant
+        if variant.task == "regression":
+            return variant.measure.error(self.y - self.decision, self.problem.parameters)
+        if variant.task == "novelty":
             # Free support vectors lie on the edge, and rounding must not put them outside.
             return float(np.mean(self.decision < -1e-9 * np.abs(self.decision).max()))
         return float(np.mean((self.decision > 0) != (self.y > 0)))
@@ -83,7 +85,7 @@ class Scores:
     def verdicts(self, frames: list[Frame]) -> list[tuple[Verdict, Verdict]]:
         """Each frame's on the training and the held-out rows, from one pass over the kernel."""
         trace, (X, y) = self.trace, self._held_out
-        kernel, task = trace.kernel, trace.variant.task
+        kernel, problem = trace.kernel, trace.problem
         decisions = list(np.empty((len(frames), 0)))
         if len(y):
             betas = np.array([frame.iterate.beta for frame in frames])
@@ -95,7 +97,7 @@ class Scores:
                 for frame, g in zip(frames, gs, strict=True)
             ]
         return [
-            (Verdict(task, frame.decision, trace.y), Verdict(task, decision, y))
+            (Verdict(problem, frame.decision, trace.y), Verdict(problem, decision, y))
             for frame, decision in zip(frames, decisions, strict=True)
         ]
 

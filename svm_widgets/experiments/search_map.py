@@ -15,6 +15,7 @@ from svm_widgets.errors import Unsolvable
 from svm_widgets.experiments.experiment import Experiment
 from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.searches import Search
+from svm_widgets.variants import VARIANTS, Variant
 
 FOLDS = 5
 MEASURES = ("validation", "training", "support", "steps")
@@ -26,7 +27,7 @@ def share_inside(model: Any, X: Any, y: Any = None) -> float:
 
 
 class Yardstick(NamedTuple):
-    """How one task is scored, and how a score becomes the error on screen."""
+    """How a variant is scored, and how a score becomes the error on screen."""
 
     scoring: Any
     error: Callable[[Floats], Floats]
@@ -35,11 +36,16 @@ class Yardstick(NamedTuple):
     has_best: bool = True
 
 
-YARDSTICKS = {
-    "classification": Yardstick(None, lambda score: 1 - score, "error", True),
-    "regression": Yardstick("neg_root_mean_squared_error", np.negative, "RMSE", False),
-    "novelty": Yardstick(share_inside, lambda score: 1 - score, "outliers", True, has_best=False),
-}
+def negative_error(model: Any, X: Any, y: Any) -> float:
+    return -model._error(X, y)
+
+
+def yardstick_of(variant: Variant) -> Yardstick:
+    if variant.task == "regression":
+        return Yardstick(negative_error, np.negative, variant.measure.name, False)
+    if variant.task == "novelty":
+        return Yardstick(share_inside, lambda score: 1 - score, "outliers", True, has_best=False)
+    return Yardstick(None, lambda score: 1 - score, "error", True)
 
 
 def open_search(experiment: Experiment) -> Search:
@@ -53,7 +59,8 @@ def open_search(experiment: Experiment) -> Search:
     folds = (StratifiedKFold if is_labelled else KFold)(
         min(FOLDS, fewest), shuffle=True, random_state=0
     )
-    return Search(model, data.X, data.y, cv=folds, scoring=YARDSTICKS[data.task].scoring)
+    scoring = yardstick_of(VARIANTS[experiment.settings.variant]).scoring
+    return Search(model, data.X, data.y, cv=folds, scoring=scoring)
 
 
 def measure_title(measure: str, error: str) -> str:
@@ -72,8 +79,8 @@ class SearchMap:
     yardstick: Yardstick
 
     @classmethod
-    def of(cls, search: Search, task: str) -> SearchMap:
-        results, yardstick = search.cv_results_, YARDSTICKS[task]
+    def of(cls, search: Search, variant: Variant) -> SearchMap:
+        results, yardstick = search.cv_results_, yardstick_of(variant)
         grid: dict[str, list[float]] = search.grid
         places = np.zeros((2, len(search.cells)), int)
         for place, (key, values) in zip(places[::-1], grid.items(), strict=False):

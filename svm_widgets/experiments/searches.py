@@ -22,7 +22,8 @@ from svm_widgets.estimators import KernelMachine, fresh_copy, inputs
 from svm_widgets.estimators.adopt import adopt
 from svm_widgets.estimators.parameters import check_settings
 from svm_widgets.experiments import folds
-from svm_widgets.experiments.grids import search_values, tunable
+from svm_widgets.experiments.grids import search_values, searched
+from svm_widgets.variants import PARAMETERS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 MAX_FITS = 1_000_000
 # Smaller problems spend most of their time in Python, where threads only get in each other's way.
 WORTH_THREADS = 1000
+# A line's cells share one score function, so a parameter that the score depends on cannot vary.
+_ALONG = [name for name, parameter in PARAMETERS.items() if parameter.grid]
 MEASURES = folds.Outcome._fields[:6]
 
 
@@ -120,11 +123,9 @@ class Search:
     def _default_grid(self) -> dict[str, list[float]]:
         preprocessing, model = self._build({})
         X = self._X if preprocessing is None else preprocessing.fit_transform(self._X, self._y)
-        names = tunable(model)
-        names = (names[0], names[-1]) if len(names) > 2 else names
         model.gamma = "scale"
         problem = next(iter(model._pose(X, self._y, None)[1]))
-        return {self._prefix + name: search_values(problem, name) for name in names}
+        return {self._prefix + name: search_values(problem, name) for name in searched(model)}
 
     def _own(self, key: str) -> str | None:
         """The SVM's setting that a grid's key names, with or without the step's name before it."""
@@ -150,7 +151,7 @@ class Search:
         lines: dict[Any, list[int]] = {}
         for index, cell in enumerate(self.cells):
             keys = {self._own(key): key for key in cell}
-            along = next((keys[name] for name in ("C", "nu", "epsilon") if name in keys), "")
+            along = next((keys[name] for name in _ALONG if name in keys), "")
             if along and not (isinstance(cell[along], Real) and 0 < cell[along] < math.inf):
                 along = ""
             # The grid hands out the same objects again, so their identity tells cells apart.

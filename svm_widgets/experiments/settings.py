@@ -4,33 +4,34 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, make_dataclass, replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from svm_widgets.errors import choose
+from svm_widgets.errors import checked_number, choose
 from svm_widgets.estimators import SETTINGS, make_model
 from svm_widgets.estimators.adopt import adopt
 from svm_widgets.estimators.parameters import CHECKS
 from svm_widgets.experiments.preparation import OwnSteps
 from svm_widgets.kernels import KERNELS
-from svm_widgets.variants import VARIANTS
+from svm_widgets.variants import PARAMETERS, VARIANTS
 
 KERNEL_PARAMETERS = ("gamma", "degree", "coef0")
-VARIANT_PARAMETERS = ("C", "nu", "epsilon")
+_VariantParameters: Any = make_dataclass(
+    "_VariantParameters",
+    [(name, float, parameter.default) for name, parameter in PARAMETERS.items()],
+    frozen=True,
+)
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(_VariantParameters):
     """A value for every parameter of every variant; a model takes those that it has."""
 
     variant: str = "c-svc"
     kernel: Any = "rbf"
-    C: float = 1.0
-    nu: float = 0.5
-    epsilon: float = 0.1
     gamma: float | str = "scale"
     degree: int = 3
     coef0: float = 0.0
@@ -101,7 +102,7 @@ class Settings:
     def applies(self, name: str) -> bool:
         """Whether the setting has any effect on this variant, kernel and solver."""
         variant = VARIANTS[self.variant]
-        if name == "lam" or name in VARIANT_PARAMETERS:
+        if name == "lam" or name in PARAMETERS:
             return ("C" if name == "lam" else name) in variant.parameters
         if name in KERNEL_PARAMETERS:
             return isinstance(self.kernel, str) and name in KERNELS[self.kernel]
@@ -113,7 +114,7 @@ class Settings:
 
     def model(self) -> Any:
         """The unfitted estimator."""
-        values = {name: getattr(self, name) for name in _PARAMETERS if self.applies(name)}
+        values = {name: getattr(self, name) for name in _FOR_ESTIMATOR if self.applies(name)}
         return make_model(self.variant, **self.others, **values)
 
 
@@ -125,15 +126,6 @@ def _without_slack(variant: str) -> str:
     raise ValueError(
         f"C=inf (lam=0) asks for a hard margin, which {variant} lacks; use a finite C."
     )
-
-
-def checked_number(
-    name: str, value: Any, allows: Callable[[Any], bool], wanted: str, kind: type = Real
-) -> Any:
-    """Return `value` if it is a number that `allows` accepts; otherwise say what is `wanted`."""
-    if isinstance(value, bool) or not isinstance(value, kind) or not allows(value):
-        raise ValueError(f"{name}={value!r} is not valid; use {wanted}.")
-    return value
 
 
 def _checked_lam(value: Any) -> float:
@@ -155,8 +147,9 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     ),
 }
 _FIELDS = [f.name for f in fields(Settings) if f.name not in ("variant", "own", "others")]
-_PARAMETERS = [name for name in _FIELDS if name not in _READERS]
-SETTING_NAMES = ("variant", "lam", *_FIELDS)
+_FOR_ESTIMATOR = [name for name in _FIELDS if name not in _READERS]
+# In the order in which a title names them.
+SETTING_NAMES = tuple(dict.fromkeys(["variant", "kernel", "lam", *_FIELDS]))
 # The loss is what tells some variants apart, so it is set through the variant.
 _KNOWN = sorted(
     {*SETTINGS, *SETTING_NAMES} - {k for v in VARIANTS.values() for k in v.fixed} | {"C"}

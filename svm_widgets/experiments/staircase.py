@@ -63,7 +63,7 @@ def staircase(
             top = sign * min(edge.cap, 2 * height)
             arm = [(at + edge.outward * run, top), (at, top), (at, 0.0)]
             if y_limits[0] < top < y_limits[1]:
-                cap = notation.bound(frame, edge.cap)
+                cap = notation.bound(frame, edge.cap, side)
                 x = x_limits[int(edge.outward > 0)] - edge.outward * 0.1 * width
                 labels.append((x, top - sign * 0.14 * height, f"{symbols[side]} = {cap}"))
         arms.append(arm)

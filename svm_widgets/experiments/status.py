@@ -11,6 +11,7 @@ from svm_widgets.experiments.notation import Notation, number
 from svm_widgets.experiments.points_shown import row_name
 from svm_widgets.experiments.scene import Scene
 from svm_widgets.experiments.settings import SETTING_NAMES, Settings
+from svm_widgets.experiments.standing import tolerance
 from svm_widgets.variants import VARIANTS
 
 
@@ -25,7 +26,11 @@ def status(frame: Frame, notation: Notation) -> list[str]:
         if frame.margin_width is not None:
             facts.append(f"margin width {number(frame.margin_width)}")
     elif variant.task == "regression":
-        facts.append(f"RMS error {number(np.sqrt(np.mean((frame.decision - trace.y) ** 2)))}")
+        residuals = trace.y - frame.decision
+        if variant.loss.tilt:
+            facts.append(_sides_of_fit(frame, residuals))
+        error = variant.measure.error(residuals, frame.problem.parameters)
+        facts.append(f"{variant.measure.name} {number(error)}")
     else:
         outside = (frame.decision < 0) & (frame.role != "free")
         facts.append(f"{np.count_nonzero(outside)} outside")
@@ -35,6 +40,14 @@ def status(frame: Frame, notation: Notation) -> list[str]:
         learnt = getattr(frame, variant.learns) * units.level
         facts.append(f"{notation.label(variant.learns)} = {number(learnt)}")
     return facts
+
+
+def _sides_of_fit(frame: Frame, residuals: np.ndarray) -> str:
+    """What a quantile promises: share below ≤ τ ≤ share below or on the fit."""
+    near, weight = tolerance(frame), frame.trace.weight
+    below = np.average(residuals < -near, weights=weight)
+    on = np.average(np.abs(residuals) <= near, weights=weight)
+    return f"{below:.0%} below the fit, {on:.0%} on it"
 
 
 def point_status(frame: Frame, notation: Notation, point: int, dataset: Dataset) -> list[str]:

@@ -11,6 +11,7 @@ import svm_widgets as sw
 from svm_widgets.datasets.columns import folded
 from svm_widgets.datasets.tables import has_column_names, refuse_path
 from svm_widgets.errors import choose
+from svm_widgets.variants import PARAMETERS
 
 _EXAMPLES = """examples:
   %svm
@@ -36,10 +37,10 @@ def _parser() -> MagicArgumentParser:
     option("-h", "--help", action="store_true", default=None, help="show this help")
     option("--model", help="a variant such as nu-svc, or a variable that holds a model")
     option("--kernel", help="rbf, linear, poly, sigmoid or laplacian")
-    option("--C", "-C", type=float, help="the price of slack")
+    for name, parameter in PARAMETERS.items():
+        short = [f"-{name}"] * (len(name) == 1)
+        option(f"--{name}", *short, type=float, help=parameter.meaning)
     option("--lam", type=float, help="the weight of the regulariser, 1/C")
-    option("--nu", type=float, help="the bound on the shares of errors and of support vectors")
-    option("--epsilon", type=float, help="the half width of the tube")
     option("--gamma", type=gamma, help="the kernel's gamma: a number, scale or auto")
     option("--degree", type=int, help="the degree of the poly kernel")
     option("--coef0", type=float, help="the constant of the poly and sigmoid kernels")

@@ -1,6 +1,7 @@
 """Each SVM variant as a declaration of its dual."""
 
 from svm_widgets.variants import classification, novelty, regression
+from svm_widgets.variants.parameters import PARAMETERS
 from svm_widgets.variants.variant import Decision, Loss, Sample, Task, Variant
 
 VARIANTS: dict[str, Variant] = {
@@ -9,4 +10,4 @@ VARIANTS: dict[str, Variant] = {
     for variant in family.VARIANTS
 }
 
-__all__ = ["VARIANTS", "Decision", "Loss", "Sample", "Task", "Variant"]
+__all__ = ["PARAMETERS", "VARIANTS", "Decision", "Loss", "Sample", "Task", "Variant"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from svm_widgets.variants.symbols import Symbols, has_tube
+from svm_widgets.variants.symbols import Symbols, has_tube, price_symbols
 from svm_widgets.variants.variant import Variant
 
 _LETTERS = {
@@ -14,6 +14,7 @@ _LETTERS = {
     "η": r"\eta",
     "ξ": r"\xi",
     "κ": r"\kappa",
+    "τ": r"\tau",
 }
 # "#" stands for the kernel's gamma, whose letter depends on the notation.
 _KERNELS = {
@@ -42,8 +43,6 @@ class Formulas:
     """Whether the objective is divided by C, or in the ν forms uses the mean slack."""
     intercept: bool
     weighted: bool
-    prices: tuple[float, ...] = (1.0, 1.0)
-    """The cost of a unit of slack on each side, in units of C."""
     kernel: str = ""
     kernel_gamma: str = "γ"
 
@@ -141,8 +140,8 @@ class Formulas:
             return rf"\tfrac12 {_NORM}"
         power = _squared if self.variant.loss.power == 2 else str
         terms = [
-            _factor(price) + power(tex(slack))
-            for price, slack in zip(self.prices, self._slacks, strict=False)
+            price + power(tex(slack))
+            for price, slack in zip(self._prices, self._slacks, strict=False)
         ]
         loss = rf"\sum {self._m}{_bracket(terms)}"
         n = self._n
@@ -186,7 +185,7 @@ class Formulas:
             cap = f"{self._m or 1} / {self._n}"
         else:
             cap = f"{self._C}{self._m}"
-        caps = [(_factor(price) + cap) or "1" for price in self.prices[: len(each)]]
+        caps = [(price + cap) or "1" for price in self._prices[: len(each)]]
         if len(set(caps)) == 1:
             return [rf"0 \le {', '.join(each)} \le {caps[0]}"]
         return [rf"0 \le {term} \le {cap}" for term, cap in zip(each, caps, strict=True)]
@@ -216,6 +215,11 @@ class Formulas:
     @property
     def _slacks(self) -> list[str]:
         return list(dict.fromkeys(self.symbols.slacks))
+
+    @property
+    def _prices(self) -> list[str]:
+        plain = {"−": "-"} | {letter: f"{name} " for letter, name in _LETTERS.items()}
+        return [price.translate(str.maketrans(plain)) for price in price_symbols(self.variant)]
 
     @property
     def _capped(self) -> bool:
@@ -257,7 +261,3 @@ def _bracket_product(*factors: str) -> str:
 
 def _squared(term: str) -> str:
     return f"({term})^2" if "^" in term else f"{term}^2"
-
-
-def _factor(price: float) -> str:
-    return "" if abs(price - 1) < 1e-9 else rf"{price:.3g}\,"

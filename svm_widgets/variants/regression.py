@@ -1,11 +1,13 @@
 """Regression: each point has α, which pulls f up to its target, and α*, which pulls f down."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.dual import Dual
+from svm_widgets.variants.measures import PINBALL_LOSS
 from svm_widgets.variants.variant import Loss, Sample, Variant, linear_price, squared_price
 
 
@@ -38,6 +40,12 @@ def learnt_tube(sample: Sample, C: float, nu: float) -> Dual:
 
 def least_squares(sample: Sample, C: float) -> Dual:
     return squared_tube(sample, C, 0.0)
+
+
+def pinball(sample: Sample, C: float, quantile: float) -> Dual:
+    """A tube of no width, whose two sides have different prices and so different caps."""
+    even = tube(sample, C, 0.0)
+    return replace(even, upper=even.upper * np.where(even.sign > 0, quantile, 1 - quantile))
 
 
 SQUARED_ERROR = Loss("squared error", power=2, two_sided=True)
@@ -82,5 +90,15 @@ VARIANTS = (
         parameters=("C",),
         loss=SQUARED_ERROR,
         dual=least_squares,
+    ),
+    Variant(
+        name="quantile-svr",
+        title="Quantile SVR",
+        task="regression",
+        estimator="QuantileSVR",
+        parameters=("C", "quantile"),
+        loss=Loss("pinball", two_sided=True, tilt="quantile"),
+        dual=pinball,
+        measure=PINBALL_LOSS,
     ),
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from svm_widgets.variants.parameters import PARAMETERS
 from svm_widgets.variants.variant import Variant
 
 
@@ -37,6 +38,14 @@ class Symbols:
             slacks=(slack + "⁺", slack + "⁻"),
             slack_multipliers=(multiplier + "⁺", multiplier + "⁻"),
         )
+
+
+def price_symbols(variant: Variant) -> tuple[str, str]:
+    """The factor on the price of slack for each sign; empty unless the loss is lopsided."""
+    if not variant.loss.tilt:
+        return "", ""
+    symbol = PARAMETERS[variant.loss.tilt].symbol
+    return symbol, f"(1−{symbol})"
 
 
 def has_tube(variant: Variant) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.dual import Dual, Readout
+from svm_widgets.variants.measures import RMSE, Measure
 
 Task = Literal["classification", "regression", "novelty"]
 
@@ -30,6 +31,8 @@ class Loss(NamedTuple):
     power: int = 1
     two_sided: bool = False
     hard: bool = False
+    tilt: str = ""
+    """The parameter, if any, that prices slack above the fit; 1 less it prices slack below."""
 
 
 class Decision(NamedTuple):
@@ -52,6 +55,7 @@ class Variant:
     estimator: str
     """The name of the estimator class that fits it."""
     parameters: tuple[str, ...]
+    """Names in `PARAMETERS`."""
     loss: Loss
     dual: Callable[..., Dual]
     """Takes a `Sample` and the `parameters` by name."""
@@ -62,6 +66,8 @@ class Variant:
     """Whether f is reported in units of ρ, which puts the margins at ±1."""
     no_margin: str = ""
     """Why w = 0 has come out, and the cure, where that is no answer. May name a {parameter}."""
+    measure: Measure = RMSE
+    """For a regression: what scores, searches and the status line judge its fit by."""
 
     def __repr__(self) -> str:
         return f"<Variant {self.name}>"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from svm_widgets import export
 from svm_widgets.experiments.notation import NOTATIONS
 from svm_widgets.experiments.status import model_title
+from svm_widgets.variants import PARAMETERS
 from svm_widgets.widgets.panels.data import DataPanel
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from svm_widgets.widgets.dashboard import Dashboard
     from svm_widgets.widgets.panels.base import Panel
 
-IN_TITLE = ("kernel", "C", "lam", "nu", "epsilon", "degree", "standardise")
+IN_TITLE = ("kernel", "lam", *PARAMETERS, "degree", "standardise")
 
 
 class Keeping:

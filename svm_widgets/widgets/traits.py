@@ -6,22 +6,25 @@ from typing import Any
 
 import traitlets
 
-from svm_widgets.errors import choose
+from svm_widgets.errors import checked_number, choose
 from svm_widgets.experiments.notation import NOTATIONS
-from svm_widgets.experiments.settings import checked_number
+from svm_widgets.variants import PARAMETERS
 from svm_widgets.widgets.controls import CONTROLS
 from svm_widgets.widgets.panels import VIEWS
 
+_ParameterTraits: Any = type(
+    "_ParameterTraits",
+    (traitlets.HasTraits,),
+    {name: traitlets.Any(help=parameter.meaning) for name, parameter in PARAMETERS.items()},
+)
 
-class SettingTraits(traitlets.HasTraits):
+
+class SettingTraits(_ParameterTraits):
     """They are of any type, so that a bad value meets our message rather than a generic one."""
 
     variant = traitlets.Any(help="A name in sw.VARIANTS.")
     kernel = traitlets.Any(help="A kernel's name, or a function of two arrays of points.")
-    C = traitlets.Any(help="The price of slack. Infinity turns an SVC into hard-svc.")
     lam = traitlets.Any(help="The weight of the regulariser, 1/C.")
-    nu = traitlets.Any()
-    epsilon = traitlets.Any()
     gamma = traitlets.Any(help="The kernel's parameter: a number, 'scale' or 'auto'.")
     degree = traitlets.Any()
     coef0 = traitlets.Any()

@@ -16,6 +16,7 @@ from svm_widgets.experiments.snapshot import Snapshot
 from tests.truth import FORMS, kernel_matrix, model_for, problem_for, violation
 
 VALUES = {
+    "quantile": [0.2, 0.73, 0.95, 0.5],
     "C": [3, 0.1, 0.5, 20],
     "nu": [0.3, 0.7, 0.45],
     "epsilon": [0, 0.2, 0.6],

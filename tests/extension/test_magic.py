@@ -33,6 +33,7 @@ def test_a_table_a_column_and_settings_reach_the_explorer(svm):
 
 def test_a_name_may_be_a_data_set_or_a_variable(svm):
     assert svm("sinc --C {price}").model.C == 3
+    assert svm("sinc --model quantile-svr --quantile 0.9 -C 2").model.quantile == 0.9
     assert svm("X y --model theirs").model.C == 7
 
 

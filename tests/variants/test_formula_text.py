@@ -51,9 +51,9 @@ def test_without_an_intercept_b_and_its_equality_are_gone():
 
 def test_weights_and_lopsided_prices_enter_the_caps():
     assert r"\leCm_i" in written("c-svc", "alpha", "dual", weighted=True)
-    dual = written("epsilon-svr", "alpha", "dual", prices=(0.9, 0.1))
-    assert r"\alpha_i\le0.9\,C" in dual
-    assert r"\alpha_i^*\le0.1\,C" in dual
+    dual = written("quantile-svr", "alpha", "dual")
+    assert r"\alpha_i\le\tauC" in dual
+    assert r"\alpha_i^*\le(1-\tau)C" in dual
 
 
 @pytest.mark.parametrize("name", VARIANTS)

@@ -146,10 +146,16 @@ class DualsPanel(Panel):
 
         ceilings, levels, labels = [], [], []
         if reach.caps is not None and reach.shows_caps:
-            cap = notation.cap(solved)
-            for side in (1, -1) if paired else (1,):
-                ceilings.append(bars.ceiling(rows, side * reach.caps))
-                levels.append(round((side * reach.caps[-1] - low) / (high - low), 6))
-                labels.append(("−" if side < 0 else "") + cap if len(cap) == 1 else "cap")
+            for side, caps in enumerate(reach.caps):
+                if caps.min() > reach.tallest:
+                    continue
+                sign, n = (-1 if side else 1), len(caps)
+                cap = notation.cap(solved, slice(side * n, (side + 1) * n))
+                ceilings.append(bars.ceiling(rows, sign * caps))
+                levels.append(round((sign * caps[-1] - low) / (high - low), 6))
+                is_brief = len(cap) == 1 or not (cap[-1].isdigit() or " " in cap)
+                labels.append("−" * side + cap if is_brief else "cap")
+        right_margin = max(22 if self._is_compact else 34, 8 * max(map(len, labels), default=0))
+        put(self.widget, fig_margin=self.widget.fig_margin | {"right": right_margin})
         put(self.cap, **paths(outlines.join(ceilings)))
         put(self.notes, x=np.full(len(levels), right), y=np.array(levels), text=np.array(labels))

@@ -10,7 +10,7 @@ import numpy as np
 from svm_widgets.experiments.class_problems import label_text
 from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.scores import Scores, Verdict
-from svm_widgets.experiments.search_map import YARDSTICKS
+from svm_widgets.experiments.search_map import yardstick_of
 from svm_widgets.experiments.standing import sample, span
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.inputs import set_class
@@ -84,7 +84,7 @@ class ScorePanel(ControlledPanel):
         assert scene.experiment is not None
         if self.scores is None or self.scores.experiment is not scene.experiment:
             self.scores = Scores(scene.experiment, frame.trace)
-            self._draw_curves(self.scores, task)
+            self._draw_curves(self.scores)
         scores, verdicts = self.scores, self.scores.at(frame)
         errors = np.array([side.error for side in verdicts if len(side.y)])
         heights = np.minimum(self._unit * errors, self.error_axis.scale.max)
@@ -108,7 +108,8 @@ class ScorePanel(ControlledPanel):
         elif task == "regression":
             self._draw_residuals(verdicts, scores.at(frame.trace[-1]))
             self.figures = [self.errors_figure, self.plot_figure]
-            title, figures = "RMSE", [number(error) for error in errors]
+            name = frame.variant.measure.name
+            title, figures = name[0].upper() + name[1:], [number(error) for error in errors]
         else:
             title, figures = "Outside", [f"{error:.1%}" for error in errors]
         sides = [f"{figure} {side}" for figure, side in zip(figures, SIDES, strict=False)]
@@ -116,8 +117,8 @@ class ScorePanel(ControlledPanel):
         set_class(self.tools, "svmw-hidden", task != "classification")
         theme.put(self.widget, children=(*self.figures, self.tools))
 
-    def _draw_curves(self, scores: Scores, task: str) -> None:
-        yardstick = YARDSTICKS[task]
+    def _draw_curves(self, scores: Scores) -> None:
+        yardstick = yardstick_of(scores.trace.variant)
         self._unit = 100 if yardstick.is_share else 1
         for mark, path in zip(self.curves, scores.curves, strict=True):
             trace_out(mark, path * [1, self._unit])

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.experiments.grids import tunable
+from svm_widgets.experiments.grids import searched
 from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.path_curves import Ruler, cause
 from svm_widgets.experiments.search_map import MEASURES, SearchMap, measure_title, open_search
+from svm_widgets.variants import VARIANTS
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.inputs import set_class
 from svm_widgets.widgets.panels.annotated import say, trace_out
@@ -70,9 +71,9 @@ class SearchPanel(WorkingPanel):
 
     def render(self) -> None:
         experiment = self.experiment
-        names = tunable(experiment.settings.model())
-        # The grid takes the first parameter and the last; which problem is traced plays no part.
-        asked = self.all_but(*names[:1], *names[-1:], "classes")
+        names = searched(experiment.settings.model())
+        # Which problem is traced plays no part.
+        asked = self.all_but(*names, "classes")
         if asked != self._asked:
             if self.errand is not None:
                 self.errand.cancel()
@@ -185,14 +186,14 @@ def _fill(
     if earlier is not None:
         earlier.wait()
     search = search or open_search(experiment)
-    errand.interrupt, task = search.stop, experiment.dataset.task
-    yield search, SearchMap.of(search, task)
+    errand.interrupt, variant = search.stop, VARIANTS[experiment.settings.variant]
+    yield search, SearchMap.of(search, variant)
     drawn_at = time.monotonic()
     for _ in search.fill():
         if errand.is_cancelled or time.monotonic() - drawn_at > SECONDS_BETWEEN_DRAWS:
-            yield search, SearchMap.of(search, task)
+            yield search, SearchMap.of(search, variant)
             drawn_at = time.monotonic()
-    yield search, SearchMap.of(search, task)
+    yield search, SearchMap.of(search, variant)
 
 
 def _ticks(values: list[float]) -> list[str]:

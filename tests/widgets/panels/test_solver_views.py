@@ -12,12 +12,9 @@ from sklearn.svm import SVC, SVR
 
 import svm_widgets as sw
 from svm_widgets.datasets import load
-from svm_widgets.estimators.regressors import Regressor
 from svm_widgets.experiments.kernel_image import term
 from svm_widgets.experiments.notation import NOTATIONS
 from svm_widgets.experiments.scene import PHASES, Scene
-from svm_widgets.variants import Loss, Variant
-from svm_widgets.variants.regression import tube
 from svm_widgets.widgets.panels import panel_class
 from svm_widgets.widgets.selection import Selection
 from tests.textbook import CASES, GAMMA, NU, C, N, problem
@@ -216,7 +213,8 @@ def test_each_point_sits_on_the_loss_at_the_price_of_its_slack(name, intercept, 
     case = problem(name, intercept)
     panel, level = drawn("loss", case.scene(-1, notation)), case.factors(notation)[1]
     position = 1 - case.y * case.solved()[0] if name == "ls-svc" else case.solved()[0]
-    expected = np.column_stack([level * position, (level * case.slack()) ** (1 + case.squared)])
+    loss = np.where(position > 0, *case.prices) * (level * case.slack()) ** (1 + case.squared)
+    expected = np.column_stack([level * position, loss])
     points = xy(panel.positives, panel.negatives)
     np.testing.assert_allclose(by_x(points), by_x(expected), atol=1e-6)
     assert distance_to_line(points, xy(panel.curve)).max() < 2e-3
@@ -346,8 +344,9 @@ def test_the_table_lists_each_points_multipliers_and_slack(name, intercept, nota
     else:
         names = ("α", "α*") if notation == "alpha" else ("γ⁺", "γ⁻")
         expected |= zip(names, (factor * up, factor * down), strict=True)
-    if np.isfinite(case.cap) and case.paired and notation == "alpha":
-        expected |= {"η": C - up, "η*": C - down}
+    if np.isfinite(case.cap) and case.paired and (notation == "alpha" or np.ptp(case.prices)):
+        spare = factor * (C * case.prices[:, None] - [up, down])
+        expected |= zip(("η", "η*") if notation == "alpha" else ("β⁺", "β⁻"), spare, strict=True)
     elif np.isfinite(case.cap):
         expected["β"] = factor * (case.cap - up - down)
     if case.task != "novelty":
@@ -401,19 +400,9 @@ def test_a_large_problem_draws_a_stated_sample(view):
     assert len(xy(*markers)) == 200
 
 
-def test_a_variant_with_a_cap_for_each_side_works_from_its_declaration(monkeypatch):
-    def pinball(sample, C):
-        dual = tube(sample, C, 0.0)
-        return replace(dual, upper=dual.upper * np.repeat([0.8, 0.2], dual.n_points))
-
-    class Quantile(Regressor):
-        pass
-
-    loss = Loss("pinball", two_sided=True)
-    variant = Variant("pinball", "Pinball", "regression", "Quantile", ("C",), loss, pinball)
-    monkeypatch.setitem(sw.VARIANTS, "pinball", variant)
+def test_a_variant_with_a_cap_for_each_side_shows_both_caps():
     X, y = sw.dataset("sinc", n=20)
-    scene = scene_of(Quantile(C=C, tol=1e-8), X, y)
+    scene = scene_of(sw.QuantileSVR(quantile=0.8, C=C, tol=1e-8), X, y)
     residual = y - scene.frame.trace.model.predict(X)
 
     kkt = drawn("kkt", scene)
@@ -423,11 +412,12 @@ def test_a_variant_with_a_cap_for_each_side_works_from_its_declaration(monkeypat
     expected = np.column_stack([residual, np.maximum(0.8 * residual, -0.2 * residual)])
     np.testing.assert_allclose(by_x(points), by_x(expected), atol=1e-7)
     assert drawn("offset", scene).values.y[0] == pytest.approx(scene.frame.intercept)
-    assert not panel_class("nu").applies(variant)
+    assert not panel_class("nu").applies(scene.frame.variant)
     assert {"β⁺", "β⁻"} < set(cells(drawn("table", replace(scene, notation=NOTATIONS["lambda"]))))
     formulas = drawn("formulas", scene)
     formulas.page.value = "All"
-    assert r"\le 0.8\,C" in formulas.sections["Dual"].children[0].value
+    assert list(drawn("duals", scene).notes.text) == ["τC", "−(1−τ)C"]
+    assert r"\le (1-\tau )C" in formulas.sections["Dual"].children[0].value
     assert "✗" not in formulas.sections["Checks"].children[1].value
     early = replace(scene, frame=scene.frame.trace[1])
     assert drawn("step", early).line.end.x == pytest.approx([early.frame.alpha.max()])
