@@ -57,7 +57,7 @@ class ExplorerDashboard(Dashboard):
         data = self.panel(DataPanel.name) if DataPanel.name in views else None
         display.data = data if isinstance(data, DataPanel) else None
         if display.data is not None:
-            display.data.key.width = 285 if self.is_tight else 345
+            display.data.key.width = 295 if self.is_tight else 345
         if data is not None:
             put(self.left, children=(self.hands.widget, data.widget))
 
