@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, nullcontext
 from typing import Generic, TypeVar
 
 from svm_widgets.solvers import Progress, watching
@@ -17,15 +16,9 @@ class Stopped(BaseException):
 
 
 class Job(Generic[Result]):
-    """`work`, running in a thread of its own. `progress` is that of its latest solve.
+    """`work`, running in a thread of its own. `progress` is that of its latest solve."""
 
-    Jobs that share a `turn` run one at a time, and one that is stopped meanwhile never starts.
-    """
-
-    def __init__(
-        self, work: Callable[[], Result], turn: AbstractContextManager | None = None
-    ) -> None:
-        self._turn = turn or nullcontext()
+    def __init__(self, work: Callable[[], Result]) -> None:
         self.future: Future[Result] = Future()
         self.progress: Progress | None = None
         self._is_stopped = False
@@ -37,13 +30,12 @@ class Job(Generic[Result]):
 
     def _run(self, work: Callable[[], Result]) -> None:
         try:
-            with self._turn, watching(self._watch):
-                self._watch(None)
+            with watching(self._watch):
                 self.future.set_result(work())
         except BaseException as failure:
             self.future.set_exception(failure)
 
-    def _watch(self, progress: Progress | None) -> None:
+    def _watch(self, progress: Progress) -> None:
         if self._is_stopped:
             raise Stopped
         self.progress = progress

@@ -1,6 +1,5 @@
 """Keeps a set of experiments solved: at once where that is quick, and else in the background."""
 
-import threading
 from collections.abc import Sequence
 from concurrent.futures import wait
 from dataclasses import replace
@@ -16,8 +15,6 @@ PATIENCE = 0.25
 # A large solve that ends within this is drawn with no progress bar flashing up before it.
 GRACE = 0.08
 STOPPED = "The solve was stopped. Choose Solve to start it again, or change a setting."
-# cvxopt cannot be stopped, so a slider must not start one solve of it beside another.
-_CVXOPT = threading.Lock()
 
 
 class Solving:
@@ -94,5 +91,5 @@ class Solving:
             return experiment.check
         if self.job is None:
             experiments = list(self.experiments)
-            self.job = Job(lambda: [each.check for each in experiments], _CVXOPT)
+            self.job = Job(lambda: [each.check for each in experiments])
         return None

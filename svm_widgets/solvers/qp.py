@@ -1,10 +1,17 @@
 """The same dual, handed to cvxopt's interior-point method."""
 
+import itertools
+import math
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
+from scipy.linalg import cho_solve
 
 from svm_widgets.arrays import Floats
 from svm_widgets.dual import Iterate, repair
 from svm_widgets.errors import Unsolvable
+from svm_widgets.solvers.progress import WATCHERS, Progress
 
 MAX_QP_VARIABLES = 3000
 SNAP = 1e-7
@@ -43,12 +50,15 @@ def interior_point(start: Iterate) -> Floats:
         equalities.append((np.ones(count), dual.total / unit))
     # A trace of a ridge keeps cvxopt's factorisation alive when Q has low rank.
     Q[np.diag_indices(count)] += 1e-13 * stiffness
-    problem = [Q * (unit * unit / size), dual.linear * (unit / size), bounds, limits]
+    P = Q * (unit * unit / size)
+    problem = [P, dual.linear * (unit / size), bounds, limits]
     problem += [np.array(part) for part in zip(*equalities, strict=True)]
+    A = np.reshape([row for row, _ in equalities], (-1, count))
     options = {"show_progress": False, "abstol": 1e-11, "reltol": 1e-11, "feastol": 1e-10}
     try:
         result = cvxopt.solvers.qp(
             *(cvxopt.matrix(part) if isinstance(part, np.ndarray) else part for part in problem),
+            kktsolver=_kkt_solver(P, A),
             options=options,
         )
     except (ValueError, ArithmeticError) as failure:
@@ -62,3 +72,45 @@ def interior_point(start: Iterate) -> Floats:
     near = SNAP * np.minimum(alpha.max(), dual.upper)
     alpha = np.where(alpha < near, 0.0, np.where(alpha > dual.upper - near, dual.upper, alpha))
     return repair(dual, alpha)
+
+
+def _kkt_solver(P: Floats, A: Floats) -> Callable[[dict[str, Any]], Callable[..., None]]:
+    """The linear algebra of one of cvxopt's iterations, and the only place to stop it from.
+
+    Given the diagonal scaling W, it overwrites the right sides (x, y, z) with (u, v, Ww), where
+    Pu + A'v + G'w = x,  Au = y  and  Gu - W²w = z.  G is -I, and under it I if there are caps.
+    """
+    watchers, iterations = WATCHERS.get(), itertools.count()
+
+    def factor(W: dict[str, Any]) -> Callable[..., None]:
+        progress = Progress(next(iterations), math.inf, math.inf, 0.0)
+        for watcher in watchers:
+            watcher(progress)
+        inverse_W = np.reshape(W["di"], (-1, len(P)))
+        scaled_G = inverse_W * np.array([[-1.0], [1.0]])[: len(inverse_W)]
+        H = P.copy()
+        H[np.diag_indices(len(P))] += (scaled_G**2).sum(axis=0)
+        over_H = _inverse(H)
+        pulls = over_H(A.T)
+        over_equalities = _inverse(A @ pulls)
+
+        def solve(*sides: Any) -> None:
+            x, y, z = (np.asarray(side).ravel() for side in sides)  # Views of cvxopt's memory.
+            scaled_z = inverse_W * z.reshape(inverse_W.shape)
+            unconstrained = over_H(x + (scaled_G * scaled_z).sum(axis=0))
+            y[:] = over_equalities(A @ unconstrained - y)
+            x[:] = unconstrained - pulls @ y
+            z[:] = (scaled_G * x - scaled_z).ravel()
+
+        return solve
+
+    return factor
+
+
+def _inverse(matrix: Floats) -> Callable[[Floats], Floats]:
+    try:
+        upper = np.linalg.cholesky(matrix).T
+    except np.linalg.LinAlgError as failure:
+        # On this error cvxopt ends with its last iterate.
+        raise ArithmeticError from failure
+    return lambda right: cho_solve((upper, False), right, check_finite=False)
