@@ -121,7 +121,11 @@ def _draw_apart(sheet: Sheet) -> bytes:
         "PYTHONPATH": os.pathsep.join(path for path in sys.path if path and path != os.getcwd())
     }
     done = subprocess.run(
-        command, input=pickle.dumps(sheet), capture_output=True, env=os.environ | paths
+        command,
+        input=pickle.dumps(sheet),
+        capture_output=True,
+        env=os.environ | paths,
+        start_new_session=True,  # Jupyter sends an interrupt to the kernel's whole process group.
     )
     if done.returncode:
         last_lines = done.stderr.decode(errors="replace").strip().splitlines()[-1:]

@@ -35,7 +35,11 @@ class Board(Adjustable, Steppable, Editable, widgets.VBox):
         with self.changing():
             for name, value in checked.items():
                 setattr(self, name, value)
-        self.wake()
+        try:
+            self.wake()
+        except BaseException:
+            self.close()  # Nobody else holds it, and ipywidgets would keep it for ever.
+            raise
 
     def save(
         self, path: str | os.PathLike[str], steps: Iterable[int] | None = None, speed: float = 8
@@ -68,9 +72,9 @@ class Board(Adjustable, Steppable, Editable, widgets.VBox):
             dashboard, self.dashboard = self.dashboard, None
             if dashboard is not None:
                 dashboard.close()
-            if self.study.solving.job is not None:
-                self.study.solving.stop()
+            if self.study.solving.is_pending:
                 self.study.solving.start_again()
+            self.study.solving.stop()
 
     def close(self) -> None:
         """Remove the output and free every widget. Displaying the board again rebuilds them."""

@@ -50,7 +50,7 @@ class Changeable(SettingTraits):
 
     @contextmanager
     def changing(self) -> Iterator[Study]:
-        with self.dispatcher.lock:
+        with self.dispatcher.lock, self._stopping_on_interrupt():
             study = self.study
             before = (study.history.dataset, study.settings)
             self._depth += 1
@@ -65,6 +65,20 @@ class Changeable(SettingTraits):
                 self._depth -= 1
             if not self._depth and self.dashboard is not None:
                 self._draw(self.dashboard)
+
+    @contextmanager
+    def _stopping_on_interrupt(self) -> Iterator[None]:
+        """An interrupt stops the solve, as Stop does, and the screen then catches up."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.study.solving.stop()
+            self.dispatcher.post_later(0, self._catch_up)
+            raise
+
+    def _catch_up(self) -> None:
+        with self.changing():
+            pass
 
     def _draw(self, dashboard: Dashboard) -> None:
         dashboard.draw()

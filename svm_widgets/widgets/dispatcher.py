@@ -42,10 +42,10 @@ class Dispatcher:
             idle = not self._queue
             self._queue.pop(key, None)
             self._queue[object() if key is None else key] = partial(action, *args)
-        if self.loop is None or self.loop.is_closed():
+        if not self.is_live:
             self.drain()
         elif idle:
-            self.loop.call_soon_threadsafe(self._drain_when_rested, self.loop)
+            self._drain_soon()
 
     def post_later(self, seconds: float, action: Callable[[], object]) -> None:
         if (loop := self.loop) is not None and not loop.is_closed():
@@ -56,8 +56,15 @@ class Dispatcher:
         with self.lock:
             with self._queue_lock:
                 actions, self._queue = self._queue, {}
-            for action in actions.values():
-                self.guarded(action)
+            try:
+                while actions:
+                    self.guarded(actions.pop(next(iter(actions))))
+            finally:
+                # A cell that asks for the state runs the gestures itself, and can be interrupted.
+                with self._queue_lock:
+                    self._queue = actions | self._queue
+                if actions:
+                    self._drain_soon()
 
     def guarded(self, action: Callable[[], object]) -> None:
         """An error in a callback or a task would appear nowhere, so it goes to the screen."""
@@ -66,6 +73,10 @@ class Dispatcher:
                 action()
             except Exception as error:
                 self._report(error)
+
+    def _drain_soon(self) -> None:
+        if (loop := self.loop) is not None and not loop.is_closed():
+            loop.call_soon_threadsafe(self._drain_when_rested, loop)
 
     def _drain_when_rested(self, loop: asyncio.AbstractEventLoop) -> None:
         started = time.monotonic()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from IPython import get_ipython
@@ -46,7 +47,7 @@ class Lifetime:
         if info.cell_id is not None and self._cells == {info.cell_id}:
             self.end()
             self._replaced = True
-            self.board.pause()
+            self._free_soon()
         elif info.cell_id is not None:
             self._cells.discard(info.cell_id)
 
@@ -56,16 +57,21 @@ class Lifetime:
             self.board.dispatcher.post(self._views_changed)
 
     def _views_changed(self) -> None:
-        board = self.board
-        self._epoch += 1
-        if board._view_count:
-            board.wake()
+        if self._replaced:
             return
-        board.pause()
-        if (loop := board.dispatcher.loop) is None:
-            self._free(self._epoch)
+        if self.board._view_count:
+            self._epoch += 1
+            self.board.wake()
         else:
-            loop.call_later(GRACE, board.dispatcher.post, self._free, self._epoch)
+            self._free_soon()
+
+    def _free_soon(self) -> None:
+        self._epoch += 1
+        self.board.pause()
+        if self.board.dispatcher.is_live:
+            self.board.dispatcher.post_later(GRACE, partial(self._free, self._epoch))
+        else:
+            self._free(self._epoch)
 
     def _free(self, epoch: int) -> None:
         if epoch == self._epoch and self._replaced:

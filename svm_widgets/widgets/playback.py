@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 import ipywidgets as widgets
 
@@ -9,7 +10,8 @@ from svm_widgets.widgets.dispatcher import Dispatcher
 
 FRAME_RATE = 30
 LARGEST_BATCH = 4
-PATIENCE = 5.0
+# The seconds without a receipt after which the page is taken to be gone.
+PATIENCE = 10
 
 
 class Playback:
@@ -67,12 +69,18 @@ class Playback:
                 count, owed = divmod(owed + max(rate / FRAME_RATE, 1), 1)
                 self._frame(run, int(count))
             batch = min(batch + 1, LARGEST_BATCH) if self._receipt.is_set() else max(batch // 2, 1)
-            try:
-                await asyncio.wait_for(self._receipt.wait(), PATIENCE)
-            except TimeoutError:
+            if not await self._is_received():
                 self._dispatcher.guarded(self._finish)
             self._receipt.clear()
             ping.value += 1
+
+    async def _is_received(self) -> bool:
+        # Second by second, so that a long cell, which holds up the receipt, counts as one.
+        for _ in range(PATIENCE):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(1):
+                    return await self._receipt.wait()
+        return False
 
     def _frame(self, run: object, count: int) -> None:
         def draw() -> None:
