@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing
 
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.errors import Unsolvable
@@ -71,7 +71,7 @@ def run(
         trained = preprocessing.fit_transform(*sides[1])
         sides = [(preprocessing.transform(sides[0][0]), sides[0][1]), (trained, sides[1][1])]
     elif model.kernel == "precomputed":
-        sides = [(_safe_indexing(K, task.train, axis=1), target) for K, target in sides]
+        sides = [(_columns(K, task.train), target) for K, target in sides]
 
     errors: dict[int, str] = {}
     fits: list[list[Fit]] = [[] for _ in task.values]
@@ -128,8 +128,13 @@ def run(
 
 
 def _rows(X: Any, y: Any, rows: Indices) -> tuple[Any, Any]:
-    points = X[rows] if isinstance(X, np.ndarray) else _safe_indexing(X, rows)
+    is_listed = isinstance(X, list | tuple)
+    points = [X[row] for row in rows] if is_listed else getattr(X, "iloc", X)[rows]
     return points, None if y is None else y[rows]
+
+
+def _columns(K: Any, columns: Indices) -> Any:
+    return (K if issparse(K) else np.asarray(K))[:, columns]
 
 
 def _training_decisions(problem: Problem, readout: Any) -> Floats:
