@@ -12,12 +12,17 @@ from pathlib import Path
 from svm_widgets.extension.course import STARTER, course_notebooks
 from tests.browser.lab import Notebook, wait_for_kernel
 
-# Notebook 7.7 logs this on every page, with or without svm-widgets installed.
-NOTEBOOK_7_FAULT = "Cannot read properties of undefined (reading 'schema')"
+HOSTS_OWN_FAULTS = (
+    # Notebook 7.7 and 7.2 log these on every page, with or without svm-widgets installed.
+    "Cannot read properties of undefined (reading 'schema')",
+    "Cannot read properties of undefined (reading 'last_modified')",
+)
+# JupyterLab 4.2 gives cells that are out of sight no size, and bqplot subtracts its margins.
+UNSEEN_FIGURE = re.compile("<rect> attribute (width|height): A negative value")
 
 
 @contextmanager
-def visit(lab, url):
+def visit(lab, url, scrolls=False):
     page = lab.browser.new_page(viewport={"width": 1400, "height": 1000})
     errors = Notebook(page).errors
     # Voila's template links to style sheets on the web; nothing may depend on them.
@@ -27,7 +32,8 @@ def visit(lab, url):
         page.set_default_timeout(60_000)
         page.goto(url)
         yield page
-        errors = [error for error in errors if NOTEBOOK_7_FAULT not in error]
+        errors = [error for error in errors if not any(own in error for own in HOSTS_OWN_FAULTS)]
+        errors = [error for error in errors if not (scrolls and UNSEEN_FIGURE.search(error))]
         assert not errors, "\n".join(errors)
     finally:
         page.close()
@@ -102,7 +108,7 @@ def test_the_explorer_tile_opens_a_running_notebook_beside_the_users_own(lab):
 
 def test_the_course_tile_copies_the_lessons_and_keeps_an_edited_one(lab):
     first = lab.folder / "svm-course" / course_notebooks()[0].name
-    with visit(lab, f"{lab.url}lab/workspaces/course-tile?token={lab.token}") as page:
+    with visit(lab, f"{lab.url}lab/workspaces/course-tile?token={lab.token}", scrolls=True) as page:
         click_tile(page, "SVM Course")
         page.locator(".svmw .dot").first.wait_for(state="attached")
         shut_down_kernel(page)
