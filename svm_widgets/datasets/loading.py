@@ -1,7 +1,6 @@
 """Whatever the user passes as data, to one checked `Dataset`."""
 
 from collections.abc import Hashable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from svm_widgets.arrays import Indices
 from svm_widgets.datasets import tables, targets
 from svm_widgets.datasets.catalogue import DATASETS, default_feature_names
 from svm_widgets.datasets.columns import (
@@ -21,7 +21,8 @@ from svm_widgets.datasets.columns import (
     read_numbers,
     why_not_numbers,
 )
-from svm_widgets.datasets.record import TASKS, Dataset
+from svm_widgets.datasets.encoding import as_features
+from svm_widgets.datasets.record import TASKS, Dataset, Encoding
 from svm_widgets.errors import choose
 
 
@@ -49,14 +50,19 @@ def load(data: Any, target: Any = None, task: str | None = None, encoder: Any = 
 
     notes: list[str] = []
     table, column = _split(data, target, notes)
-    if encoder is not None:
-        encoder = clone(encoder).fit(table, column)
-        table = _encoded(table, encoder)
-        notes.append("The features are those that the pipeline's first steps make of the columns.")
-        features = _numbers_in_every_column(table, notes)
-    else:
+    if encoder is None:
         features = _features(table, notes)
-    return replace(_assemble(features, column, task, notes), encoder=encoder)
+    else:
+        encoder = clone(encoder)
+        data = encoder.fit_transform(table, column)
+        features = _numbers_in_every_column(as_features(data, encoder, table.index), notes)
+    dataset, rows = _assemble(features, column, task, notes)
+    is_named = tables.has_column_names(data) and all(isinstance(name, str) for name in features)
+    return replace(
+        dataset,
+        columns=tuple(map(str, features)) if is_named else None,
+        encoding=_encoding(encoder, table, features, rows, np.arange(len(table))),
+    )
 
 
 def load_test(test: Any, train: Dataset) -> Dataset:
@@ -75,10 +81,11 @@ def load_test(test: Any, train: Dataset) -> Dataset:
     try:
         tables.refuse_path(data)
         table, column = _split(data, target, notes)
-        if train.encoder is not None:
-            table = _encoded(table, train.encoder)
-        features = _same_features(table, train, tables.has_column_names(data), notes)
-        held_out = _assemble(features, column, train.task, notes)
+        encoder, features = train.encoder, table
+        if encoder is not None:
+            features = as_features(encoder.transform(table), encoder, table.index)
+        features = _same_features(features, train, tables.has_column_names(data), notes)
+        held_out, rows = _assemble(features, column, train.task, notes)
         y = held_out.y if train.classes is None else _same_classes(held_out, train.classes)
     except ValueError as error:
         raise ValueError(f"In the test data: {error}") from error
@@ -88,7 +95,16 @@ def load_test(test: Any, train: Dataset) -> Dataset:
         y=y,
         index=held_out.index,
         notes=tuple(f"Test data: {n}" for n in notes),
+        encoding=_encoding(encoder, table, features, rows, rows[:0]),
     )
+
+
+def _encoding(
+    encoder: Any, table: pd.DataFrame, features: pd.DataFrame, rows: Indices, learnt_from: Indices
+) -> Encoding | None:
+    if encoder is None:
+        return None
+    return Encoding(encoder, table.copy(), features.to_numpy(np.float64), rows, learnt_from)
 
 
 def _as_table(data: Dataset) -> tuple[pd.DataFrame, pd.Series | None]:
@@ -98,16 +114,9 @@ def _as_table(data: Dataset) -> tuple[pd.DataFrame, pd.Series | None]:
 
 
 def _for_task(data: Dataset, task: str | None) -> Dataset:
-    assembled = _assemble(*_as_table(data), task, list(data.notes))
-    return replace(assembled, name=data.name, encoder=data.encoder)
-
-
-def _encoded(table: pd.DataFrame, encoder: Any) -> pd.DataFrame:
-    encoded = tables.as_table(encoder.transform(table)).set_axis(table.index)
-    # Custom transformers need not name their output.
-    with suppress(AttributeError):
-        encoded = encoded.set_axis(encoder.get_feature_names_out(), axis="columns")
-    return encoded
+    assembled, kept = _assemble(*_as_table(data), task, list(data.notes))
+    encoding = data.encoding and replace(data.encoding, rows=data.encoding.rows[kept])
+    return replace(assembled, name=data.name, columns=data.columns, encoding=encoding)
 
 
 def _split(data: Any, target: Any, notes: list[str]) -> tuple[pd.DataFrame, pd.Series | None]:
@@ -216,8 +225,8 @@ def _same_classes(held_out: Dataset, classes: np.ndarray) -> np.ndarray:
 
 def _assemble(
     features: pd.DataFrame, column: pd.Series | None, task: str | None, notes: list[str]
-) -> Dataset:
-    """Settle the task, and keep the rows that have every value."""
+) -> tuple[Dataset, Indices]:
+    """Settle the task, and keep the rows that have every value. Also returns their positions."""
     if column is None and task not in (None, "novelty"):
         raise ValueError(
             f"The data has no target, and {task} needs one. Pass its values or its column's name "
@@ -235,16 +244,17 @@ def _assemble(
     y = None if column is None else targets.as_array(column[complete])
     target_name = None if column is None else str(column.name).strip()
     has_classes = y is not None and task == "classification"
-    return Dataset(
+    dataset = Dataset(
         X=np.array(features[complete], dtype=np.float64, order="C"),
         y=y,
         task=task,
         classes=targets.classes_of(np.asarray(y), str(target_name)) if has_classes else None,
-        feature_names=tuple(str(name).strip() for name in features.columns),
+        feature_names=tables.feature_names(features),
         target_name=target_name,
         index=features.index[complete].to_numpy(copy=True),
         notes=tuple(notes),
     )
+    return dataset, np.flatnonzero(complete)
 
 
 def _complete_rows(

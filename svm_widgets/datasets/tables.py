@@ -34,6 +34,10 @@ def has_column_names(data: Any) -> bool:
     return hasattr(data, "columns") or isinstance(data, Mapping) or records or structured
 
 
+def feature_names(table: pd.DataFrame) -> tuple[str, ...]:
+    return tuple(str(name).strip() for name in table.columns)
+
+
 def as_table(data: Any) -> pd.DataFrame:
     """`data` as a DataFrame. Unnamed columns are called x₁, x₂ and so on."""
     if isinstance(data, pd.DataFrame):

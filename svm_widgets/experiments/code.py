@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 
 from svm_widgets.datasets import DATASETS, Dataset, load
 from svm_widgets.datasets.catalogue import default_feature_names
+from svm_widgets.datasets.encoding import is_as_in_table
 from svm_widgets.experiments.experiment import Experiment
 from svm_widgets.experiments.literals import Writer, changed_parameters, wrapped
 from svm_widgets.experiments.scene import PHASES
@@ -192,7 +193,10 @@ def _edits(loaded: Dataset, now: Dataset) -> Iterator[tuple[Any, ...]]:
     changes: list[tuple[Any, ...]] = [
         ("remove_point", row) for row in np.setdiff1d(range(len(loaded.X)), kept)[::-1]
     ]
-    moved = np.flatnonzero((loaded.X[kept] != now.X[: len(kept)]).any(axis=1))
+    if now.encoding is None:
+        moved = np.flatnonzero((loaded.X[kept] != now.X[: len(kept)]).any(axis=1))
+    else:  # An encoder that is fitted on other rows changes points that nobody has moved.
+        moved = np.flatnonzero(~is_as_in_table(now)[: len(kept)])
     changes += [("move_point", row, now.X[row]) for row in moved]
     if now.y is not None and loaded.y is not None:
         relabelled = np.flatnonzero(loaded.y[kept] != now.y[: len(kept)])

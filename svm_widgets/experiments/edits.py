@@ -14,7 +14,8 @@ def add_point(data: Dataset, features: Any, target: Any = None) -> Dataset:
     X = np.vstack([data.X, _checked_features(data, features)])
     target = _checked_target(data, target)
     y = None if data.y is None else np.concatenate([data.y, target])
-    return replace(data, X=X, y=y, index=_with_new_label(data.index))
+    encoding = data.encoding and replace(data.encoding, rows=np.append(data.encoding.rows, -1))
+    return replace(data, X=X, y=y, index=_with_new_label(data.index), encoding=encoding)
 
 
 def move_point(data: Dataset, row: int, features: Any, target: Any = None) -> Dataset:
@@ -64,7 +65,8 @@ def checked_row(data: Dataset, row: Any) -> int:
 
 def keep(data: Dataset, kept: np.ndarray) -> Dataset:
     y = None if data.y is None else data.y[kept]
-    return replace(data, X=data.X[kept], y=y, index=data.index[kept])
+    encoding = data.encoding and replace(data.encoding, rows=data.encoding.rows[kept])
+    return replace(data, X=data.X[kept], y=y, index=data.index[kept], encoding=encoding)
 
 
 def _checked_features(data: Dataset, features: Any) -> Floats:

@@ -82,11 +82,7 @@ class Experiment:
         first, second = (np.asarray(self.dataset.y)[rows] == label for label in self.classes)
         return rows[first | second]
 
-    def unfitted(self) -> Any:
-        """The estimator, in a Pipeline if there is preprocessing, to be fitted on `data.train`."""
-        return self.data.unfitted(self.settings.model())
-
-    @property
+    @cached_property
     def model(self) -> Any:
         """The fitted estimator, in a Pipeline if there is preprocessing."""
         return None if self.trace is None else self.data.joined(self.trace.model)
@@ -123,7 +119,8 @@ class Experiment:
         if points.y is None:
             result = f"{np.mean(predicted < 0):.1%} outside"
         elif points.classes is None:
-            result = f"RMS error {number(np.sqrt(np.mean((predicted - points.y) ** 2)))}"
+            measure, values = model.variant.measure, model._values_of(model.variant)
+            result = f"{measure.name} {number(measure.error(points.y - predicted, values))}"
         else:
             result = f"{np.mean(predicted == points.y):.1%} right"
         return f"{'all classes' if data.held_out is None else 'held out'}: {result}"

@@ -101,6 +101,10 @@ class History:
             self._push(revision)
         self._gesture = gesture
 
+    def amend(self, dataset: Dataset, test: Dataset | None) -> None:
+        """Take the same points in other numbers, which is no step of undo."""
+        self._done[-1] = replace(self.current, dataset=dataset, test=test, windows={})
+
     def suit(self, variant: Variant) -> None:
         """Turn to points that `variant` can fit, preferring those that the user has worked on."""
         current = self.current

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,14 +10,15 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import issparse
-from sklearn.base import clone
+from sklearn.base import OneToOneFeatureMixin, clone
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_array
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.datasets import Dataset
+from svm_widgets.datasets import Dataset, encoding, tables
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators.adopt import Adopted, Step
 from svm_widgets.experiments import edits
@@ -91,33 +93,55 @@ class Preparation:
         if not self.steps:
             return None
         with _refusing():
-            return clone(Pipeline(self.steps)).fit(self.train.X, self.train.y)
+            return clone(Pipeline(self.steps)).fit(self._named(self.train.X), self.train.y)
+
+    def _named(self, X: Floats) -> Any:
+        """`X` as the user's own steps would get it: a table, if the data came as one."""
+        columns = self.dataset.columns
+        return X if columns is None else pd.DataFrame(X, columns=columns)
+
+    @cached_property
+    def encoded(self) -> tuple[Dataset, Dataset | None]:
+        """The data and the test data, from an encoder that has learnt from training rows alone."""
+        dataset = encoding.fitted_on(self.dataset, self.train_rows)
+        return dataset, self.test and encoding.encoded_like(self.test, dataset)
 
     def transform(self, X: Floats) -> Floats:
         """Raises `Unsolvable` for points on which the preprocessing is not defined."""
         if (fitted := self.fitted) is None or not len(X):
             return X
         with _refusing():
-            out = fitted.transform(X)
+            out = fitted.transform(self._named(X))
             return check_array(out.toarray() if issparse(out) else out, dtype=np.float64, order="C")
 
     @cached_property
     def X(self) -> Floats:
         """Every row of the data, held out or not, as the SVM sees it."""
-        return self.transform(self.dataset.X)
+        return self.transform(self.encoded[0].X)
 
     @cached_property
     def X_held_out(self) -> Floats | None:
         return None if self.held_out is None else self.transform(self.held_out.X)
 
-    def unfitted(self, model: Any) -> Any:
-        """`model` behind the unfitted preprocessing, to be fitted on `train`."""
-        return clone(Pipeline([*self.steps, (self._name, model)])) if self.steps else model
+    def for_folds(self, model: Any) -> tuple[Any, Any, np.ndarray | None]:
+        """`model` behind every step, unfitted, with the training rows as those steps take them."""
+        train, steps = self.train, self.steps
+        X = self._named(train.X) if steps else train.X
+        if (source := train.encoding) is not None:
+            is_row = encoding.is_as_in_table(train)
+            train, X = edits.keep(train, is_row), source.table.iloc[source.rows[is_row]]
+            steps = [*source.encoder.steps, *steps]
+        return clone(Pipeline([*steps, (self._name, model)])) if steps else model, X, train.y
 
     def joined(self, model: Any) -> Any:
         """A fitted `model` behind all the fitted steps that lead to it from the user's table."""
         parts = [part for part in (self.dataset.encoder, self.fitted) if part is not None]
         steps = [step for part in parts for step in part.steps]
+        given = self._named(self.train.X[:1])
+        given = given if self.fitted is None else self.fitted.transform(given)
+        if tables.has_column_names(given) and all(isinstance(name, str) for name in given.columns):
+            model = copy.copy(model)
+            model.feature_names_in_ = np.array(given.columns, dtype=object)
         return Pipeline([*steps, (self._name, model)]) if steps else model
 
     @property
@@ -128,8 +152,15 @@ class Preparation:
     def scale_hint(self) -> str | None:
         """Why to standardise, if the features' spreads differ widely and nothing evens them."""
         X, names = self.dataset.X, self.dataset.feature_names
-        if self.steps or len(X) < 10:
+        if self.standardise or len(X) < 10:
             return None
+        if self.steps:
+            try:
+                X = self.X
+            except Unsolvable:
+                return None
+            if self.fitted is None or not _keeps_columns(self.fitted):
+                return None
         # The quartile, so that a few nearly constant columns, like an image's edge, do not count.
         spreads = X.std(axis=0)
         order = [k for k in spreads.argsort() if spreads[k] > 0] or [0]
@@ -157,6 +188,11 @@ def _refusing() -> Iterator[None]:
             f"The preprocessing raised {failure!r} on these points. Undo the last edit, or use "
             "steps that suit them and take an array of numbers."
         ) from failure
+
+
+def _keeps_columns(steps: Pipeline) -> bool:
+    """Whether each feature stays itself. Components, for one, are meant to differ in spread."""
+    return all(isinstance(step, OneToOneFeatureMixin) for _, step in steps.steps)
 
 
 def grid_inputs(data: Preparation, plane: Plane) -> Floats:

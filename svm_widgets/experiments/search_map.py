@@ -50,9 +50,9 @@ def yardstick_of(variant: Variant) -> Yardstick:
 
 def open_search(experiment: Experiment) -> Search:
     """The default grid on the training rows, unfilled. Rows often come sorted, so folds shuffle."""
-    model, data = experiment.unfitted(), experiment.data.train
-    is_labelled = data.classes is not None
-    counts = np.unique(np.asarray(data.y), return_counts=True)[1] if is_labelled else [len(data.X)]
+    model, X, y = experiment.data.for_folds(experiment.settings.model())
+    is_labelled = experiment.dataset.classes is not None
+    counts = np.unique(np.asarray(y), return_counts=True)[1] if is_labelled else [len(X)]
     if (fewest := int(min(counts, default=0))) < 2 or (is_labelled and len(counts) < 2):
         each = " in each of two or more classes" * is_labelled
         raise Unsolvable(f"Cross-validation needs at least 2 points{each}; add some.")
@@ -60,7 +60,7 @@ def open_search(experiment: Experiment) -> Search:
         min(FOLDS, fewest), shuffle=True, random_state=0
     )
     scoring = yardstick_of(VARIANTS[experiment.settings.variant]).scoring
-    return Search(model, data.X, data.y, cv=folds, scoring=scoring)
+    return Search(model, X, y, cv=folds, scoring=scoring)
 
 
 def measure_title(measure: str, error: str) -> str:

@@ -1,6 +1,7 @@
 """One or more models on shared points, and the step of their solves that is on screen."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from svm_widgets.experiments.experiment import Experiment
 from svm_widgets.experiments.history import History, Revision
 from svm_widgets.experiments.notation import Notation
 from svm_widgets.experiments.plane import Plane
+from svm_widgets.experiments.preparation import prepare
 from svm_widgets.experiments.projection import AUTO, COMPONENTS, Axes, checked_axes, resolved
 from svm_widgets.experiments.scene import PHASES, Scene
 from svm_widgets.experiments.settings import Settings
@@ -40,10 +42,27 @@ class Study:
     @property
     def experiments(self) -> list[Experiment]:
         """Each model's solve, or while that runs in the background a stand-in for it."""
-        current = self.history.current
+        current = self._encoded_anew()
         if self.solving.ask(current.dataset, current.test, self.settings):
             self._move_to_end()
         return self.solving.experiments
+
+    def _encoded_anew(self) -> Revision:
+        """The points, once a Pipeline's first steps have learnt from the training rows alone."""
+        current, first = self.history.current, self.settings[0]
+        if current.dataset.encoding is not None:
+            data = prepare(current.dataset, current.test, first.split, first.standardise, first.own)
+            with suppress(Unsolvable):  # The experiment meets this too, and says why.
+                if data.encoded != (current.dataset, current.test):
+                    self.history.amend(*data.encoded)
+                    self._check_axes()
+        return self.history.current
+
+    def _check_axes(self) -> None:
+        try:
+            checked_axes(self.history.dataset, self.axes)
+        except ValueError:
+            self.axes = AUTO
 
     def collect(self, seconds: float | None = 0) -> None:
         """Take a solve that ends within `seconds` from the background; None waits for it."""
@@ -57,7 +76,7 @@ class Study:
     @property
     def plane(self) -> Plane:
         """The window of the data view. Where the model rescales, so do the components."""
-        current = self.history.current
+        current = self._encoded_anew()
         axes = resolved(current.dataset, self.axes)
         is_scaled = axes == COMPONENTS and any(each.preprocesses for each in self.settings)
         return current.plane(axes, is_scaled)
@@ -93,10 +112,7 @@ class Study:
         A choice of axes or of classes that the points no longer have is forgotten.
         """
         dataset = self.history.dataset
-        try:
-            checked_axes(dataset, self.axes)
-        except ValueError:
-            self.axes = AUTO
+        self._check_axes()
         try:
             require_problem(dataset, self.settings[0].multiclass, self.settings[0].classes)
         except ValueError:
@@ -109,6 +125,7 @@ class Study:
             names = self._last_variants.get(task, [default_variant(task)] * len(self.settings))
             pairs = zip(self.settings, names, strict=True)
             self.settings = [settings.changed(variant=name) for settings, name in pairs]
+        self._encoded_anew()
 
     @property
     def rows(self) -> np.ndarray:
