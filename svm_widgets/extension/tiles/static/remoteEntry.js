@@ -1,4 +1,5 @@
-// Two launcher tiles. JupyterLab loads an extension as a "module federation" container, which is
+// Two launcher tiles, and a guard for the keys pressed in an explorer.
+// JupyterLab loads an extension as a "module federation" container, which is
 // an object with `init` and `get`. This one is small enough to write by hand, so nothing is built.
 (() => {
   const svg = shapes => `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 48 48">${shapes}</svg>`;
@@ -73,6 +74,7 @@
 
   function plugin(services, { ILauncher }, { ICommandPalette, showErrorMessage }, { LabIcon }, { IDefaultFileBrowser }) {
     function activate(app, launcher, palette, browser) {
+      window.addEventListener("keydown", keepKeyInExplorer, true);
       const { explorer, course } = actions(app, services);
       const tiles = [
         ["explorer", "SVM Explorer", "Open a new notebook with an SVM explorer", EXPLORER_ICON, explorer],
@@ -97,6 +99,13 @@
     }
     const optional = [ILauncher, ICommandPalette, IDefaultFileBrowser];
     return { id: "svm-widgets:tiles", autoStart: true, optional, activate };
+  }
+
+  // JupyterLab takes a key on a focused control for a command: "b" would add a cell, and "d d"
+  // delete this one. Keys with Ctrl, Alt or Meta, Escape and Shift+Enter stay the notebook's.
+  function keepKeyInExplorer({ target, key, ctrlKey, altKey, metaKey, shiftKey }) {
+    const isCommand = ctrlKey || altKey || metaKey || key === "Escape" || (shiftKey && key === "Enter");
+    if (target.closest?.(".svmw")) target.toggleAttribute("data-lm-suppress-shortcuts", !isCommand);
   }
 
   const NEEDS = ["services", "launcher", "apputils", "ui-components", "filebrowser"];
