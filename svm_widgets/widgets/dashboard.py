@@ -14,7 +14,7 @@ from svm_widgets.widgets.code_box import CodeBox
 from svm_widgets.widgets.controls import Controls
 from svm_widgets.widgets.data_controls import DataControls
 from svm_widgets.widgets.hands import Hands
-from svm_widgets.widgets.inputs import Kit, set_class
+from svm_widgets.widgets.inputs import NOTE_LINES, Kit, set_class
 from svm_widgets.widgets.model_display import ModelDisplay
 from svm_widgets.widgets.playback import Playback
 from svm_widgets.widgets.progress_row import ProgressRow
@@ -38,14 +38,19 @@ class Dashboard:
         self.kit = Kit(board.dispatcher)
         self.playback = Playback(board.dispatcher, board.advance, board.rate, board.pause)
         self.code = CodeBox(board, self.kit)
-        self.transport = Transport(board, self.kit, self.code.switch.widget)
+        self.hands = Hands(board, self.kit)
+        switches = (self.code.switch.widget, self.hands.form_switch.widget)
+        self.transport = Transport(board, self.kit, *switches)
+        # The browser builds anew all that follows a changed child, which would take the focus
+        # and any drag from the controls. So the rows that come and go have a box of their own.
+        self.top = self.kit.column([], "svmw-top")
         self.controls = Controls(board, self.kit)
         self.data_controls = DataControls(board, self.kit)
         self.progress: ProgressRow | None = None
-        self.hands = Hands(board, self.kit)
         self.style = theme.style_sheet()
         self.displays = [ModelDisplay(self.kit) for _ in board.study.settings]
         self.is_tight = False
+        """Whether further rows of controls may leave the charts less room."""
         self._written_at = 0.0
 
     def arrange(self) -> list[widgets.Widget]:
@@ -54,24 +59,25 @@ class Dashboard:
 
     def draw(self) -> None:
         """Bring everything up to date."""
-        # The charts give up the height that this row and a line of notes take.
-        self.is_tight = bool(self.data_controls.shown())
+        self.is_tight = bool(self.data_controls.shown()) or self.hands.shows_form
         rows = self.arrange()
         # The charts go first: they are what the hand is waiting for.
         self.draw_step()
         self.transport.draw()
         self.controls.draw()
         self.data_controls.draw()
-        set_class(self.board, "svmw-tight", self.is_tight)
+        lines = min(len(self.displays[0].notes), NOTE_LINES)
+        for count in range(1, NOTE_LINES + 1):
+            set_class(self.board, f"svmw-notes-{count}", lines == count)
         self.hands.draw()
         set_class(self.hands.widget, "svmw-hidden", not self.board.shows("tools"))
-        if self.hands.form is not None and self.hands.shows_form:
-            rows.append(self.hands.form.widget)
+        form = [self.hands.form.widget] if self.hands.form and self.hands.shows_form else []
+        theme.put(self.top, children=(self._top_row(), *form))
         if self.code.is_open:
             self.code.draw()
             rows.append(self.code.widget)
         controls = [self.controls.menus, self.controls.sliders, self.data_controls.widget]
-        theme.put(self.board, children=(self.style, self._top_row(), *controls, *rows))
+        theme.put(self.board, children=(self.style, self.top, *controls, *rows))
 
     def _top_row(self) -> widgets.Widget:
         solving = self.board.study.solving

@@ -44,7 +44,7 @@ class Hands:
         self.form_switch = kit.input(
             widgets.ToggleButton, self._show_form, icon="keyboard-o", tooltip="Edit by keyboard"
         )
-        buttons = [self.undo, self.redo, self.clear, self.form_switch.widget]
+        buttons = [self.undo, self.redo, self.clear]
         self.widget = kit.row([self.chooser.widget, *buttons], "svmw-row", "svmw-hands")
         board.pointer.on_click = self._point_clicked
 

@@ -10,6 +10,8 @@ import ipywidgets as widgets
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.dispatcher import Dispatcher
 
+NOTE_LINES = 2
+
 
 class Input:
     """Ties a widget's `value` to an action."""
@@ -96,7 +98,13 @@ def write(widget: widgets.HTML, text: str) -> None:
 
 
 def paragraphs(texts: Iterable[str]) -> str:
-    return "".join(f"<p>{html.escape(text)}</p>" for text in texts)
+    """Notes, one under the other. Those past `NOTE_LINES` fold away, behind their number."""
+    lines = [f"<p>{html.escape(text)}</p>" for text in texts]
+    if len(lines) > NOTE_LINES:
+        rest = lines[NOTE_LINES - 1 :]
+        folded = f"<details><summary>{len(rest)} more notes</summary>{''.join(rest)}</details>"
+        lines[NOTE_LINES - 1 :] = [folded]
+    return "".join(lines)
 
 
 def set_class(widget: widgets.DOMWidget, name: str, present: bool) -> None:

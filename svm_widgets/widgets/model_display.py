@@ -37,7 +37,7 @@ class ModelDisplay:
         """Whether the status line speaks only of a lit point and of the check."""
         self.shared_notes: list[str] = []
         """Notes that are shown once for all models, and so not here."""
-        self._notes: list[str] = []
+        self.notes: list[str] = []
         self._showing: list[Panel] = []
 
     @property
@@ -92,7 +92,7 @@ class ModelDisplay:
             view.highlight(self._known(point))
 
     def _write_caption(self, experiment: Experiment, remark: str | None, checking: bool) -> None:
-        scene, self._notes = self.scene, hints.notes(experiment)
+        scene, self.notes = self.scene, hints.notes(experiment)
         if scene is None:
             words = " ".join(filter(None, dict.fromkeys([experiment.error, remark])))
             self.say(words, alarm=not experiment.is_pending)
@@ -100,9 +100,9 @@ class ModelDisplay:
         problem = f"{problem_title(experiment.classes)}. " if experiment.classes else ""
         self.say(remark or problem + self.describe(scene.frame, scene.notation, scene.phase))
         if checking and not experiment.is_checked:
-            self._notes.append("cvxopt is still solving; its solution will appear here.")
+            self.notes.append("cvxopt is still solving; its solution will appear here.")
         elif checking and scene.check is None:
-            self._notes.append(f"cvxopt cannot check this: {experiment.check.error}")
+            self.notes.append(f"cvxopt cannot check this: {experiment.check.error}")
 
     def _write_status(self, point: int | None) -> None:
         for slot in self.slots:
@@ -119,5 +119,5 @@ class ModelDisplay:
             if scene.frame.is_last and scene.experiment is not None and not checks:
                 facts += filter(None, [scene.experiment.score])
         parts = [*map(html.escape, facts), *(f"<em>{html.escape(fact)}</em>" for fact in checks)]
-        notes = paragraphs(note for note in self._notes if note not in self.shared_notes)
+        notes = paragraphs(note for note in self.notes if note not in self.shared_notes)
         put(self.status, value=" · ".join(parts) + notes)

@@ -20,6 +20,7 @@ class PointForm:
     def __init__(self, board: Board, kit: Kit) -> None:
         self.board = board
         self.row = kit.input(widgets.BoundedIntText, self._pin, description="point")
+        self.pin = kit.button("Light this point in every view", self._toggle_pin, description="Pin")
         self.place = [kit.make(widgets.FloatText, step=0.1) for _ in range(2)]
         # A description would be typeset as LaTeX, and these are the user's column names.
         self.names = [kit.text("svmw-field-name") for _ in self.place]
@@ -49,19 +50,27 @@ class PointForm:
             for field, value in zip(self.place, plane.places(dataset)[row], strict=True):
                 put(field, value=float(f"{value:.10g}"))
 
-        children = [self.row.widget]
+        put(self.pin, description="Pin" if pinned is None else "Unpin")
+        tools = self._tools() if self.board.shows("tools") else []
+        put(self.widget, children=(self.row.widget, *tools, self.pin))
+
+    def _tools(self) -> list[widgets.Widget]:
+        """The step comes first, since it is taken again and again."""
+        study = self.board.study
+        dataset, plane = study.history.dataset, study.plane
+        children = []
+        if len(study.settings) == 1:
+            children += [self.partner] * self._needs_partner + [self.step]
         if not plane.is_exact:
             fields = [self.names[0], self.place[0], self.names[1], self.place[1]]
             children += [*fields[: 2 if plane.upwards == "class" else 4], self.move, self.add]
-        children += [self.relabel] * (dataset.classes is not None) + [self.delete]
-        if len(study.settings) == 1:
-            children += [self.step] + [self.partner] * self._needs_partner
-        put(self.widget, children=tuple(children))
+        return children + [self.relabel] * (dataset.classes is not None) + [self.delete]
 
     @property
     def _needs_partner(self) -> bool:
+        """With no fit it stays as it was, so that the row is not rebuilt under the focus."""
         trace = self.board.study.experiments[0].trace
-        return trace is not None and trace.dual.moves_in_pairs
+        return self.partner in self.widget.children if trace is None else trace.dual.moves_in_pairs
 
     def _typed(self) -> tuple[Floats, Any]:
         """The features and the target: those in the fields, and the rest as the point has them."""
@@ -77,6 +86,9 @@ class PointForm:
 
     def _pin(self, row: int) -> None:
         self.board.pinned = row
+
+    def _toggle_pin(self) -> None:
+        self.board.pinned = self.row.widget.value if self.board.pinned is None else None
 
     def _move(self) -> None:
         self.board.edit(edits.move_point, self.row.widget.value, *self._typed())

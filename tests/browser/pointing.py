@@ -4,6 +4,10 @@ BOUNDARY = '.svmw-square path.line[style*="stroke-width: 3;"][style*="svmw-ink"]
 BARS = '.svmw-slot path.line[style*="fill: var(--svmw-positive"]'
 
 
+def open_explorer(notebook, arguments):
+    return notebook.run(f"import svm_widgets as sw\nex = sw.explore({arguments})\nex")
+
+
 def drawn(notebook, selector):
     """The outline of the first path that matches."""
     paths = notebook.output.locator(selector)

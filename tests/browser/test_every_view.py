@@ -2,11 +2,9 @@
 
 import pytest
 
+from tests.browser.pointing import open_explorer
+
 VIEWS = ["step", "kkt", "offset", "loss", "nu", "kernel", "formulas", "table"]
-
-
-def open_explorer(notebook, arguments):
-    return notebook.run(f"import svm_widgets as sw\nex = sw.explore({arguments})\nex")
 
 
 def side_view(output):
@@ -59,7 +57,8 @@ def test_a_click_on_a_table_row_pins_its_point(notebook):
 def test_hovering_the_matrix_draws_that_points_term_on_the_data(notebook):
     output = open_explorer(notebook, "'five-points', views=['data', 'kernel']")
     row = notebook.value("int(abs(ex.frame.dual_coef)[ex.panel('kernel').matrix.points].argmax())")
-    output.locator(".svmw-matrix .dot").nth(row).hover()
+    box = output.locator(".svmw-matrix image").bounding_box()
+    notebook.page.mouse.move(box["x"] + 3, box["y"] + box["height"] * (row + 0.5) / 5)
     notebook.wait_until(f"ex.pointer.hovered == ex.panel('kernel').matrix.points[{row}]")
     notebook.wait_until("ex.panel('data').term.x.size > 2")
 

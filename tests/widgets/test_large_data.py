@@ -35,11 +35,11 @@ def test_a_large_solve_leaves_the_loop_free_and_is_drawn_when_it_ends():
         explorer = sw.explore(X[::3], y[::3], kernel=kernel)
         dashboard = explorer.dashboard
         data = dashboard.panel("data")
-        assert dashboard.progress.widget in explorer.children
+        assert dashboard.progress.widget in dashboard.top.children
         assert (data.points.count, data.boundary.x.size) == (600, 0)
         kernel.go.set()
         await until(lambda: data.boundary.x.size)
-        assert dashboard.transport.widget in explorer.children
+        assert dashboard.transport.widget in dashboard.top.children
 
     asyncio.run(main())
 

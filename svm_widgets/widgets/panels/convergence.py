@@ -49,6 +49,6 @@ class ConvergencePanel(Panel):
         self.gap.draw_cursor(frame.step)
         unit = notation.units(frame).objective
         self.headline = (
-            f"primal {number(unit * frame.primal_objective)} − "
-            f"dual {number(unit * frame.dual_objective)} = {number(unit * frame.gap, 2)}"
+            f"gap {number(unit * frame.gap, 2)} = primal {number(unit * frame.primal_objective)} − "
+            f"dual {number(unit * frame.dual_objective)}"
         )

@@ -71,13 +71,15 @@ class KernelPanel(ControlledPanel):
         # The mark repaints only when it is given another widget, so two take turns.
         self._images = [widgets.Image(value=_png(np.zeros((1, 1))), format="png") for _ in "ab"]
         self.image = bq.Image(scales=scales, image=self._images[0], x=[0, 1], y=[0, 1])
-        self.blocks = theme.line(scales, theme.MUTED, stroke_width=1)
+        self.borders = theme.line(scales, theme.MUTED, stroke_width=1)
         self.moved = theme.line(scales, theme.MOVED)
         self.selected = theme.line(scales, theme.SELECTED)
-        # Unseen markers on the diagonal take the pointer.
-        self.diagonal = theme.dots(scales, size=150, marker="square", opacities=[0.0], stroke=None)
+        # Unseen markers take the pointer. The style sheet spreads each over its whole row.
+        self.diagonal = theme.dots(
+            scales, size=100, marker="square", opacities=[0.0], stroke_width=0
+        )
         share_pointer(self.diagonal, self.selection, lambda: self.matrix.points)
-        marks = [self.image, self.blocks, self.moved, self.selected, self.diagonal]
+        marks = [self.image, self.borders, self.moved, self.selected, self.diagonal]
         figure = theme.figure(marks, [], top=4, bottom=4, left=4, right=4)
         figure.min_aspect_ratio = figure.max_aspect_ratio = 1
         return figure
@@ -102,7 +104,7 @@ class KernelPanel(ControlledPanel):
         outlines(self.moved, self._strips(self._moved_rows))
         self.highlight(self.selection.point)
         n_drawn, n_points = self.matrix.n_points, trace.dual.n_points
-        self.headline = sample_note(n_drawn, n_points) or "Hover the diagonal, or any point"
+        self.headline = sample_note(n_drawn, n_points) or "Hover a row, or any point"
 
     def _draw_matrix(self, shown: Matrix) -> None:
         self.matrix, size = shown, len(shown.values)
@@ -110,10 +112,10 @@ class KernelPanel(ControlledPanel):
             self._images.reverse()
             self._images[0].value = png
             self.image.image = self._images[0]
-        centres = (np.arange(size) + 0.5) / size
-        theme.put(self.diagonal, x=centres, y=1 - centres)
+        edges = np.arange(size) / size
+        theme.put(self.diagonal, x=edges, y=1 - edges)
         cut = shown.split / size
-        outlines(self.blocks, [((0, 1), (0, 1)), ((0, cut), (0, 1)), ((0, 1), (1 - cut, 1))])
+        outlines(self.borders, [((0, 1), (0, 1)), ((0, cut), (0, 1)), ((0, 1), (1 - cut, 1))])
         low, high = span(shown.values, 0.0, padding=0.02)
         theme.set_axis(self.y_axis, low, high, "", ticks=4)
         write(self.groups, [(x, low, name) for x, name in shown.groups])

@@ -10,7 +10,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.point_table import columns, sorted_points
+from svm_widgets.experiments.point_table import columns, slack_multipliers, sorted_points
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.panels.annotated import ControlledPanel
 
@@ -62,6 +62,8 @@ class TablePanel(ControlledPanel):
         self.scene, frame = scene, scene.standing
         self.columns = columns(frame, scene.notation, scene.dataset)
         self._writers = [(column, _writer(column)) for column in self.columns.values()]
+        # These columns follow from the multipliers, so the style sheet drops them in a narrow slot.
+        self._spare = len(slack_multipliers(frame, scene.notation))
         n_points = frame.trace.dual.n_points
         with self.adjusting():
             if self.sort_by.options != tuple(self.columns):
@@ -89,7 +91,8 @@ class TablePanel(ControlledPanel):
         is_lit = point is not None and point < frame.trace.dual.n_points
         foot = f"<tfoot>{self._row(point, 'svmw-lit')}</tfoot>" if is_lit else ""
         self.html.value = (
-            f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody>{foot}</table>"
+            f'<table class="svmw-spare-{self._spare}"><thead><tr>{head}</tr></thead>'
+            f"<tbody>{''.join(rows)}</tbody>{foot}</table>"
         )
 
     def _row(self, point: int | None, style: str) -> str:
