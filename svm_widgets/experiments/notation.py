@@ -124,6 +124,8 @@ class Notation:
             size = abs(side - values[variant.loss.tilt])
         if "C" in values and not self.unit_box:
             name, size = name + "C", size * values["C"]
+        elif variant.learns == "rho" and self.unit_box and (frame.problem.weight == 1).all():
+            name, size = "1/n", self.factor(frame)
         return name if name and math.isclose(value, size) else number(value)
 
 

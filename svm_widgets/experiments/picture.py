@@ -42,6 +42,10 @@ def picture(
     slack = drawn & has_slack(frame) & (not plane.is_slice)
     if plane.shows_target:
         return _tube(frame, plane, values, places[slack], frame.decision[slack])
+    if frame.trace.model.kernel != "linear":
+        # Early in a solve a curved margin is a few islands, on which every point's line would
+        # converge. At the optimum all points with slack are support vectors, so none is lost.
+        slack &= frame.role != "inactive"
 
     if np.ptp(values) <= FLAT * max(np.abs(values).max(), 1.0) and frame.readout.w_is_trivial:
         # With w = 0, f is constant, and its contours would trace the rounding errors.

@@ -17,6 +17,8 @@ GRID_SIDE = 61
 MANY_POINTS, COARSE_GRID_SIDE = 5000, 41
 CURVE_SAMPLES = 241
 PADDING = 0.09
+# Of this many points or more, this share at each end may be left off the chart.
+CROWD, FAR_SHARE = 1000, 0.01
 # Features whose ranges differ by less than this are taken to share a unit.
 SIMILAR_RANGES = 4.0
 # One feature's classes lie in rows from -1 to 1, and f is drawn through them.
@@ -64,7 +66,7 @@ class Plane:
     def _fitted_to(self, dataset: Dataset) -> Plane:
         """Distances are true unless the units differ, or the plane is only a slice."""
         places = self.places(dataset)
-        low, high = (places.min(0), places.max(0)) if len(places) else np.outer([-2, 2], [1, 1])
+        low, high = _extent(places) if len(places) else np.outer([-2, 2], [1, 1])
         middle, span = (low + high) / 2, high - low
         is_alike = span.min() == 0 or span.max() < SIMILAR_RANGES * span.min()
         if self.upwards == "feature" and is_alike and not self.is_slice:
@@ -75,10 +77,13 @@ class Plane:
         return replace(self, x_range=x_range, y_range=y_range)
 
     def holding(self, dataset: Dataset) -> Plane:
-        """This window if it shows every point, so that an edit leaves the axes still."""
+        """This window if it shows the points, so that an edit leaves the axes still."""
         places = self.places(dataset)
-        is_held = self.is_exact or np.array_equal(self.clip(places), places)
+        is_held = self.is_exact or not len(places) or not self.count_outside(_extent(places))
         return self if is_held else self._fitted_to(dataset)
+
+    def count_outside(self, places: Floats) -> int:
+        return int(np.count_nonzero((np.abs(self.clip(places) - places) > 0).any(axis=1)))
 
     @property
     def shows_target(self) -> bool:
@@ -140,6 +145,16 @@ class Plane:
             return self.projection.features(self.x_samples[:, None])
         shown = self.grid[: len(self.projection.labels)]
         return self.projection.features(np.column_stack([axis.ravel() for axis in shown]))
+
+
+def _extent(places: Floats) -> Floats:
+    """The least and greatest places, less any far few that would squeeze a crowd into a corner."""
+    whole = np.array([places.min(axis=0), places.max(axis=0)])
+    if len(places) < CROWD:
+        return whole
+    core = np.quantile(places, [FAR_SHARE, 1 - FAR_SHARE], axis=0)
+    width = core[1] - core[0]
+    return np.where((width > 0) & (3 * width < whole[1] - whole[0]), core, whole)
 
 
 def class_codes(dataset: Dataset) -> np.ndarray:

@@ -10,6 +10,19 @@ from svm_widgets.experiments.outlines import Surface
 from svm_widgets.experiments.plane import Plane
 
 
+class Duels:
+    """The f of every problem of a fitted model at `inputs`."""
+
+    def __init__(self, model: Any, inputs: Floats) -> None:
+        self.model, self.fitted = model, model._decide(inputs)
+
+    def with_one(self, position: int, values: Floats) -> Floats:
+        """The same, but that the problem at `position` has a frame's `values`."""
+        decisions = self.fitted.copy()
+        decisions[position] = self.model._orientation * values
+        return decisions
+
+
 @dataclass(frozen=True)
 class Regions:
     areas: dict[Any, Floats]
@@ -18,9 +31,9 @@ class Regions:
     """Where classes win equally many duels; in one-vs-rest, where none or several claim it."""
 
     @classmethod
-    def of(cls, model: Any, plane: Plane, inputs: Floats) -> "Regions":
-        decisions = model._decide(inputs)
-        scores, nodes = model._scores(decisions), np.arange(len(inputs))
+    def of(cls, model: Any, plane: Plane, decisions: Floats) -> "Regions":
+        """`decisions` has a row for each of the model's problems, at `plane.inputs`."""
+        scores, nodes = model._scores(decisions), np.arange(decisions.shape[1])
         first, second, third = np.argsort(-scores, axis=1, kind="stable")[:, :3].T
         best, next_best = scores[nodes, first], scores[nodes, second]
         if model.multiclass == "ovr":

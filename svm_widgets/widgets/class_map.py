@@ -1,13 +1,16 @@
 """The regions of more than two classes, each named where its points are, and the ties."""
 
+from typing import Any
+
 import numpy as np
 
 from svm_widgets.arrays import Floats
+from svm_widgets.datasets import Dataset
 from svm_widgets.experiments.class_problems import label_text
 from svm_widgets.experiments.plane import Plane, class_codes
 from svm_widgets.experiments.points_shown import Cast
-from svm_widgets.experiments.regions import Regions
-from svm_widgets.experiments.trace import Trace
+from svm_widgets.experiments.preparation import grid_inputs
+from svm_widgets.experiments.regions import Duels, Regions
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.key import shortened
 from svm_widgets.widgets.palette import class_colors
@@ -17,7 +20,7 @@ MOST_NAMED = 20
 
 
 class ClassMap:
-    """It shows the fitted model; only the problem that is stepped through moves during play."""
+    """The problem that is stepped through votes as it stands, and the others as they end."""
 
     def __init__(self, scales: theme.Scales) -> None:
         self.areas = theme.area(scales, theme.INK)
@@ -29,12 +32,13 @@ class ClassMap:
     def has_ties(self) -> bool:
         return self.regions is not None and len(self.regions.ties) > 0
 
-    def draw(self, trace: Trace, cast: Cast, plane: Plane, inputs: Floats) -> None:
-        if self._drawn == (drawn := (trace, cast, plane)):
-            return
-        self._drawn, dataset = drawn, cast.data.dataset
-        self.regions = regions = Regions.of(trace.model, plane, inputs)
-        labels = np.asarray(dataset.classes).tolist()
+    def draw(self, model: Any, cast: Cast, plane: Plane, position: int, values: Floats) -> None:
+        """`values` is f over the plane for the model's problem at `position`."""
+        labels = np.asarray(cast.data.dataset.classes).tolist()
+        if self._drawn != (drawn := (model, cast, plane)):
+            self._drawn, self._duels = drawn, Duels(model, grid_inputs(cast.data, plane))
+            self._draw_names(cast.data.dataset, plane, labels)
+        self.regions = regions = Regions.of(model, plane, self._duels.with_one(position, values))
         colors = dict(zip(labels, class_colors(cast), strict=True))
         put(
             self.areas,
@@ -42,6 +46,8 @@ class ClassMap:
             fill_colors=[*(colors[label] for label in regions.areas), theme.INK],
             fill_opacities=[0.17] * len(regions.areas) + [0.22],
         )
+
+    def _draw_names(self, dataset: Dataset, plane: Plane, labels: list[Any]) -> None:
         places, codes = plane.places(dataset), class_codes(dataset)
         named = np.unique(codes)[: MOST_NAMED * (len(labels) <= MOST_NAMED)]
         x, y = np.reshape([np.median(places[codes == code], axis=0) for code in named], (-1, 2)).T

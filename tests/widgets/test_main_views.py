@@ -124,3 +124,21 @@ def test_the_lambda_notation_divides_the_bars_by_c():
     explorer.notation = "lambda"
     assert panel.bars.y == pytest.approx(heights / 4, nan_ok=True)
     assert panel.axes[1].label == "γ⁺ − γ⁻"
+
+
+def test_early_in_a_curved_solve_only_support_vectors_have_slack_lines():
+    explorer = sw.explore("moons", solver="smo")
+    explorer.seek(3)
+    badges, frame = explorer.panel("data").badges, explorer.frame
+    ends = np.count_nonzero(np.isfinite(badges.x[:2]))
+    assert np.count_nonzero(frame.slack > 1e-9) > 20
+    assert ends <= 2 * np.count_nonzero(frame.alpha)
+
+
+def test_a_handful_of_points_are_all_numbered():
+    assert list(sw.explore("five-points").panel("data").names.text) == list("01234")
+
+
+def test_the_nu_svms_cap_is_written_as_the_texts_write_it():
+    key = sw.explore(model="nu-svc", notation="lambda").panel("data").key
+    assert "□ γ=1/n" in key.mark.text

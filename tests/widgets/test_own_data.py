@@ -12,7 +12,13 @@ from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    MinMaxScaler,
+    Normalizer,
+    OneHotEncoder,
+    StandardScaler,
+)
 
 import svm_widgets as sw
 
@@ -136,6 +142,66 @@ def test_ties_are_shaded_where_each_class_wins_one_duel():
     assert is_tied.sum() >= 2
     assert np.array_equal(shaded, is_tied)
     assert "tie" in panel.remarks.text[-1]
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
+def test_the_regions_follow_the_problem_that_is_stepped_through(multiclass):
+    explorer = sw.explore("three-classes", multiclass=multiclass, C=100, gamma=0.05)
+    panel, places = explorer.panel("data"), np.random.default_rng(0).uniform(-2, 2, (500, 2))
+
+    def shaded():
+        return np.argmax([inside(panel.classes.areas, code, places) for code in range(3)], axis=0)
+
+    solved = shaded()
+    explorer.seek(2)
+    model, early = explorer.model, explorer.frame.decide(places)
+    if multiclass == "ovr":
+        expected = np.column_stack([early, model.decision_function(places)[:, 1:]]).argmax(axis=1)
+        is_clear = np.ones(len(places), bool)
+    else:
+        _, ac, bc = model.set_params(decision_function_shape="ovo").decision_function(places).T > 0
+        wins = np.sum([[early <= 0, early > 0, ~ac], [ac, bc, ~bc]], axis=0)
+        expected, is_clear = wins.argmax(axis=0), wins.max(axis=0) == 2
+    assert np.mean((shaded() == expected)[is_clear]) > 0.98
+    assert np.mean(shaded() == solved) < 0.97
+
+
+def test_a_few_far_points_do_not_squeeze_a_crowd_into_a_corner():
+    X, y = sw.dataset("moons", n=1200)
+    X[:3] = 500
+    explorer = sw.explore(X, y)
+    plane = explorer.study.plane
+    assert plane.size.max() < 10
+    assert "3 off the chart" in explorer.panel("data").remarks.text
+    explorer.move_point(9, [0, 0])
+    assert explorer.study.plane is plane
+
+
+@pytest.mark.parametrize(
+    ("data", "settings", "cure"),
+    [
+        ("moons", {"C": 0.01}, "a larger C"),
+        ("moons", {"gamma": 500, "C": 10}, "a smaller gamma"),
+        ("moons", {"model": "nu-svc", "nu": 0.6}, "a smaller ν"),
+        ("sinc", {"epsilon": 0.01}, "a larger ε"),
+    ],
+)
+def test_many_support_vectors_are_explained_and_the_cure_works(data, settings, cure):
+    explorer = sw.explore(*sw.dataset(data, n=300), **settings)
+    assert cure in status(explorer)
+    explorer.update(C=10, gamma=0.5, nu=0.1, epsilon=0.3)
+    assert len(explorer.model.support_) < 100
+    assert "Why so many" not in status(explorer)
+
+
+def test_uneven_scales_are_pointed_out_behind_a_step_that_leaves_them():
+    assert "Try standardise" in status(
+        sw.explore("wine", model=make_pipeline(Normalizer(), svm.SVC()))
+    )
+    for step in (MinMaxScaler(), PCA()):
+        assert "Try standardise" not in status(
+            sw.explore("wine", model=make_pipeline(step, svm.SVC()))
+        )
 
 
 def test_classes_picks_the_problem_whose_duals_are_shown():

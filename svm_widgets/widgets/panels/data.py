@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from svm_widgets.arrays import Floats
+from svm_widgets.arrays import Floats, Indices
 from svm_widgets.experiments import bars, exact, outlines, picture
 from svm_widgets.experiments.experiment import Experiment
 from svm_widgets.experiments.frame import Frame
@@ -26,6 +26,7 @@ from svm_widgets.widgets.selection import Selection
 from svm_widgets.widgets.theme import NEGATIVE, POSITIVE, paths, put
 
 TERM_LEVELS = 5
+MOST_NUMBERED = 10
 SIGNS = [POSITIVE, NEGATIVE]
 BY_SIGN = {"fill_colors": SIGNS * 2, "fill_opacities": [0.2, 0.2, 0.07, 0.07]}
 BY_TARGET = {"fill_colors": theme.TARGET_COLORS, "fill_opacities": [0.3] * len(theme.TARGET_COLORS)}
@@ -101,9 +102,11 @@ class DataPanel(Panel):
         self.scene, self.points.rows = scene, frame.trace.rows
         places, drawn = self.points.places[frame.trace.rows], cast.is_drawn[frame.trace.rows]
 
-        fit = self._picture(frame, cast, plane, places, drawn)
-        if experiment.problems and not plane.is_exact:
-            self.classes.draw(frame.trace, cast, plane, grid_inputs(cast.data, plane))
+        values = None if plane.is_exact else frame.decide(grid_inputs(cast.data, plane))
+        fit = _picture(frame, cast, plane, values, places, drawn)
+        if experiment.classes is not None and values is not None:
+            position = experiment.problems.index(experiment.classes)
+            self.classes.draw(frame.trace.model, cast, plane, position, values)
             theme.clear(self.regions)
         else:
             self.classes.clear()
@@ -115,9 +118,7 @@ class DataPanel(Panel):
         moved = frame.trace.rows[scene.spotlight]
         spotlight = outlines.join([self._circles(moved, radius) for radius in (0.041, 0.046)])
         put(self.badges, **paths(*fit.slack, *rings, spotlight), stroke_width=self._stroke)
-        named = moved[:0] if scene.fleeting else moved
-        x, y = self.points.places[named].T
-        put(self.names, x=x, y=y, text=named.astype(str))
+        self._draw_numbers(frame.trace.rows, moved[:0] if scene.fleeting else moved)
         put(self.check, **paths(self._checked(scene, cast, plane)))
         self._draw_words(cast, plane, _fit_key(scene, fit))
         put(self.boundary, **paths(fit.boundary))
@@ -133,6 +134,13 @@ class DataPanel(Panel):
         theme.clear(self.badges, self.names, self.term)
         self.classes.clear()
         self._draw_words(cast, plane, [])
+
+    def _draw_numbers(self, rows: Indices, moved: Indices) -> None:
+        """Number the step's points, or all of them if they are few enough to solve by hand."""
+        named = rows if len(rows) <= MOST_NUMBERED else moved
+        x, y = self.points.places[named].T
+        colors = [theme.MOVED if row in moved else theme.LABEL for row in named]
+        put(self.names, x=x, y=y, text=named.astype(str), colors=colors or self.names.colors)
 
     def _cast(self, experiment: Experiment, plane: Plane) -> Cast:
         limit = MOST_MOVING if plane.is_exact or self.compact else MOST_STILL
@@ -167,16 +175,6 @@ class DataPanel(Panel):
         self.points.draw(cast, window, places, exact.held_out_places(frame, cast))
         return window
 
-    def _picture(
-        self, frame: Frame, cast: Cast, plane: Plane, places: Floats, drawn: np.ndarray
-    ) -> picture.Picture:
-        if plane.is_exact:
-            return exact.picture(frame, plane, places, drawn)
-        values = frame.decide(grid_inputs(cast.data, plane))
-        if shades_target(cast.data.dataset, plane):
-            return picture.relief(plane, values, cast.target_levels)
-        return picture.picture(frame, plane, values, places, drawn)
-
     def _checked(self, scene: Scene, cast: Cast, plane: Plane) -> Floats:
         """cvxopt's boundary, curve or level lines. The exact picture's lines are any fit's."""
         if scene.check is None or plane.is_exact:
@@ -194,16 +192,21 @@ class DataPanel(Panel):
             self.key.draw(([] if self.compact and fit_key else points.key()) + fit_key)
         in_all = len(points.rows if plane.is_exact else cast.data.train_rows)
         tie = "▓ tie" if cast.classes and len(cast.classes) == 2 else "▓ no class or several"
+        outside = plane.count_outside(points.places)
         facts = [
-            sample_note(points.count, in_all),
+            f"{outside:,} off the chart" * (outside > 0),
             "◇ held out" * (len(points.held_out.x) > 0),
             tie * self.classes.has_ties,
         ]
-        is_sliced = plane.is_slice and self.scene is not None
-        lines = [(0.97, _slice_note(plane, self.compact) * is_sliced), (0.03, _joined(facts))]
-        if self.scene is not None and not plane.is_exact and not is_defined(cast.data, plane):
-            lines.append((0.91, "Outside the data's range, f is that at its edge"))
-        lines = [line for line in lines if line[1]]
+        has_surface = self.scene is not None and not plane.is_exact
+        above = [_slice_note(plane, self.compact) * (has_surface and plane.is_slice)]
+        if has_surface and not is_defined(cast.data, plane):
+            above.append("Outside the data's range, f is as at its edge")
+        below = [sample_note(points.count, in_all), " · ".join(filter(None, facts))]
+        lines = [
+            *zip((0.97, 0.91), filter(None, above), strict=False),
+            *zip((0.03, 0.09), filter(None, below), strict=False),
+        ]
         if lines or len(self.remarks.x):
             y, text = np.array([y for y, _ in lines]), np.array([text for _, text in lines], str)
             put(self.remarks, x=np.zeros(len(y)), y=y, text=text)
@@ -240,14 +243,21 @@ class DataPanel(Panel):
         return outlines.stamps(outlines.CIRCLE, self.points.places[rows], radii, self.points.plane)
 
 
-def _joined(facts: list[str]) -> str:
-    return " · ".join(filter(None, facts))
+def _picture(
+    frame: Frame, cast: Cast, plane: Plane, values: Floats | None, places: Floats, drawn: np.ndarray
+) -> picture.Picture:
+    """`values` is f over the plane, which the exact picture has none of."""
+    if values is None:
+        return exact.picture(frame, plane, places, drawn)
+    if shades_target(cast.data.dataset, plane):
+        return picture.relief(plane, values, cast.target_levels)
+    return picture.picture(frame, plane, values, places, drawn)
 
 
 def _slice_note(plane: Plane, is_brief: bool) -> str:
     if is_brief:
         return "A slice"
-    return f"A slice of f through the mean, in {len(plane.projection.origin):,} dimensions"
+    return f"A slice of f in {len(plane.projection.origin):,} dimensions"
 
 
 def _target_key(cast: Cast) -> list[tuple[str, str]]:
