@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -104,11 +105,13 @@ class Curves:
     rows: Indices
 
     @classmethod
-    def solve(cls, experiment: Experiment, param: str, values: Floats) -> Curves:
+    def solve(
+        cls, experiment: Experiment, param: str, values: Floats, on_progress: Callable[[int], None]
+    ) -> Curves:
         model, data, y = experiment.settings.model(), experiment.data, experiment.dataset.y
         if not len(experiment.dataset.X):
             raise ValueError("There are no points yet")
-        solved = path(model, data.X, y, param, values, experiment.classes, data.weight)
+        solved = path(model, data.X, y, param, values, experiment.classes, data.weight, on_progress)
         shape = (len(solved), len(solved.rows))
         multipliers = {name: np.full(shape, np.nan) for name in NOTATIONS}
         roles = np.zeros(shape, np.int8)

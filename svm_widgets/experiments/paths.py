@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -34,11 +35,12 @@ def path(
     values: Any = None,
     classes: Any = None,
     sample_weight: Any = None,
+    on_progress: Callable[[int], None] = lambda count: None,
 ) -> Path:
     """Solve `model` at each of the `values` of `param`: "gamma", or one of the variant's own.
 
     By default those are 50 values of the variant's first parameter. `classes` picks one problem of
-    a multiclass fit, as in `trace`.
+    a multiclass fit, as in `trace`. `on_progress` is told how many values are done, after each.
     """
     model = fresh_copy(model)
     if not tunable(model):
@@ -56,7 +58,7 @@ def path(
         )
     for value in values.tolist():
         CHECKS[param](param, value)
-    return Path(problem, param, values)
+    return Path(problem, param, values, on_progress)
 
 
 class Path:
@@ -66,7 +68,9 @@ class Path:
     why value k cannot be solved, and is None where it can.
     """
 
-    def __init__(self, problem: Problem, param: str, values: Floats) -> None:
+    def __init__(
+        self, problem: Problem, param: str, values: Floats, on_progress: Callable[[int], None]
+    ) -> None:
         self.variant, self.param, self.values = problem.variant, param, values
         self.rows, self.y, self.classes = problem.split
         self.errors: list[str | None] = [None] * len(values)
@@ -75,7 +79,8 @@ class Path:
         self._snapshots: list[Snapshot | None] = [None] * len(values)
         order = values.argsort(kind="stable").tolist()
         results = solve_along(problem, param, values[order].tolist())
-        for k, (solved, result) in zip(order, results, strict=True):
+        for count, (k, (solved, result)) in enumerate(zip(order, results, strict=True), 1):
+            on_progress(count)
             if isinstance(result, Unsolvable):
                 self.errors[k] = str(result)
                 continue

@@ -5,11 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from tests.browser.pointing import choose, press
-
-
-def open_explorer(notebook, arguments):
-    return notebook.run(f"import svm_widgets as sw\nex = sw.explore({arguments})\nex")
+from tests.browser.pointing import choose, open_explorer, press
 
 
 def slot(notebook, nth=0):
@@ -28,8 +24,6 @@ def test_the_paths_cursor_and_the_slider_move_each_other(notebook):
     view.get_by_text("too large for classes of 9 and 51").wait_for()
     notebook.execute("curves = ex.panel('path').curves")
     handle = view.locator('.dot[style*="svmw-moved"]')
-    handle.wait_for()
-    notebook.page.wait_for_timeout(1000)  # bqplot lays a new figure out again, which moves marks.
     handle.hover()
     mouse.down()
     mouse.move(*place(view, 59 / 99, 1), steps=8)

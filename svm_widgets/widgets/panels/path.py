@@ -68,6 +68,7 @@ class PathPanel(WorkingPanel):
         self._drawn: object = None
         self._marked = [np.empty(0, int)] * len(ROLES)
         self._playback: Playback | None = None
+        self._is_dragged = False
 
     def _build_figure(self) -> bq.Figure:
         scales = theme.scales()
@@ -89,8 +90,8 @@ class PathPanel(WorkingPanel):
             upright, theme.MOVED, 150, marker="triangle-down", apply_clip=False, drag_size=1.3
         )
         theme.put(self.handle, enable_move=True, restrict_x=True)
-        self.handle.on_drag(lambda _, event: self._move_to(event["point"]["x"]))
-        self.handle.on_drag_end(lambda *_: self.render_soon())
+        self.handle.on_drag(self._dragged)
+        self.handle.on_drag_end(self._dragged)
         self.key = notes(-62, 80, 185, height=18)
         self.reasons = [notes(-62, height=18 + line * LINE_HEIGHT)[0] for line in (1, 2)]
         for mark in self.reasons:
@@ -116,7 +117,8 @@ class PathPanel(WorkingPanel):
         set_class(self.absolute, "svmw-hidden", self.ruler.setting != "C")
         errand = self._ask()
         if errand.result is None:
-            self._draw_nothing(errand.error or f"Solving at {len(self._values)} values…")
+            progress = f"Solving: {errand.count} of {len(self._values)} values done"
+            self._draw_nothing(errand.error or progress)
             return
         self.curves = errand.result
         if self._drawn != (drawn := (self.curves, notation, self.absolute.value)):
@@ -134,7 +136,7 @@ class PathPanel(WorkingPanel):
         if errand is None or errand.is_cancelled or asked != self._asked or is_beyond:
             values = values_to_solve(experiment, param, current)
             self._asked, self._values = asked, values
-            errand = self.begin(lambda _: [Curves.solve(experiment, param, values)])
+            errand = self.begin(lambda own: [Curves.solve(experiment, param, values, own.report)])
         if not self.host.is_live:
             errand.wait()
         return errand
@@ -142,6 +144,7 @@ class PathPanel(WorkingPanel):
     def _draw_nothing(self, why: str) -> None:
         """The old curves stay as a ghost, so that the chart does not flash during a drag."""
         self.curves = self._drawn = None
+        self._is_dragged = False
         self.headline = why
         theme.put(self.lines, colors=[theme.FAINT], opacities=[1.0])
         theme.clear(self.gaps, self.lit, self.cursor, self.handle, *self.markers)
@@ -174,7 +177,8 @@ class PathPanel(WorkingPanel):
         value = self.value_of(ruler.param)
         place = np.clip(ruler.place([value] if value else [0.0]), *self.backdrop.x)
         theme.put(self.cursor, x=place.repeat(2), y=np.array([0.0, 1.0]))
-        theme.put(self.handle, x=place, y=np.ones(1))
+        if not self._is_dragged:  # Sending our older place would pull it from the hand.
+            theme.put(self.handle, x=place, y=np.ones(1))
         self._here, self._roles = self.heights.at(trace, ruler.nearest(curves.values, place[0]))
         roles = self._roles[curves.points]
         theme.put(
@@ -213,6 +217,15 @@ class PathPanel(WorkingPanel):
     def _write_key(self, entries: list[tuple[str, str]]) -> None:
         for mark, entry in zip_longest(self.key, entries, fillvalue=("", theme.MUTED)):
             say(mark, *entry)
+
+    def _dragged(self, _: object, event: dict) -> None:
+        ended = event["event"] == "drag_end"
+        # A plain click also ends a drag, one with no moves in it.
+        if self._is_dragged or not ended:
+            self._move_to(event["point"]["x"])
+        self._is_dragged = not ended
+        if ended:
+            self.render_soon()
 
     def _move_to(self, place: float) -> None:
         if (curves := self.curves) is not None:

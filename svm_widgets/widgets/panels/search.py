@@ -19,14 +19,13 @@ from svm_widgets.widgets import theme
 from svm_widgets.widgets.inputs import set_class
 from svm_widgets.widgets.panels.annotated import say, trace_out
 from svm_widgets.widgets.panels.tiles import Tiles, squares
-from svm_widgets.widgets.panels.working import Errand, WorkingPanel, offer
+from svm_widgets.widgets.panels.working import SECONDS_BETWEEN_DRAWS, Errand, WorkingPanel, offer
 
 if TYPE_CHECKING:
     from svm_widgets.experiments.experiment import Experiment
     from svm_widgets.experiments.searches import Search
     from svm_widgets.widgets.selection import Selection
 
-SECONDS_BETWEEN_DRAWS = 0.1
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 

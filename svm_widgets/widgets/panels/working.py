@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 # While a point is dragged each errand is replaced within this time, and so never begins.
 DELAY = 0.12
+SECONDS_BETWEEN_DRAWS = 0.1
 
 
 class Errand:
@@ -35,11 +37,14 @@ class Errand:
         self.interrupt: Callable[[], None] = lambda: None
         """For `work` to set, if it solves on other threads, which `cancel` cannot reach."""
         self._cancelled, self._done = threading.Event(), threading.Event()
+        self.count = 0
+        """How many parts of the work are done, if it tells `report`."""
+        self._notify, self._reported_at = notify or (lambda: None), time.monotonic() + DELAY
         self._job = None
         if notify is None:
-            self._run(work, lambda: None, 0.0)
+            self._run(work, 0.0)
         else:
-            self._job = Job(lambda: self._run(work, notify, DELAY))
+            self._job = Job(lambda: self._run(work, DELAY))
 
     @property
     def is_done(self) -> bool:
@@ -58,21 +63,25 @@ class Errand:
     def wait(self) -> None:
         self._done.wait()
 
-    def _run(
-        self, work: Callable[[Errand], Iterable[Any]], notify: Callable[[], None], delay: float
-    ) -> None:
+    def report(self, count: int) -> None:
+        self.count = count
+        if time.monotonic() - self._reported_at > SECONDS_BETWEEN_DRAWS:
+            self._reported_at = time.monotonic()
+            self._notify()
+
+    def _run(self, work: Callable[[Errand], Iterable[Any]], delay: float) -> None:
         try:
             for result in () if self._cancelled.wait(delay) else work(self):
                 self.result = result
                 if self.is_cancelled:
                     break
-                notify()
+                self._notify()
         except Exception as failure:  # In a thread it would appear nowhere.
             self.error = str(failure) if isinstance(failure, ValueError) else repr(failure)
         finally:
             self._done.set()
         if not self.is_cancelled:
-            notify()
+            self._notify()
 
 
 def offer(menu: widgets.ValueWidget, options: Iterable[tuple[str, Any]]) -> None:

@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import svm_widgets as sw
 from svm_widgets.experiments import folds, path_curves
+from svm_widgets.widgets.panels import working
 from svm_widgets.widgets.panels.path import ROLE_COLORS
 
 VIEWS = ["path", "search", "score", "problems"]
@@ -373,3 +374,39 @@ def test_every_variant_draws_in_every_view_down_to_no_points(variant):
     ex.kernel = "rbf"
     assert ex.panel("path").curves is not None
     ex.close()
+
+
+def test_a_drag_of_the_paths_cursor_ends_where_it_is_let_go(explore):
+    explorer, panel = explore("path", C=1.234)
+
+    def send(event, x):
+        panel.handle._handle_custom_msg({"event": event, "point": {"x": x, "y": 1}}, [])
+
+    send("drag_end", 0.1)
+    assert explorer.C == 1.234  # That was a plain click.
+    send("drag", 1.0)
+    send("drag_end", 2.0)
+    assert explorer.C == 100
+    assert panel.handle.x == pytest.approx([2.0])
+
+
+def test_a_slow_path_counts_the_values_that_are_done(explore, monkeypatch):
+    go_on, whole_path = threading.Event(), path_curves.path
+
+    def halting_path(*arguments):
+        def on_progress(count):
+            arguments[-1](count)
+            if count == 7:
+                go_on.wait(60)
+
+        return whole_path(*arguments[:-1], on_progress)
+
+    async def main():
+        _, panel = explore("path")
+        await until(lambda: panel.headline.startswith("Solving: 7 of"))
+        go_on.set()
+        await until(lambda: panel.curves is not None)
+
+    monkeypatch.setattr(path_curves, "path", halting_path)
+    monkeypatch.setattr(working, "SECONDS_BETWEEN_DRAWS", -60)
+    asyncio.run(main())
