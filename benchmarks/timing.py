@@ -18,6 +18,7 @@ except ImportError:  # It exists for x86 processors only.
     intelex = None
 
 PEERS = {"scikit-learn": svm} | ({"intelex": intelex} if intelex else {})
+SPIN = 0.2  # Seconds for which a library's threads may spin after its last call.
 
 
 def peers_with(estimator):
@@ -27,14 +28,20 @@ def peers_with(estimator):
     }
 
 
-def best_time(call, budget=1.5, most=200):
-    """The quickest of as many calls as fit in `budget` seconds, and the last one's result."""
-    time.sleep(0.2)  # Another library's threads spin for a while after its last call.
+def repeated(call, budget, most):
+    """The seconds of as many calls as fit in `budget`, and the last one's result."""
     times = []
     while not times or (sum(times) < budget and len(times) < most):
         start = time.perf_counter()
         result = call()
         times.append(time.perf_counter() - start)
+    return times, result
+
+
+def best_time(call, budget=1.5, most=200):
+    """The quickest of as many calls as fit in `budget` seconds, and the last one's result."""
+    time.sleep(SPIN)
+    times, result = repeated(call, budget, most)
     return min(times), result
 
 

@@ -1,0 +1,1 @@
+"""Every variant, kernel and interface at four sizes, with the worst cells ranked."""

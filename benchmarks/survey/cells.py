@@ -1,0 +1,80 @@
+"""Which cells the survey has, in the order in which they share a fit or an explorer."""
+
+from itertools import product
+from typing import NamedTuple
+
+import svm_widgets as sw
+from svm_widgets.export import SUFFIXES
+from svm_widgets.kernels import KERNELS
+from svm_widgets.widgets.panels import panel_class
+
+SIZES = (50, 500, 5000, 50_000)
+COLUMNS = 8
+# These views solve many models, so they are timed until full, as the interface "fill".
+FILLING = ("path", "search")
+# The dearest cells are run for these variants only: one of each task, and a squared loss.
+FEW = ("c-svc", "nu-svr", "svdd", "squared-svc")
+
+
+class Cell(NamedTuple):
+    interface: str
+    detail: str
+    """The view or the file type, if the interface has one."""
+    variant: str
+    kernel: str
+    columns: int
+    rows: int
+    seed: int
+
+    def __str__(self):
+        name = f"{self.interface} {self.detail}".strip()
+        return f"{name}, {self.variant}, {self.kernel}, {self.rows:,} × {self.columns}"
+
+
+def kernel_in_turn(variant, turn):
+    """The kernels go round the variants, less those pairs that the estimators refuse."""
+    is_uncapped = variant.loss.hard or variant.loss.power == 2
+    # The origin lies inside standardised data, so no plane parts the two.
+    needs_origin = variant.task == "novelty" and not variant.ignores_origin(False)
+    refused = {"sigmoid": is_uncapped, "linear": needs_origin or not variant.parameters}
+    kernels = [*KERNELS, *KERNELS][(list(sw.VARIANTS).index(variant.name) + turn) % len(KERNELS) :]
+    return next(kernel for kernel in kernels if not refused.get(kernel))
+
+
+def library_cells(variant, kernel, rows, everything):
+    yield from (("fit", ""), ("predict", ""))
+    for interface, turn in (("trace", 2), ("path", 4), ("search", 4)):
+        is_affordable = interface == "trace" or rows < SIZES[-1] or variant.name == FEW[0]
+        if everything or (kernel == kernel_in_turn(variant, turn) and is_affordable):
+            yield interface, ""
+
+
+def explorer_cells(variant, rows, everything):
+    yield from (("fit", ""), ("open", ""), ("seek", ""))
+    for view in sw.VIEWS:
+        if view not in FILLING and panel_class(view).applies(variant):
+            yield from (("view", view), ("step", view))
+    is_chosen = everything or variant.name in FEW
+    yield from (("export", suffix) for suffix in SUFFIXES if is_chosen)
+    yield from (("slider", ""), ("drag", ""))
+    if is_chosen and (everything or rows < SIZES[-1]):
+        yield from (("fill", view) for view in FILLING)
+
+
+def explorer_columns(variant):
+    """Every other variant gets as many columns as can be drawn, and the rest get a slice."""
+    if list(sw.VARIANTS).index(variant.name) % 2:
+        return COLUMNS
+    return 1 if variant.task == "regression" else 2
+
+
+def plan(seed, sizes=SIZES, everything=False):
+    """The cells. With `everything`, the dearer interfaces too meet each variant and kernel."""
+    cells = []
+    for variant, kernel, rows in product(sw.VARIANTS.values(), KERNELS, sizes):
+        groups = [(COLUMNS, library_cells(variant, kernel, rows, everything))]
+        if everything or kernel == kernel_in_turn(variant, 4):
+            groups.append((explorer_columns(variant), explorer_cells(variant, rows, everything)))
+        for columns, group in groups:
+            cells += [Cell(*what, variant.name, kernel, columns, rows, seed) for what in group]
+    return list(dict.fromkeys(cells))
