@@ -6,20 +6,31 @@ They need no free support vector, and at the optimum they are the exact multipli
 import numpy as np
 
 from svm_widgets.arrays import Floats
-from svm_widgets.kernels.compiler import jit
+from svm_widgets.kernels.compiler import inlined, jit
 
-B, B_LOW, B_HIGH, MU, MU_LOW, MU_HIGH, W_SQUARED, OBJECTIVE, GAP = range(9)
+B, B_LOW, B_HIGH, MU, W_SQUARED, OBJECTIVE, GAP = range(7)
 KINK, VALUE, WEIGHT = range(3)
 TIE = 1e-12
 
 
-@jit
-def quantile(values: Floats, weights: Floats, count: int, mass: float) -> tuple[float, float]:
+@inlined
+def quantile(
+    values: Floats, weights: Floats, count: int, mass: float, floor: float, ceiling: float
+) -> tuple[float, float]:
     """The lowest and highest level above which `mass` of the weight lies.
 
-    Halves the range of the first `count` values until one is left, and overwrites them on the way.
+    Halves the range of the first `count` values, from `floor` to `ceiling`, until one is left. It
+    overwrites them on the way.
     """
-    reached, next_below = 0.0, -np.inf
+    reached, next_below, kept = 0.0, -np.inf, 0
+    for k in range(count):
+        value, weight = values[k], weights[k]
+        reached += weight if value > ceiling else 0.0
+        lower = value if value < floor else -np.inf
+        next_below = lower if lower > next_below else next_below
+        values[kept], weights[kept] = value, weight
+        kept += (floor <= value) & (value <= ceiling)
+    count = kept
     while True:
         low, high = np.inf, -np.inf
         for k in range(count):
@@ -47,7 +58,7 @@ def quantile(values: Floats, weights: Floats, count: int, mass: float) -> tuple[
         count = kept
 
 
-@jit
+@inlined
 def balance(kinks: Floats, sign: Floats, ridge: Floats) -> tuple[float, float]:
     """The lowest and highest b at which springs balance, if each pulls b one way to its kink."""
     high, low = -np.inf, np.inf
@@ -88,13 +99,13 @@ def summarise(
 ) -> None:
     """Fill `out`, which starts as zeros. A `total` of 0 stands for none."""
     n, kinks, values, weights = len(g), scratch[KINK], scratch[VALUE], scratch[WEIGHT]
-    negative_mass = 0.0
+    negative_mass = w_squared = objective = gap = 0.0
     for k in range(len(sign)):
         pull = sign[k] * g[k if k < n else k - n]
         kinks[k] = (-linear[k] - pull) * (1.0 if total > 0 else sign[k])
         negative_mass += upper[k] if sign[k] < 0 else 0.0
-        out[W_SQUARED] += alpha[k] * pull
-        out[OBJECTIVE] += alpha[k] * ((pull + ridge[k] * alpha[k]) / 2 + linear[k])
+        w_squared += alpha[k] * pull
+        objective += alpha[k] * ((pull + ridge[k] * alpha[k]) / 2 + linear[k])
 
     # With both equalities each sign has its own level, μ + b or μ - b.
     sides = balanced + (total > 0)
@@ -102,19 +113,25 @@ def summarise(
         if ridge[0] > 0:
             low, high = balance(kinks, sign, ridge)
         else:
-            count = 0
+            # The level lies between the two variables that violate the KKT conditions most.
+            count, lowest_above, highest_below = 0, np.inf, -np.inf
             for k in range(len(sign)):
                 values[count], weights[count] = kinks[k], upper[k]
-                count += (sides == 1) | ((sign[k] < 0) == side)
-            low, high = quantile(
-                values, weights, count, total / sides if total > 0 else negative_mass
-            )
+                belongs = (sides == 1) | ((sign[k] < 0) == side)
+                count += belongs
+                is_flipped = (total == 0) & (sign[k] < 0)
+                is_used, has_room = alpha[k] > 0, alpha[k] < upper[k]
+                above = kinks[k] if belongs & (has_room if is_flipped else is_used) else np.inf
+                below = kinks[k] if belongs & (is_used if is_flipped else has_room) else -np.inf
+                lowest_above = above if above < lowest_above else lowest_above
+                highest_below = below if below > highest_below else highest_below
+            floor, ceiling = min(lowest_above, highest_below), max(lowest_above, highest_below)
+            mass = total / sides if total > 0 else negative_mass
+            low, high = quantile(values, weights, count, mass, floor, ceiling)
         # An interval that is open below has no midpoint: ν is at its maximum.
         level = high if low == -np.inf else low + (high - low) / 2
         if total > 0:
             out[MU] += level / sides
-            out[MU_LOW] += low / sides
-            out[MU_HIGH] += high / sides
         if balanced:
             out[B] += (-level if side else level) / sides
             out[B_LOW] += (-high if side else low) / sides
@@ -124,9 +141,10 @@ def summarise(
     for k in range(len(sign)):
         shortfall = kinks[k] * (1.0 if total > 0 else sign[k]) - sign[k] * out[B] - out[MU]
         slack = max(shortfall, 0.0)
-        out[GAP] += alpha[k] * (slack - shortfall)
+        gap += alpha[k] * (slack - shortfall)
         if ridge[k] > 0:
             excess = slack - ridge[k] * alpha[k]
-            out[GAP] += excess * excess / (2 * ridge[k])
+            gap += excess * excess / (2 * ridge[k])
         elif upper[k] < np.inf:
-            out[GAP] += (upper[k] - alpha[k]) * slack
+            gap += (upper[k] - alpha[k]) * slack
+    out[W_SQUARED], out[OBJECTIVE], out[GAP] = w_squared, objective, gap

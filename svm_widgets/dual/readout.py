@@ -23,7 +23,6 @@ class Readout:
     b: float
     b_interval: tuple[float, float]
     mu: float
-    mu_interval: tuple[float, float]
     w_squared: float
     objective: float
     """D, which the solver minimises."""
@@ -57,7 +56,7 @@ class Readout:
 
 
 def read_out(iterate: Iterate) -> Readout:
-    dual, out = iterate.dual, np.zeros(9)
+    dual, out = iterate.dual, np.zeros(7)
     offsets.summarise(
         dual.sign,
         dual.linear,
@@ -70,5 +69,5 @@ def read_out(iterate: Iterate) -> Readout:
         np.empty((3, len(dual.sign))),
         out,
     )
-    b, b_low, b_high, mu, mu_low, mu_high, *rest = out.tolist()
-    return Readout(iterate, b, (b_low, b_high), mu, (mu_low, mu_high), *rest)
+    b, b_low, b_high, *rest = out.tolist()
+    return Readout(iterate, b, (b_low, b_high), *rest)

@@ -22,7 +22,7 @@ def warm_start(dual: Dual, alpha: Floats, old_cap: float) -> Floats:
 def growth(dual: Dual, alpha: Floats, old_cap: float) -> float:
     """Variables follow their caps, so that those at a cap stay at it when C changes."""
     cap = float(dual.upper[0])
-    if np.isfinite(cap) and np.isfinite(old_cap):
+    if max(cap, old_cap) < np.inf:
         return cap / old_cap
     return dual.total / float(alpha.sum()) if dual.total and alpha.any() else 1.0
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.dual import growth, repair
+from svm_widgets.arrays import Mask
+from svm_widgets.dual import Iterate, growth, repair
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.solvers import Solution
@@ -22,7 +23,7 @@ def solve_along(
         try:
             with current.naming_itself():
                 start = {} if last is None else _start_from(last, current, name)
-            last = current.solve(**start)
+            last = current.solve(**start, is_near=bool(start))
         except Unsolvable as refusal:
             yield current, refusal
         else:
@@ -33,16 +34,20 @@ def _start_from(last: Solution, problem: Problem, name: str) -> dict[str, Any]:
     old, dual = last.readout.iterate, problem.dual
     factor = growth(dual, old.alpha, float(old.dual.upper[0]))
     alpha, g = factor * old.alpha, factor * old.g
+    if name == "gamma":
+        return {"alpha": repair(dual, alpha)}
     if name == "C":  # The box and the total grow alike, so α stays feasible but for rounding.
         at_cap = old.alpha == old.dual.upper
-        # Where most support vectors are free, the fit hardly depends on C, and nor do they.
-        is_loose = 2 * np.count_nonzero(at_cap) < np.count_nonzero(alpha)
-        if is_loose and factor > 1 and dual.total is None and dual.n_points > ONE_BLOCK:
+        if dual.n_points > ONE_BLOCK and dual.total is None and _is_loose(old, at_cap, factor):
             return {"alpha": repair(dual, np.where(at_cap, dual.upper, old.alpha))}
-        alpha = np.where(at_cap, dual.upper, np.minimum(alpha, dual.upper))
-    elif name == "gamma":
-        return {"alpha": repair(dual, alpha)}
+        np.minimum(alpha, dual.upper, out=alpha)
+        np.copyto(alpha, dual.upper, where=at_cap)
     else:
         scaled, alpha = alpha, repair(dual, alpha)
         g += problem.gram.times(dual.beta(alpha - scaled))
     return {"alpha": alpha, "g": g, "travel": factor**2 * last.travel}
+
+
+def _is_loose(old: Iterate, at_cap: Mask, factor: float) -> bool:
+    """Where most support vectors are free, the fit hardly depends on C, and nor do they."""
+    return factor > 1 and 2 * np.count_nonzero(at_cap) < np.count_nonzero(old.alpha > 0)

@@ -1,12 +1,14 @@
 """How this package calls Numba."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numba
 import numba.extending
+from numba.core import cgutils
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = (
@@ -17,7 +19,7 @@ _SOURCES = (
 # Numba notices a change to a function's own file only, and would go on running the old code of a
 # callee in another. So the name of each cache file carries a digest of all compiled sources.
 DIGEST = hashlib.sha256(
-    b"".join(source for source in _SOURCES if b"@jit" in source or b"@intrinsic" in source)
+    b"".join(source for source in _SOURCES if re.search(rb"@(jit|inlined|intrinsic)", source))
 ).hexdigest()[:10]
 
 
@@ -40,9 +42,29 @@ def jit_brief(function: Callable[..., Any]) -> Any:
     return jit(function, nogil=False)
 
 
+def inlined(function: Callable[..., Any]) -> Any:
+    """A part of other compiled functions, which Python never calls."""
+    return numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
+
+
 def intrinsic(definition: Callable[..., Any]) -> Any:
     """Numba's decorator, whose stubs do not drop the typing context from the arguments."""
     return numba.extending.intrinsic(definition)
+
+
+@intrinsic
+def borrowed(_: Any, array: Any) -> Any:
+    """The same array, for use while the caller holds it, without a count of its references.
+
+    Numba keeps that count with atomic instructions, which would take a sixth of an SMO step.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        fields = cgutils.create_struct_proxy(array)(context, builder, value=values[0])
+        fields.meminfo = fields.meminfo.type(None)
+        return fields._getvalue()  # As in Numba's guide to extensions.
+
+    return array(array), generate
 
 
 def is_ready(function: Any) -> bool:

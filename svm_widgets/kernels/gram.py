@@ -50,9 +50,17 @@ class Gram(ABC):
         return np.sqrt(np.abs(self.diagonal))
 
     @cached_property
+    def largest_norm(self) -> float:
+        return float(self.norms.max())
+
+    @cached_property
     def error(self) -> Floats:
         """For each point, the likely rounding error of `times(beta)` per unit of ‖beta · norms‖."""
         return self.precision * self.norms
+
+    @cached_property
+    def mean_error(self) -> float:
+        return float(self.error.mean())
 
     def padded_block(self, rows: Indices) -> Floats:
         out = aligned(len(rows), padded(len(rows)))

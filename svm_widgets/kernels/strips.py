@@ -6,6 +6,7 @@ scalars. LLVM maps them to whichever vector instructions the processor has. Noth
 bounds, so rows that are read by the strip are padded to a multiple of `PADDING`.
 """
 
+import ctypes
 import math
 import operator
 from collections.abc import Callable
@@ -36,7 +37,8 @@ def aligned(rows: int, columns: int, dtype: Any = np.float64) -> np.ndarray:
     """An empty matrix that starts on a cache line, so that no load straddles two."""
     size = rows * columns * np.dtype(dtype).itemsize
     memory = np.empty(size + 64, np.uint8)
-    return np.ndarray((rows, columns), dtype, memory, -memory.ctypes.data % 64)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+    return np.ndarray((rows, columns), dtype, memory, -address % 64)
 
 
 class Strip(types.Type):
@@ -97,20 +99,20 @@ for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truedi
 
 def _call(builder: Any, name: str, result: Any, vector: Any, flags: tuple[str, ...] = ()) -> Any:
     bits = 32 if isinstance(vector.type.element, ir.FloatType) else 64
-    function = cgutils.get_or_insert_function(
-        builder.module,
-        ir.FunctionType(result, [vector.type]),
-        f"llvm.{name}.v{vector.type.count}f{bits}",
-    )
+    name = f"llvm.{name}.v{vector.type.count}f{bits}"
+    function = builder.module.declare_intrinsic(name, (), ir.FunctionType(result, [vector.type]))
     return builder.call(function, [vector], fastmath=flags)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any, lanes: int) -> Any:
     """A pointer to `lanes` values from matrix[row, column] on: the first three arguments."""
     kind = signature.args[0]
-    index = [context.cast(builder, values[k], signature.args[k], types.intp) for k in (1, 2)]
-    matrix = context.make_array(kind)(context, builder, values[0])
-    first = cgutils.get_item_pointer(context, builder, kind, matrix, index)
+    if kind.layout != "C":
+        raise TypeError("Strips are read from C-ordered matrices only.")
+    row, column = (context.cast(builder, values[k], signature.args[k], types.intp) for k in (1, 2))
+    matrix = cgutils.create_struct_proxy(kind)(context, builder, value=values[0])
+    width = builder.extract_value(matrix.shape, 1)
+    first = builder.gep(matrix.data, [builder.add(builder.mul(row, width), column)])
     vector_type = ir.VectorType(context.get_value_type(kind.dtype), lanes)
     return builder.bitcast(first, vector_type.as_pointer()), vector_type
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.kernels.compiler import jit
+from svm_widgets.kernels.compiler import borrowed, jit
 from svm_widgets.kernels.strips import absolute, add_to, exp2, load, maximum, spread, store
 
 DOT, SQUARED_DISTANCE, MANHATTAN = range(3)
@@ -124,6 +124,7 @@ def fill(
     Given no rows of coefficients, store K[sources, targets] itself. Numba compiles only the dense
     or only the sparse branches, since the other's arguments are None.
     """
+    sources, panel, tile = borrowed(sources), borrowed(panel), borrowed(tile)
     lanes = panel.shape[1]
     for first in range(start, stop, lanes):
         rows = targets[first : min(first + lanes, stop)]
@@ -142,7 +143,7 @@ def fill(
         for top in range(0, len(sources), TILE_ROWS):
             batch = sources[top : top + TILE_ROWS]
             if dense_sources is not None:
-                dense_metric(metric, panel, dense_sources, batch, tile)
+                dense_metric(metric, panel, borrowed(dense_sources), batch, tile)
             if sparse_sources is not None:
                 sparse_metric(metric, panel, used, slots, sparse_sources, batch, tile)
             for j in range(len(batch)):

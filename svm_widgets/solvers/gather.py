@@ -3,11 +3,12 @@
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.kernels.compiler import jit_brief
+from svm_widgets.kernels.compiler import inlined, jit, jit_brief
 from svm_widgets.kernels.strips import LANES, largest, load, maximum, spread, store
-from svm_widgets.solvers.table import ALONE, ALPHA, CURVATURE, OFFSET, RIDGE, ROWS, G, is_free
+from svm_widgets.solvers.table import ALONE, ALPHA, CURVATURE, NORM, OFFSET, RIDGE, ROWS, G, is_free
 
 BINS, SAMPLE = 256, 1024
+WORTH_FREEZING = 0.12
 
 
 @jit_brief
@@ -43,7 +44,54 @@ def score(cells: Floats, asleep: Floats, n_lanes: int, pairs: Indices, scores: F
     return violation
 
 
-@jit_brief
+@jit
+def choose_and_freeze(
+    cells: Floats,
+    active: Indices,
+    scores: Floats,
+    violation: float,
+    idle_below: float,
+    previous: Indices,
+    most_kept: int,
+    breadth: float,
+    asleep: Floats,
+    taken: np.ndarray,
+    spare: Indices,
+    counts: Indices,
+    chosen: Indices,
+) -> tuple[int, int]:
+    """Returns how many points are `chosen`, and how many stay active. `taken` is left all False."""
+    count = choose(
+        cells, active, scores, violation, previous, most_kept, breadth, taken, spare, counts, chosen
+    )
+    busy = freeze(active, scores, idle_below, taken, asleep, spare)
+    for k in range(count):
+        taken[chosen[k]] = False
+    return count, busy
+
+
+@inlined
+def freeze(
+    active: Indices, scores: Floats, level: float, taken: np.ndarray, asleep: Floats, idle: Indices
+) -> int:
+    """If enough points score below `level`, move them to the end of `active`. Counts the others."""
+    busy = 0
+    for i in range(len(taken)):
+        busy += scores[-1, i] >= level
+    if busy > (1 - WORTH_FREEZING) * len(active):
+        return len(active)
+    busy = 0
+    for k in range(len(active)):
+        i = np.uintp(active[k])
+        active[busy] = idle[k - busy] = i
+        busy += (scores[-1, i] >= level) | taken[i]
+    for k in range(busy, len(active)):
+        active[k] = idle[k - busy]
+        asleep[0, active[k]] = -np.inf
+    return busy
+
+
+@inlined
 def choose(
     cells: Floats,
     active: Indices,
@@ -61,7 +109,7 @@ def choose(
 
     The very worst violators tend to be neighbours, which a few steps cure together. So each lane
     takes its worst, and an even spread of the `breadth` times as many as it has room for.
-    `taken` is all False between calls.
+    Each chosen point is marked as `taken`.
     """
     kept = count = 0
     for i in previous:
@@ -98,8 +146,6 @@ def choose(
 
     for k in range(kept):
         chosen[count + k] = previous[k]
-    for k in range(count + kept):
-        taken[chosen[k]] = False
     return count + kept
 
 
@@ -115,18 +161,33 @@ def copy_out(cells: Floats, chosen: Indices, K: Floats, block: Floats) -> None:
 
 
 @jit_brief
-def copy_back(cells: Floats, chosen: Indices, block: Floats, moved: Indices, shifts: Floats) -> int:
-    """Copy all but g. Lists the points whose β changed and by how much, and returns how many."""
-    count = 0
+def copy_back(
+    cells: Floats, chosen: Indices, block: Floats, moved: Indices, shifts: Floats
+) -> tuple[int, float]:
+    """Copy all but g, and list the points whose β changed and by how much.
+
+    Returns how many they are, and ‖shifts · norms‖².
+    """
+    count, travel = 0, 0.0
     for k in range(len(chosen)):
         i = chosen[k]
         shift = (block[ALPHA, k] - cells[ALPHA, i]) - (block[ALPHA + 1, k] - cells[ALPHA + 1, i])
         if shift != 0:
             moved[count], shifts[count] = i, shift
-            count += 1
+            count, travel = count + 1, travel + (shift * block[NORM, k]) ** 2
         cells[ALPHA, i], cells[ALPHA + 1, i] = block[ALPHA, k], block[ALPHA + 1, k]
         for row in range(OFFSET, ROWS):
             cells[row, i] = block[row, k]
+    return count, travel
+
+
+@jit_brief
+def list_moved(cells: Floats, old_beta: Floats, moved: Indices, shifts: Floats) -> int:
+    """List the points whose β is no longer `old_beta` and by how much, and count them."""
+    count = 0
+    for i in range(len(old_beta)):
+        moved[count], shifts[count] = i, cells[ALPHA, i] - cells[ALPHA + 1, i] - old_beta[i]
+        count += shifts[count] != 0
     return count
 
 
@@ -134,11 +195,3 @@ def copy_back(cells: Floats, chosen: Indices, block: Floats, moved: Indices, shi
 def add_at(values: Floats, where: Indices, changes: Floats) -> None:
     for k in range(len(where)):
         values[np.uintp(where[k])] += changes[k]
-
-
-@jit_brief
-def count_busy(scores: Floats, level: float) -> int:
-    count = 0
-    for i in range(len(scores)):
-        count += scores[i] >= level
-    return count

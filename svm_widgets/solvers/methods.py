@@ -71,7 +71,7 @@ class Steered(Method):
             iterate = self._iterate()
             self.violation = iterate.violation
             self.stepper.announce(self.violation, threshold)
-            enough = max(threshold, 200 * rounding_level(table.cells, table.n))
+            enough = max(threshold, 200 * rounding_level(table.cells))
             if self.violation <= enough or self.stepper.is_spent:
                 return
             obstacle = self.step(iterate)

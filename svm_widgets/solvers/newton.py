@@ -9,13 +9,13 @@ The equalities split the free variables into at most two groups, each with a fix
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.kernels.compiler import jit, jit_brief
+from svm_widgets.kernels.compiler import inlined, jit, jit_brief
 from svm_widgets.kernels.strips import LANES, add_to, load, spread, store
 from svm_widgets.solvers.cholesky import drop, factor, solve_backwards
 from svm_widgets.solvers.table import ALPHA, CURVATURE, LINEAR, RIDGE, UPPER, G, refresh
 
 # Rows of the scratch arrays: one column per free variable, except in G_CHANGE.
-VALUE, LOW, HIGH, DOWNHILL, SIGN, Z, DELTA, G_CHANGE = range(8)
+VALUE, LOW, HIGH, DOWNHILL, SIGN, Z, DELTA, G_CHANGE = np.arange(8)
 POINT, SLOT, GROUP = range(3)
 WORK_ROWS, INDEX_ROWS, EXTRA_COLUMNS = 8, 3, 3
 # Holding a variable costs about size² operations, and a round must end soon enough for Ctrl-C.
@@ -51,7 +51,7 @@ def list_free(
     return size
 
 
-@jit
+@inlined
 def level(work: Floats, row: int, index: Indices, size: int, groups: int) -> None:
     """Remove from work[row] the part that would change a group's sum. Held variables have z = 0."""
     for group in range(groups):

@@ -6,7 +6,7 @@ from svm_widgets.arrays import Floats, Indices
 from svm_widgets.dual import Dual
 from svm_widgets.kernels import Gram
 from svm_widgets.kernels.kept import with_kept_rows
-from svm_widgets.solvers.table import Table
+from svm_widgets.solvers.table import Table, squared_size
 
 # The share of the threshold that is left for float32 error.
 ROOM_FOR_ERROR = 0.1
@@ -40,27 +40,26 @@ class Precision:
     def aim(self, threshold: float) -> float:
         return threshold if self.gram is self.exact else threshold * (1 - ROOM_FOR_ERROR)
 
-    def note(self, moved: Indices, shifts: Floats) -> None:
+    def note(self, travel: float) -> None:
         if self.gram is not self.exact:
-            self.travel += float(((shifts * self.exact.norms[moved]) ** 2).sum())
-            self.unchecked[:] = True
+            self.travel += travel
+            self.unchecked.fill(True)
 
-    def errors(self) -> Floats:
-        """For each point, a generous estimate of the error in an unchecked g."""
-        if self.rough is None:
-            return np.zeros(self.table.n)
-        size = float(((self.table.beta() * self.exact.norms) ** 2).sum())
-        return self.caution * max(self.travel, size) ** 0.5 * self.rough.error
+    def _error_scale(self) -> float:
+        """Times the rough matrix's `error`, a generous estimate of that in an unchecked g."""
+        return self.caution * max(self.travel, squared_size(self.table.cells)) ** 0.5
 
     def is_in_the_way(self, violation: float) -> bool:
-        return self.gram is not self.exact and 3 * violation < self.errors().mean()
+        if self.rough is None or self.gram is self.exact:
+            return False
+        return 3 * violation < self._error_scale() * self.rough.mean_error
 
     def check(self, scores: Floats, violation: float, threshold: float) -> bool:
         """Recompute g wherever its error could hide a violation. Says whether there was any."""
         allowed, has_checked = ROOM_FOR_ERROR * threshold / 2, False
         is_calibrated = False
-        while self.unchecked.any():
-            errors = self.errors()
+        while self.rough is not None and self.unchecked.any():
+            errors = self._error_scale() * self.rough.error
             chosen = (self.unchecked & (scores + errors > -violation)).nonzero()[0]
             is_sample = len(chosen) > MOST_CHECKED_ANYWAY and not is_calibrated
             if is_sample:
@@ -80,7 +79,7 @@ class Precision:
     def recompute(self, points: Indices) -> Floats:
         """Put float64 values in g, and return the errors that were there."""
         beta = self.table.beta()
-        support = beta.nonzero()[0]
+        support = (beta != 0).nonzero()[0]  # NumPy scans a mask several times faster.
         exact = self.exact.product(points, support, beta[support])
         errors = np.abs(exact - self.table.g[points])
         self.table.g[points], self.unchecked[points] = exact, False

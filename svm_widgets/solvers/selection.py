@@ -7,7 +7,7 @@ Each writes its choice to `moves`: a lane and a point for the first move, then f
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.kernels.compiler import jit
+from svm_widgets.kernels.compiler import inlined
 from svm_widgets.kernels.strips import (
     LANES,
     if_greater,
@@ -29,7 +29,7 @@ AT_RANDOM, NEXT_IN_SWEEP, STEEPEST = np.arange(3)
 MODULUS = 2**31 - 1
 
 
-@jit
+@inlined
 def steepest(cells: Floats, lane: int) -> tuple[float, int]:
     """The largest rate in a lane, and the first point that has it."""
     direction = 1.0 - 2 * (lane % 2)
@@ -42,7 +42,7 @@ def steepest(cells: Floats, lane: int) -> tuple[float, int]:
     return top, int(-largest(if_greater(top, best, -np.inf, 0 - where - lane_numbers())))
 
 
-@jit
+@inlined
 def second_order(
     cells: Floats,
     K: Floats,
@@ -83,7 +83,7 @@ def second_order(
                 moves[0], moves[1], moves[2], moves[3] = first, i, lane, j
 
 
-@jit
+@inlined
 def pick(
     cells: Floats, lanes: int, needed: Floats, ranking: int, free_only: int, memory: Indices
 ) -> tuple[int, int]:
@@ -107,7 +107,7 @@ def pick(
     return best_lane, best_point
 
 
-@jit
+@inlined
 def platt_or_random(
     cells: Floats,
     lanes: int,

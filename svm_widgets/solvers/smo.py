@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.kernels.compiler import jit
+from svm_widgets.kernels.compiler import borrowed, jit
 from svm_widgets.kernels.strips import LANES, load, store
 from svm_widgets.solvers.selection import (
     PLATT,
@@ -32,7 +32,7 @@ CONVERGED, OUT_OF_STEPS, CRAWLING = range(3)
 # Rows of the loop's two scratch arrays, which Python reads afterwards.
 RATES, NEEDED, REPORT = range(3)
 POINTS, MOVES, MEMORY = range(3)
-STATUS, VIOLATION, SINCE_NEWTON = range(3)
+STATUS, VIOLATION, ROUNDING_LEVEL, SINCE_NEWTON = range(4)
 
 # Below this share of the largest curvature, a step's parabola counts as a straight line.
 FLAT, LEAST_CURVATURE = 1e-14, 1e-100
@@ -114,6 +114,8 @@ def take_steps(
     That is once the steps since the last Newton round have cost `patience` times as much as one.
     Returns the number of steps, and leaves the status and the violation in floats[REPORT].
     """
+    cells, K, pairs, log = borrowed(cells), borrowed(K), borrowed(pairs), borrowed(log)
+    floats, integers = borrowed(floats), borrowed(integers)
     rates, needed, report = floats[RATES], floats[NEEDED], floats[REPORT]
     points, moves, memory = integers[POINTS], integers[MOVES], integers[MEMORY]
     flat = LEAST_CURVATURE
@@ -123,7 +125,8 @@ def take_steps(
 
     while True:
         if steps % REVIEW_EVERY == 0:
-            enough = max(threshold, rounding_level(cells, n))
+            report[ROUNDING_LEVEL] = rounding_level(cells)
+            enough = max(threshold, report[ROUNDING_LEVEL])
             free = count_free(cells, n)  # About what a Newton round costs, counted in SMO steps:
             newton_price = patience * (20 + 2 * free + free * free * (free / (80 * n)))
 

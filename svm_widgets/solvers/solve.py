@@ -1,5 +1,6 @@
 """From a dual to its solution: which method runs, and when it has done enough."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -71,10 +72,12 @@ def solve(
     travel: float = 0.0,
     log: StepLog | None = None,
     first_step: Sequence[int] | None = None,
+    is_near: bool = False,
 ) -> Solution:
     """Minimise `dual`, from a cold start or from a feasible `alpha` (with g = Kβ, if known).
 
     Every step goes to `log`. `first_step` names variables to move before the solver takes over.
+    `is_near` says that `alpha` comes from the solution of a neighbouring problem.
     """
     _refuse_hopeless(dual, gram, settings)
     alpha = cold_start(dual) if alpha is None else alpha
@@ -100,6 +103,8 @@ def solve(
         log,
     )
     stepper.count += ahead is not start
+    if is_near:
+        stepper.favour_newton()
     if first_step is not None:
         Steered(dual, table, gram, stepper, lambda _: first_step).step(start)
     method: Method
@@ -123,7 +128,7 @@ def _converge(
         if stepper.allows_newton and not stepper.is_spent:
             method.finish(threshold)
         readout = read_out(Iterate(dual, gram, table.alpha(), table.g.copy()))
-        if not np.isfinite(readout.gap):
+        if not math.isfinite(readout.gap):
             raise Unsolvable(
                 "The dual overflows float64 at these settings; standardise X and y, or lower C."
             )
@@ -135,7 +140,7 @@ def _converge(
         if (violation > needed or is_unproven) and not (dual.needs_margin and readout.w_is_trivial):
             if stepper.is_spent or method.obstacle:
                 shortfall = _describe_cap(stepper.count, violation, method.obstacle)
-            elif rounding_level(table.cells, table.n) < violation <= threshold:
+            elif rounding_level(table.cells) < violation <= threshold:
                 # The size of f is still being learnt, so tighten by stages.
                 threshold = violation / 10
                 threshold = needed if needed > threshold / 100 and not is_unproven else threshold
@@ -161,7 +166,7 @@ def _describe_cap(steps: int, violation: float, obstacle: str | None) -> str:
 
 
 def _refuse_hopeless(dual: Dual, gram: Gram, settings: Settings) -> None:
-    if not gram.norms.max() < LARGEST_KERNEL_VALUE**0.5:
+    if not gram.largest_norm < LARGEST_KERNEL_VALUE**0.5:
         raise Unsolvable(
             f"Kernel values reach {np.abs(gram.diagonal).max():.1e}, too large to compute with; "
             "standardise the features, or lower gamma or degree."

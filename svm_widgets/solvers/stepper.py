@@ -10,12 +10,13 @@ from svm_widgets.solvers import newton, smo
 from svm_widgets.solvers.log import StepLog
 from svm_widgets.solvers.progress import WATCHERS, Progress
 from svm_widgets.solvers.selection import MODULUS, SEED
-from svm_widgets.solvers.table import ALONE, ALPHA, VARIABLE, Table, rounding_level
+from svm_widgets.solvers.table import ALONE, ALPHA, VARIABLE, Table
 
 SLICE = 2000
 # SMO gets this many times the cost of a Newton round before one is taken. Single steps crawl
-# sooner, since they must also find the level of f that an intercept would supply.
-PATIENCE_WITH_PAIRS, PATIENCE_ALONE = 2.5, 1.0
+# sooner, since they must also find the level of f that an intercept would supply. A round also
+# pays sooner after a start from a neighbouring solution, whose free variables are nearly right.
+PATIENT, EAGER = 2.5, 1.0
 FINISHING_ROUNDS = 16
 STEPS_BETWEEN_FINISHING_ROUNDS = 2
 
@@ -37,7 +38,7 @@ class Stepper:
     ) -> None:
         self.pairs, self.n_lanes = table.pairs, table.n_lanes
         self.rule, self.allows_newton, self.cap, self.log = rule, allows_newton, cap, log
-        patience = PATIENCE_ALONE if self.pairs[0, 1] == ALONE else PATIENCE_WITH_PAIRS
+        patience = EAGER if self.pairs[0, 1] == ALONE else PATIENT
         self.patience = patience if allows_newton else np.inf
         self.count = 0
         self.violation = np.inf
@@ -52,6 +53,10 @@ class Stepper:
     @property
     def is_spent(self) -> bool:
         return self.count >= self.cap
+
+    def favour_newton(self) -> None:
+        if self.allows_newton:
+            self.patience = EAGER
 
     def announce(self, violation: float, threshold: float) -> None:
         self._first_violation = max(self._first_violation, violation)
@@ -79,11 +84,11 @@ class Stepper:
         """From near the optimum, go on to the last digits."""
         self._take_steps(block, 0.0, 0)
         for _ in range(FINISHING_ROUNDS):
-            if self.is_spent or self.violation <= rounding_level(block.cells, block.n):
+            if self.is_spent or self.violation <= self._report[smo.ROUNDING_LEVEL]:
                 return
             self._take_newton_round(block)
             self._take_steps(block, 0.0, 0)
-            if self.violation > 1e3 * rounding_level(block.cells, block.n):  # A role is wrong.
+            if self.violation > 1e3 * self._report[smo.ROUNDING_LEVEL]:  # A role is wrong.
                 allowed = min(STEPS_BETWEEN_FINISHING_ROUNDS, self.cap - self.count)
                 self._take_steps(block, 0.0, allowed)
 

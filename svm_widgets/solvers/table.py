@@ -18,8 +18,19 @@ import numpy as np
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.dual import Dual
 from svm_widgets.kernels import Gram
-from svm_widgets.kernels.compiler import jit, jit_brief
-from svm_widgets.kernels.strips import aligned, padded
+from svm_widgets.kernels.compiler import borrowed, inlined, jit_brief
+from svm_widgets.kernels.strips import (
+    LANES,
+    absolute,
+    aligned,
+    if_greater,
+    largest,
+    load,
+    maximum,
+    padded,
+    spread,
+    total,
+)
 
 # Rows of the table. From ALPHA on, there is one for each slot; OFFSET has one for each lane.
 G, CURVATURE, NORM, RIDGE, ALPHA, UPPER, LINEAR, VARIABLE, OFFSET = 0, 1, 2, 3, 4, 6, 8, 10, 12
@@ -51,11 +62,9 @@ class Table:
         self.paired = dual.paired
         self.pairs = lane_pairs(dual)
         self.n_lanes = 4 if self.pairs[-1, 0] > 1 else 2
-        self.cells = cells = aligned(ROWS, padded(n))
-        cells.fill(0.0)
-        cells[G, :n], cells[NORM, :n], cells[RIDGE, :n] = g, gram.norms, dual.ridge[:n]
-        cells[CURVATURE, :n] = gram.diagonal
-        place_variables(cells, n, self.n_lanes, dual.sign, alpha, dual.upper, dual.linear)
+        self.cells = cells = aligned(ROWS, padded(n, LANES))
+        points = g, gram.norms, gram.diagonal, dual.ridge
+        lay_out(cells, self.n_lanes, *points, dual.sign, alpha, dual.upper, dual.linear)
         self.g = cells[G, :n]
 
     def alpha(self) -> Floats:
@@ -67,19 +76,32 @@ class Table:
 
 
 @jit_brief
-def place_variables(
-    cells: Floats, n: int, n_lanes: int, sign: Floats, alpha: Floats, upper: Floats, linear: Floats
+def lay_out(
+    cells: Floats,
+    n_lanes: int,
+    g: Floats,
+    norms: Floats,
+    diagonal: Floats,
+    ridge: Floats,
+    sign: Floats,
+    alpha: Floats,
+    upper: Floats,
+    linear: Floats,
 ) -> None:
+    cells, n = borrowed(cells), len(g)
+    cells.fill(0.0)
+    for i in range(n):
+        cells[G, i], cells[NORM, i] = g[i], norms[i]
+        cells[CURVATURE, i], cells[RIDGE, i] = diagonal[i] + ridge[i], ridge[i]
     for k in range(len(sign)):
         i, slot = k if k < n else k - n, 0 if sign[k] > 0 else 1
         cells[ALPHA + slot, i], cells[UPPER + slot, i] = alpha[k], upper[k]
         cells[LINEAR + slot, i], cells[VARIABLE + slot, i] = linear[k], k
     for i in range(cells.shape[1]):  # The padding has no caps, so it gets no moves.
-        cells[CURVATURE, i] += cells[RIDGE, i]
         refresh(cells, n_lanes, i)
 
 
-@jit
+@inlined
 def refresh(cells: Floats, n_lanes: int, i: int) -> None:
     """Set point i's offsets after a change to its variables."""
     for lane in range(n_lanes):
@@ -93,7 +115,7 @@ def refresh(cells: Floats, n_lanes: int, i: int) -> None:
         cells[OFFSET + lane, i] = offset
 
 
-@jit
+@inlined
 def slot_of(cells: Floats, n_lanes: int, lane: int, i: int) -> int:
     """The slot that a move goes through. Its variable grows if slot == lane % 2, else shrinks."""
     if n_lanes == 4:
@@ -102,7 +124,7 @@ def slot_of(cells: Floats, n_lanes: int, lane: int, i: int) -> int:
     return 1 - lane if cells[ALPHA + 1 - lane, i] > 0 else lane
 
 
-@jit
+@inlined
 def is_free(cells: Floats, i: int) -> bool:
     plus, minus = cells[ALPHA, i], cells[ALPHA + 1, i]
     return ((plus > 0) & (plus < cells[UPPER, i])) | ((minus > 0) & (minus < cells[UPPER + 1, i]))
@@ -117,19 +139,25 @@ def count_free(cells: Floats, n: int) -> int:
 
 
 @jit_brief
-def rounding_level(cells: Floats, n: int) -> float:
+def squared_size(cells: Floats) -> float:
+    """‖β · norms‖²."""
+    squares = spread(0, cells)
+    for i in range(0, cells.shape[1], LANES):
+        term = (load(cells, ALPHA, i) - load(cells, ALPHA + 1, i)) * load(cells, NORM, i)
+        squares += term * term
+    return total(squares)
+
+
+@jit_brief
+def rounding_level(cells: Floats) -> float:
     """The violation that rounding alone can cause: a few units in the last place of |Q|a + |p|."""
-    longest = pull = own = 0.0
-    for i in range(n):
-        alpha = cells[ALPHA, i] + cells[ALPHA + 1, i]
-        pull += alpha * cells[NORM, i]
-        if cells[NORM, i] > longest:
-            longest = cells[NORM, i]
-        size = (
-            abs(cells[LINEAR, i] - cells[LINEAR + 1, i])
-            + abs(cells[G, i])
-            + cells[RIDGE, i] * alpha
-        )
-        if size > own:
-            own = size
-    return ROUNDING * (longest * pull + own)
+    longest = pull = own = spread(0, cells)
+    for i in range(0, cells.shape[1], LANES):
+        alpha, norm = load(cells, ALPHA, i) + load(cells, ALPHA + 1, i), load(cells, NORM, i)
+        pull += alpha * norm
+        longest = maximum(norm, longest)
+        size = absolute(load(cells, LINEAR, i) - load(cells, LINEAR + 1, i))
+        size += absolute(load(cells, G, i)) + load(cells, RIDGE, i) * alpha
+        caps = load(cells, UPPER, i) + load(cells, UPPER + 1, i)
+        own = maximum(if_greater(caps, 0, size, 0), own)  # In the padding, g means nothing.
+    return ROUNDING * (largest(longest) * total(pull) + largest(own))

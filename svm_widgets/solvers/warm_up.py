@@ -5,9 +5,11 @@ import numpy as np
 from svm_widgets.dual import Dual, offsets
 from svm_widgets.kernels import Formula, Kernel, Linear, tiles
 from svm_widgets.kernels.compiler import is_ready
+from svm_widgets.kernels.strips import LANES
 from svm_widgets.solvers import newton, smo
 from svm_widgets.solvers.methods import ONE_BLOCK
 from svm_widgets.solvers.solve import Settings, solve
+from svm_widgets.solvers.table import ROWS, rounding_level
 
 
 def is_compiled() -> bool:
@@ -20,13 +22,14 @@ def warm_up(large: bool = False) -> None:
 
     With `large`, also what dense problems of more than 600 points need.
     """
-    _solve_example(Formula("rbf"), 8, first_step=(0, 1))
+    _solve_example(Formula("rbf"), 8, first_step=(0, 7))
+    rounding_level(np.zeros((ROWS, LANES)))
     if large:
         _solve_example(Formula("rbf"), ONE_BLOCK + 1)
         _solve_example(Linear(), ONE_BLOCK + 1)
 
 
 def _solve_example(kernel: Kernel, n: int, first_step: tuple[int, int] | None = None) -> None:
-    sign = np.resize([1.0, -1.0], n)
+    sign = np.where(np.arange(n) < n / 2, 1.0, -1.0)
     dual = Dual(n, sign, np.full(n, -1.0), np.full(n, np.inf), np.full(n, 0.1), balanced=True)
     solve(dual, kernel.gram(np.linspace(0, 9, n)[:, None]), Settings(), first_step=first_step)
