@@ -13,6 +13,7 @@ from svm_widgets.kernels import tiles
 from svm_widgets.kernels.evaluation import Form, Operand, evaluate, squared_norms
 from svm_widgets.kernels.gram import Gram
 from svm_widgets.kernels.kernel import Kernel
+from svm_widgets.kernels.monomials import count_monomials, monomials
 
 LOG2_E = 1 / math.log(2)
 # |x|² - 2 x·z + |z|² loses about log10(gamma |x|²) digits. Past this, use differences.
@@ -22,6 +23,9 @@ SMALL_JOB = 2e6
 FEW_PER_POINT = 30
 # Skipping zeros pays when they are this common.
 MOSTLY_ZERO = 0.75
+# Work in a feature space grows with the square of its size, where work on K grows with the points.
+MOST_FEATURES, SQUARED_FEATURES_PER_POINT = 1000, 60
+HIGHEST_DEGREE = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +139,20 @@ class FormulaGram(Gram):
         if is_few and self.dtype is np.float64:
             return self.kernel.form, self._plain
         return self.prepared
+
+    def features(self, most_bytes: float) -> Floats | None:
+        kernel, (n, d) = self.kernel, self.X.shape
+        is_polynomial = kernel.name == "poly" and self.known_semidefinite
+        if not is_polynomial or kernel.degree > HIGHEST_DEGREE:
+            return None
+        count, is_dense = count_monomials(d, kernel.degree, kernel.coef0), not sp.issparse(self.X)
+        # The linear kernel's features are X itself, so they pay sooner, and dense ones always fit.
+        is_dear = kernel.degree > 1 and count**2 > SQUARED_FEATURES_PER_POINT * n
+        is_bulky = 8 * n * max(count, d) > most_bytes and not (is_dense and kernel.degree == 1)
+        if count > min(n / 2, MOST_FEATURES) or is_dear or is_bulky:
+            return None
+        X = self.X if is_dense else self.X.toarray()
+        return monomials(X, kernel.gamma, kernel.degree, kernel.coef0)
 
     def fill_block(self, rows: Indices, out: Floats) -> None:
         self.fill_rows(rows, rows, out)

@@ -26,9 +26,8 @@ class Gram(ABC):
         """About how many multiplications one value needs."""
         return 1.0
 
-    @property
-    def features(self) -> Floats | None:
-        """A dense matrix Φ with K = Φ Φ' and few columns, if one is at hand."""
+    def features(self, most_bytes: float) -> Floats | None:
+        """Φ with K = Φ'Φ and a column per point, if it has few enough rows to be worth having."""
         return None
 
     @abstractmethod

@@ -13,7 +13,6 @@ from svm_widgets.kernels.kernel import Kernel
 
 DOT_PRODUCT = Formula("poly", gamma=1.0, degree=1)
 FAR_FROM_ORIGIN = 100
-MOST_FEATURES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +71,6 @@ def _times(X: Points, vectors: Floats) -> Floats:
 class LinearGram(FormulaGram):
     def __init__(self, X: Points, threads: int) -> None:
         super().__init__(DOT_PRODUCT, X, threads)
-        n, d = X.shape
-        self._features = X if not sp.issparse(X) and d <= min(n / 2, MOST_FEATURES) else None
-
-    @property
-    def features(self) -> Floats | None:
-        return self._features
 
     def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
         w = _times(self.X[sources].T, coefficients[None]).T

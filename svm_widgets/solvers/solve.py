@@ -15,7 +15,7 @@ from svm_widgets.solvers import qp
 from svm_widgets.solvers.log import StepLog
 from svm_widgets.solvers.methods import ONE_BLOCK, TEXTBOOK_ONE_BLOCK, Method, OneBlock, Steered
 from svm_widgets.solvers.precision import Precision, rough_for
-from svm_widgets.solvers.primal_newton import minimise_primal
+from svm_widgets.solvers.primal_newton import primal_newton_round
 from svm_widgets.solvers.selection import SECOND_ORDER, SELECTION_RULES
 from svm_widgets.solvers.stepper import Stepper
 from svm_widgets.solvers.table import Table, rounding_level
@@ -87,12 +87,14 @@ def solve(
     is_textbook = settings.solver == "smo" or settings.selection != "second_order"
     is_one_block = dual.n_points <= (TEXTBOOK_ONE_BLOCK if is_textbook else ONE_BLOCK)
     rule = settings.selection
-    rough = None if is_one_block or callable(rule) else rough_for(dual, gram)
+    leaps = not (is_one_block or is_textbook or first_step or settings.max_steps == 0)
+    features = gram.features(settings.cache_bytes) if leaps and dual.squared else None
+    is_exact = is_one_block or callable(rule) or features is not None
+    rough = None if is_exact else rough_for(dual, gram)
     if g is None or (travel and rough is None):
         g = (rough or gram).times(dual.beta(alpha))
-    leaps = not (is_one_block or is_textbook or first_step or settings.max_steps == 0)
     start = Iterate(dual, gram, alpha, g)
-    ahead = _primal_newton_round(start, log) if leaps and dual.squared else start
+    ahead = start if features is None else _leap(start, features, log)
     table = Table(dual, gram, ahead.alpha, ahead.g)
     stepper = Stepper(
         table,
@@ -194,12 +196,9 @@ def _solve_by_qp(start: Iterate, settings: Settings, log: StepLog | None) -> Sol
     return Solution(polished.readout, 1, polished.shortfall)
 
 
-def _primal_newton_round(start: Iterate, log: StepLog | None) -> Iterate:
-    """The iterate after that round, or `start` if it cannot be taken or gains nothing."""
-    dual, gram = start.dual, start.gram
-    if gram.features is None:
-        return start
-    end = Iterate.at(dual, gram, minimise_primal(dual, gram.features))
+def _leap(start: Iterate, features: Floats, log: StepLog | None) -> Iterate:
+    """The iterate after a Newton round in the primal, or `start` if that gains nothing."""
+    end = primal_newton_round(start, features)
     if not end.objective < start.objective:
         return start
     if log is not None:

@@ -75,3 +75,18 @@ def test_the_linear_kernel_moves_its_origin_only_in_far_columns(form):
     assert np.abs(near).max() < 5
     np.testing.assert_allclose(kernel.gram(form(X)).times(beta), near @ near.T @ beta, atol=1e-12)
     assert Linear.centred_on(form(near)).origin is None
+
+
+@given(st.integers(1, 4), st.integers(0, 4), st.sampled_from([0.0, 0.5]), st.booleans())
+def test_the_polynomial_kernels_features_give_its_matrix(d, degree, coef0, is_sparse):
+    X = points(200, d, degree, 0.6)
+    gram = Formula("poly", 0.3, degree, coef0).gram(sp.csr_array(X) if is_sparse else X)
+    features, truth = gram.features(1e6), kernel_matrix(X, X, "poly", 0.3, degree, coef0)
+    np.testing.assert_allclose(features.T @ features, truth, rtol=1e-10, atol=1e-12)
+
+
+def test_there_are_no_features_past_the_memory_allowed_or_for_an_indefinite_kernel():
+    X = points(200, 3, 0)
+    assert Formula("poly").gram(X).features(8 * 200 * 10).shape == (10, 200)
+    assert Formula("poly").gram(X).features(8 * 200 * 9) is None
+    assert Formula("poly", coef0=-1.0).gram(X).features(1e6) is None

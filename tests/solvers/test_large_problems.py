@@ -72,10 +72,20 @@ def test_float32_error_larger_than_the_ridge_does_not_make_the_fit_diverge(name)
 @pytest.mark.parametrize(
     ("name", "intercept"), [form for form in FORMS if form[0].startswith(("ls", "sq"))]
 )
-def test_a_linear_squared_loss_needs_next_to_no_smo_even_on_unscaled_data(name, intercept):
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        {"kernel": "linear"},
+        {"kernel": "poly", "gamma": 1e-4, "coef0": 1.0},
+        {"kernel": "poly", "gamma": 1e-4, "degree": 2},
+    ],
+)
+def test_a_squared_loss_on_few_features_needs_next_to_no_smo_even_on_unscaled_data(
+    name, intercept, kernel
+):
     X, y, weight = problem_for(name, 2000, d=6)
     X = X * np.logspace(-1, 2, 6) + 3
-    trace = sw.trace(model_for(name, intercept, kernel="linear", C=100), X, y, sample_weight=weight)
+    trace = sw.trace(model_for(name, intercept, C=100, **kernel), X, y, sample_weight=weight)
     assert (trace[1].kind, len(trace) < 20) == ("newton", True)
     assert violation_of(trace.model, X, y, weight) <= 1e-3
 
