@@ -50,4 +50,4 @@ def _start_from(last: Solution, problem: Problem, name: str) -> dict[str, Any]:
 
 def _is_loose(old: Iterate, at_cap: Mask, factor: float) -> bool:
     """Where most support vectors are free, the fit hardly depends on C, and nor do they."""
-    return factor > 1 and 2 * np.count_nonzero(at_cap) < np.count_nonzero(old.alpha > 0)
+    return factor > 1 and bool(2 * np.count_nonzero(at_cap) < np.count_nonzero(old.alpha > 0))

@@ -37,7 +37,7 @@ def aligned(rows: int, columns: int, dtype: Any = np.float64) -> np.ndarray:
     """An empty matrix that starts on a cache line, so that no load straddles two."""
     size = rows * columns * np.dtype(dtype).itemsize
     memory = np.empty(size + 64, np.uint8)
-    address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+    address = ctypes.addressof(ctypes.c_char.from_buffer(memory.data))
     return np.ndarray((rows, columns), dtype, memory, -address % 64)
 
 

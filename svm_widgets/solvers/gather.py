@@ -76,8 +76,8 @@ def freeze(
 ) -> int:
     """If enough points score below `level`, move them to the end of `active`. Counts the others."""
     busy = 0
-    for i in range(len(taken)):
-        busy += scores[-1, i] >= level
+    for point in range(len(taken)):
+        busy += scores[-1, point] >= level
     if busy > (1 - WORTH_FREEZING) * len(active):
         return len(active)
     busy = 0

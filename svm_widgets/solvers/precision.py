@@ -63,7 +63,7 @@ class Precision:
             chosen = (self.unchecked & (scores + errors > -violation)).nonzero()[0]
             is_sample = len(chosen) > MOST_CHECKED_ANYWAY and not is_calibrated
             if is_sample:
-                chosen = chosen[:: len(chosen) // SPOT_CHECKS]
+                chosen = chosen[:: len(chosen) // SPOT_CHECKS].copy()  # Strides would recompile.
             elif is_calibrated and violation <= threshold - 2 * allowed:
                 chosen = chosen[errors[chosen] > allowed]
             has_checked |= len(chosen) > 0
