@@ -51,7 +51,7 @@ class Hands:
     def attach(self, panel: DataPanel) -> None:
         post = self.board.dispatcher.post
         panel.on_canvas_click = partial(post, self._canvas_clicked)
-        panel.points.on_click = partial(post, self._marker_clicked, panel)
+        panel.points.on_click = partial(self._marker_clicked, panel)
         panel.points.on_drag = lambda row, x, y, drag: post(self._drag, row, x, y, drag, key=drag)
         self._panels.append(panel)
 

@@ -19,6 +19,8 @@ from svm_widgets.widgets.palette import point_colors
 from svm_widgets.widgets.selection import Selection
 
 ROOMY = 70
+# As a share of the window: less than a pixel, and more than any rounding.
+SAME_PLACE = 1e-3
 
 
 class Points:
@@ -125,7 +127,16 @@ class Points:
         self.tooltip.value = f"<b>{escape(row_name(dataset, row))}</b><table>{cells}</table>"
 
     def _clicked(self, side: int, _: object, event: dict) -> None:
-        if (row := self._row(side, event["data"]["index"])) is not None:
+        self.selection.post(self._click_marker, side, event["data"])
+
+    def _click_marker(self, side: int, marker: dict) -> None:
+        """While a cell runs, clicks wait; each may then renumber the markers of the next."""
+        row = self._row(side, marker["index"])
+        if self.plane is not None and not self.plane.is_exact:
+            offsets = np.abs(self.places - (marker["x"], marker["y"])) / self.plane.size
+            there = np.flatnonzero((offsets < SAME_PLACE).all(axis=1)).tolist()
+            row = row if row in there else next(iter(there), None)
+        if row is not None:
             self.on_click(row)
 
     def _dragged(self, side: int, _: object, event: dict) -> None:
