@@ -32,6 +32,9 @@ class Job(Generic[Result]):
         try:
             with watching(self._watch):
                 self.future.set_result(work())
+        except Stopped:
+            # A new one: the traceback of the first holds the solver's matrices, in a cycle.
+            self.future.set_exception(Stopped())
         except BaseException as failure:
             self.future.set_exception(failure)
 

@@ -3,13 +3,14 @@
 import asyncio
 import threading
 import time
+import weakref
 from types import SimpleNamespace
 
 import ipywidgets
 import pytest
 
 import svm_widgets as sw
-from svm_widgets.experiments.background import Stopped
+from svm_widgets.experiments.background import Job, Stopped
 from svm_widgets.solvers import watching
 from svm_widgets.widgets.dispatcher import Dispatcher
 from svm_widgets.widgets.explorer import ExplorerDashboard
@@ -53,6 +54,36 @@ def test_interrupting_a_cell_that_waits_for_a_solve_stops_it_and_keeps_the_edit(
         assert len(explorer.trace.y) == len(X[::3]) + 1
 
     asyncio.run(main())
+
+
+def test_clicks_that_waited_for_a_cell_each_delete_the_point_that_was_clicked():
+    async def main():
+        explorer = sw.explore("overlapping")
+        explorer.dashboard.hands.chooser.widget.value = "delete"
+        before, mark = explorer.X.tolist(), explorer.panel("data").points.marks[0]
+        markers = [{"index": k, "x": mark.x[k], "y": mark.y[k]} for k in (0, 0, 1)]
+        for marker in markers:
+            content = {"event": "element_click", "data": marker}
+            mark.comm.handle_msg(
+                {"content": {"data": {"method": "custom", "content": content}}, "buffers": []}
+            )
+        clicked = [[marker["x"], marker["y"]] for marker in markers]
+        assert explorer.X.tolist() == [point for point in before if point not in clicked]
+
+    asyncio.run(main())
+
+
+def test_a_stopped_job_lets_go_of_its_matrices():
+    held = []
+
+    def work():
+        matrix = X @ X[:5].T
+        held.append(weakref.ref(matrix))
+        raise Stopped
+
+    job = Job(work)
+    assert isinstance(job.future.exception(30), Stopped)
+    asyncio.run(until(lambda: held[0]() is None))
 
 
 def test_an_interrupted_opening_leaves_no_widget(monkeypatch):
