@@ -17,7 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -52,31 +52,70 @@ class Notebook:
     def __init__(self, page):
         self.page = page
         self.errors = []
+        self._cell = 0
         page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
         page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
 
     @property
     def output(self):
-        """The output area of the notebook's one cell."""
-        return self.page.locator(".jp-Notebook .jp-Cell .jp-OutputArea").first
+        """The output area of the cell that was last selected or run."""
+        cell = f'.jp-Notebook .jp-Cell[data-windowed-list-index="{self._cell}"]'
+        return self.page.locator(f"{cell} .jp-OutputArea").first
 
-    def run(self, code, wait_for=".bqplot"):
-        """Run `code` as the notebook's one cell, and return its output area once painted."""
+    def select(self, cell):
+        """Scroll to the cell with this index, which may be one past the last."""
+        self._cell = cell
         self.page.evaluate(
-            f"""async code => {{
-                {PANEL}.content.activeCellIndex = 0;
+            f"""async cell => {{
+                const notebook = {PANEL}.content;
+                if (cell === notebook.widgets.length)
+                    notebook.model.sharedModel.addCell({{cell_type: "code"}});
+                notebook.activeCellIndex = cell;
+                if (notebook.widgets.length > 1) await notebook.scrollToItem(cell);
+            }}""",
+            cell,
+        )
+
+    def start(self, code, cell=0):
+        """Begin to run `code` as the cell with this index."""
+        self.select(cell)
+        self.page.evaluate(
+            f"""code => {{
                 {PANEL}.content.activeCell.model.sharedModel.setSource(code);
-                await jupyterapp.commands.execute("notebook:run-cell");
+                window.running = jupyterapp.commands.execute("notebook:run-cell");
             }}""",
             code,
         )
+
+    def finish(self):
+        """Wait for the cell that was started, and return the errors among its outputs."""
+        self.page.evaluate("running.then(() => 0)")
         outputs = self.page.evaluate(f"{PANEL}.content.activeCell.model.outputs.toJSON()")
-        for output in outputs:
-            assert output["output_type"] != "error", "\n".join(output["traceback"])
+        return [output for output in outputs if output["output_type"] == "error"]
+
+    def run(self, code, wait_for=".bqplot", cell=0):
+        """Run `code` as the cell with this index, and return its output area once painted."""
+        self.start(code, cell)
+        errors = self.finish()
+        assert not errors, "\n".join(errors[0]["traceback"])
         if wait_for:
             self.output.locator(wait_for).first.wait_for()
             self.settle()
         return self.output
+
+    def interrupt(self):
+        self.page.evaluate(f"{KERNEL}.interrupt()")
+
+    def restart(self):
+        self.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+        wait_for_kernel(self.page)
+
+    def reload(self):
+        """Save the notebook and load its page again. The kernel lives on."""
+        self.page.evaluate(f"{PANEL}.context.save()")
+        self.page.reload()
+        wait_for_kernel(self.page)
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def execute(self, code, expression="None"):
         """Run `code` in the kernel, outside any cell, and return the value of `expression`."""
@@ -93,24 +132,29 @@ class Notebook:
         """The value in the kernel of an expression whose `repr` is a Python literal."""
         return self.execute("", expression)
 
-    def wait_until(self, expression, seconds=15):
+    def wait_until(self, expression, seconds=60):
         deadline = time.monotonic() + seconds
         while not self.value(f"bool({expression})"):
             assert time.monotonic() < deadline, f"still false: {expression}"
             self.page.wait_for_timeout(40)
 
     def settle(self, quiet_ms=200):
-        """Wait until the output has stopped changing, for at most five seconds."""
+        """Wait until the kernel has answered and the output has stopped changing.
+
+        Quiet is counted in painted frames, which a busy machine slows as it does the drawing.
+        Play never gets quiet, so the wait ends after five seconds' worth of frames.
+        """
+        self.execute("")
         self.output.evaluate(
-            """(node, quiet) => new Promise(done => {
-                const finish = () => { observer.disconnect(); done() };
-                let timer = setTimeout(finish, quiet);
-                const observer = new MutationObserver(() => {
-                    clearTimeout(timer); timer = setTimeout(finish, quiet) });
+            """async (node, wanted) => {
+                let quiet = 0;
+                const observer = new MutationObserver(() => { quiet = 0 });
                 observer.observe(node, {subtree: true, childList: true, attributes: true});
-                setTimeout(finish, 5000);
-            })""",
-            quiet_ms,
+                for (let frame = 0; frame < 300 && quiet++ < wanted; frame++)
+                    await new Promise(requestAnimationFrame);
+                observer.disconnect();
+            }""",
+            quiet_ms * 60 / 1000,
         )
 
     def set_theme(self, theme):
@@ -152,9 +196,9 @@ class Lab:
             notebook = Notebook(page)
             yield notebook
             assert not notebook.errors, "\n".join(notebook.errors)
-            page.evaluate(f"{PANEL}.sessionContext.shutdown()")
         finally:
-            page.close()
+            with closing(page):
+                page.evaluate(f"window.{PANEL.replace('.', '?.')}?.sessionContext?.shutdown()")
 
     def _set(self, plugin, **settings):
         path = self.folder / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
