@@ -15,7 +15,7 @@ from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators import KernelMachine, fresh_copy, inputs
 from svm_widgets.estimators.base import Fit
-from svm_widgets.estimators.problems import Problem
+from svm_widgets.estimators.problems import Problem, Problems
 from svm_widgets.estimators.regressors import Regressor
 from svm_widgets.experiments.continuation import solve_along
 from svm_widgets.solvers import Progress, watching
@@ -65,66 +65,74 @@ def run(
     """An outcome for each of the task's values. `scorer` None means the estimator's `score`."""
     stop()
     model, started = fresh_copy(task.model), time.perf_counter()
-    sides = [_rows(X, y, rows) for rows in (task.test, task.train)]
-    if task.preprocessing is not None:
-        preprocessing = clone(task.preprocessing)
-        trained = preprocessing.fit_transform(*sides[1])
-        sides = [(preprocessing.transform(sides[0][0]), sides[0][1]), (trained, sides[1][1])]
-    elif model.kernel == "precomputed":
-        sides = [(_columns(K, task.train), target) for K, target in sides]
-
-    errors: dict[int, str] = {}
-    fits: list[list[Fit]] = [[] for _ in task.values]
-    known: list[Floats] = []
+    test, train = _sides(task, X, y)
     try:
-        points, problems = model._pose(*sides[1], None)
+        points, problems = model._pose(*train, None)
     except Unsolvable as refusal:
         return [Outcome(error=str(refusal))] * len(task.values)
     with watching(stop):
-        for problem in problems:
-            for k, (solved, result) in enumerate(solve_along(problem, task.name, task.values)):
-                if isinstance(result, Unsolvable):
-                    errors.setdefault(k, str(result))
-                    continue
-                fits[k].append(Fit.of(solved, result))
-                if len(problems.splits) == 1 and len(solved.weight) == points.shape[0]:
-                    known.append(_training_decisions(solved, result.readout))
-    solved_fits = {k: found for k, found in enumerate(fits) if k not in errors}
+        fits, errors, known = _solve(task, problems, points.shape[0])
     fitted = time.perf_counter()
 
-    scores: Any = ()
-    if solved_fits and scorer is None:
-        held_out = inputs.check_points(model, sides[0][0], fitting=False)
-        decisions = [
-            _decisions(model, points, list(solved_fits.values()), held_out),
-            known or _decisions(model, points, list(solved_fits.values()), points),
+    if scorer is not None:
+        models = [_as_model(model, task, k, points, found) for k, found in fits.items()]
+        scores = [[float(scorer(each, *side)) for each in models] for side in (test, train)]
+    elif fits:
+        held_out = inputs.check_points(model, test[0], fitting=False)
+        on_test = _decisions(model, points, list(fits.values()), held_out)
+        on_train = known or _decisions(model, points, list(fits.values()), points)
+        scores = [
+            [_score(model, each, target) for each in decisions]
+            for decisions, target in ((on_test, test[1]), (on_train, train[1]))
         ]
-        scores = zip(
-            *(
-                [_score(model, d, target) for d in side]
-                for side, (_, target) in zip(decisions, sides, strict=True)
-            ),
-            strict=True,
-        )
-    elif scorer is not None:
-        models = (_as_model(model, task, k, points, found) for k, found in solved_fits.items())
-        scores = [[float(scorer(each, *side)) for side in sides] for each in models]
-    times = np.array([fitted - started, time.perf_counter() - fitted]) / len(task.values)
+    else:
+        scores = [[], []]
+    count = len(task.values)
+    times = (fitted - started) / count, (time.perf_counter() - fitted) / count
 
-    outcomes = [Outcome(error=errors.get(k)) for k in range(len(task.values))]
-    for (k, found), (test_score, train_score) in zip(solved_fits.items(), scores, strict=True):
-        is_support = np.zeros(points.shape[0], bool)
-        for fit in found:
-            is_support[fit.split.rows[fit.coefficients != 0]] = True
-        share, steps = (
-            np.count_nonzero(is_support) / len(is_support),
-            sum(fit.n_steps for fit in found),
-        )
+    outcomes = {k: Outcome(error=error) for k, error in errors.items()}
+    for (k, found), test_score, train_score in zip(fits.items(), *scores, strict=True):
+        share, steps = _count_support(found) / points.shape[0], sum(fit.n_steps for fit in found)
         warning = next((text for fit in found for text, _ in fit.warnings), None)
-        outcomes[k] = Outcome(
-            test_score, train_score, share, steps, times[0], times[1], None, warning
-        )
-    return outcomes
+        outcomes[k] = Outcome(test_score, train_score, share, steps, *times, None, warning)
+    return [outcomes[k] for k in range(count)]
+
+
+def _sides(task: Task, X: Any, y: Any) -> list[tuple[Any, Any]]:
+    """The test rows and the training rows as the SVM gets them, each with its targets."""
+    test, train = (_rows(X, y, rows) for rows in (task.test, task.train))
+    if task.preprocessing is not None:
+        preprocessing = clone(task.preprocessing)
+        trained = preprocessing.fit_transform(*train)
+        return [(preprocessing.transform(test[0]), test[1]), (trained, train[1])]
+    if task.model.kernel == "precomputed":
+        return [(_columns(K, task.train), target) for K, target in (test, train)]
+    return [test, train]
+
+
+def _solve(
+    task: Task, problems: Problems, n: int
+) -> tuple[dict[int, list[Fit]], dict[int, str], list[Floats]]:
+    """By the value's position, its fits or its refusal; then f at the training rows, if known."""
+    fits: dict[int, list[Fit]] = {k: [] for k in range(len(task.values))}
+    errors: dict[int, str] = {}
+    known = []
+    for problem in problems:
+        has_all_rows = len(problems.splits) == 1 and len(problem.weight) == n
+        for k, (solved, result) in enumerate(solve_along(problem, task.name, task.values)):
+            if isinstance(result, Unsolvable):
+                errors.setdefault(k, str(result))
+                continue
+            fits[k].append(Fit.of(solved, result))
+            if has_all_rows:
+                known.append(_training_decisions(solved, result.readout))
+    return {k: found for k, found in fits.items() if k not in errors}, errors, known
+
+
+def _count_support(fits: list[Fit]) -> int:
+    if len(fits) == 1:
+        return int(np.count_nonzero(fits[0].coefficients))
+    return len(np.unique(np.concatenate([fit.split.rows[fit.coefficients != 0] for fit in fits])))
 
 
 def _rows(X: Any, y: Any, rows: Indices) -> tuple[Any, Any]:

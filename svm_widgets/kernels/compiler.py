@@ -30,7 +30,7 @@ def jit(function: Callable[..., Any], nogil: bool = True) -> Any:
     SystemError when it interrupts a call that returns arrays.
     """
     function.__qualname__ += f"_{DIGEST}"
-    options: dict[str, Any] = {"nogil": nogil, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options: dict[str, Any] = {"nogil": nogil, "error_model": "numpy"}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No folder is writable.

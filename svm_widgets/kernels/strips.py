@@ -51,7 +51,7 @@ class Strip(types.Type):
 @register_model(Strip)
 class _StripModel(models.PrimitiveModel):
     def __init__(self, manager: Any, strip: Strip) -> None:
-        element = manager.lookup(strip.dtype).get_value_type()
+        element = ir.FloatType() if strip.dtype.bitwidth == 32 else ir.DoubleType()
         super().__init__(manager, strip, ir.VectorType(element, strip.lanes))
 
 
@@ -140,7 +140,6 @@ def _writer(adds: bool) -> Callable[..., Any]:
                 builder.load(pointer, align=1, typ=vector_type), vector, "", _FUSE
             )
         builder.store(vector, pointer, align=1)
-        return context.get_dummy_value()
 
     return generate
 
