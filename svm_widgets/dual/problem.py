@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from svm_widgets.dual.readout import Readout
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Dual:
     """Minimise D(a) = ½ a'Qa + linear'a over 0 ≤ a ≤ upper, under at most two equalities.
 

@@ -183,8 +183,7 @@ class KernelMachine(BaseEstimator):
         """The last fit's variables, matched by row number, with 0 for new rows."""
         if not self.warm_start or problem.split.classes not in getattr(self, "_starts", {}):
             return None
-        with problem.naming_itself():
-            dual, split = problem.dual, problem.split
+        dual, split = problem.dual, problem.split
         rows, alpha, first_cap = self._starts[split.classes]
         layers = len(dual.sign) // dual.n_points
         if len(alpha) != layers * len(rows):

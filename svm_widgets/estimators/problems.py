@@ -1,7 +1,6 @@
 """The dual problems that one fit consists of: one, or several for more than two classes."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -46,7 +45,10 @@ class Problem:
     @cached_property
     def dual(self) -> Dual:
         sample = Sample(self.split.y, self.weight, self.gram.diagonal, self.intercept)
-        return self.variant.dual(sample, **self.parameters)
+        try:
+            return self.variant.dual(sample, **self.parameters)
+        except Unsolvable as refusal:
+            raise self._refusal(refusal) from None
 
     def with_parameter(self, name: str, value: float) -> "Problem":
         """The problem with the named setting, if any, changed. All but `gamma` keep K."""
@@ -60,22 +62,17 @@ class Problem:
 
     def solve(self, **options: Any) -> Solution:
         """Solve it with the `options` of `solvers.solve`, or raise `Unsolvable`."""
-        with self.naming_itself():
-            solution = solve(self.dual, self.gram, self.settings, **options)
-            if (
-                self.dual.needs_margin
-                and not solution.shortfall
-                and _lacks_margin(solution.readout)
-            ):
-                raise Unsolvable(self.variant.no_margin.format(**self.parameters))
+        dual = self.dual
+        try:
+            solution = solve(dual, self.gram, self.settings, **options)
+        except Unsolvable as refusal:
+            raise self._refusal(refusal) from None
+        if dual.needs_margin and not solution.shortfall and _lacks_margin(solution.readout):
+            raise self._refusal(self.variant.no_margin.format(**self.parameters))
         return solution
 
-    @contextmanager
-    def naming_itself(self) -> Iterator[None]:
-        try:
-            yield
-        except Unsolvable as refusal:
-            raise Unsolvable(f"{self.context}{refusal}") from None
+    def _refusal(self, reason: object) -> Unsolvable:
+        return Unsolvable(f"{self.context}{reason}")
 
     def warnings(self, solution: Solution) -> list[tuple[str, bool]]:
         """Each thing that the user should know of a solution, and whether it is unfinished."""

@@ -21,8 +21,7 @@ def solve_along(
     for value in values:
         current = problem.with_parameter(name, value)
         try:
-            with current.naming_itself():
-                start = {} if last is None else _start_from(last, current, name)
+            start = {} if last is None else _start_from(last, current, name)
             last = current.solve(**start, is_near=bool(start))
         except Unsolvable as refusal:
             yield current, refusal

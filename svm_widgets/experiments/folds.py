@@ -78,13 +78,10 @@ def run(
         models = [_as_model(model, task, k, points, found) for k, found in fits.items()]
         scores = [[float(scorer(each, *side)) for each in models] for side in (test, train)]
     elif fits:
-        held_out = inputs.check_points(model, test[0], fitting=False)
-        on_test = _decisions(model, points, list(fits.values()), held_out)
-        on_train = known or _decisions(model, points, list(fits.values()), points)
-        scores = [
-            [_score(model, each, target) for each in decisions]
-            for decisions, target in ((on_test, test[1]), (on_train, train[1]))
-        ]
+        solved, held_out = list(fits.values()), inputs.check_points(model, test[0], fitting=False)
+        on_test = _decisions(model, points, solved, held_out)
+        on_train = np.array([known]) if known else _decisions(model, points, solved, points)
+        scores = [_scores(model, on_test, test[1]), _scores(model, on_train, train[1])]
     else:
         scores = [[], []]
     count = len(task.values)
@@ -147,11 +144,11 @@ def _columns(K: Any, columns: Indices) -> Any:
 
 def _training_decisions(problem: Problem, readout: Any) -> Floats:
     decision = problem.variant.decision(readout)
-    return decision(readout.iterate.g, lambda: problem.gram.diagonal)[None]
+    return decision(readout.iterate.g, lambda: problem.gram.diagonal)
 
 
 def _decisions(model: KernelMachine, points: Points, fits: list[list[Fit]], X: Points) -> Floats:
-    """Shaped (values, problems, rows of X). One pass over the kernel serves all of the values."""
+    """Shaped (problems, values, rows of X). One pass over the kernel serves all of the values."""
     kernel, found = model._kernel, []
     for along in zip(*fits, strict=True):
         coefficients = np.array([fit.coefficients for fit in along])
@@ -163,15 +160,15 @@ def _decisions(model: KernelMachine, points: Points, fits: list[list[Fit]], X: P
                 for fit, row in zip(along, g, strict=True)
             ]
         )
-    return model._orientation * np.array(found).swapaxes(0, 1)
+    return model._orientation * np.array(found)
 
 
-def _score(model: KernelMachine, decisions: Floats, y: np.ndarray) -> float:
+def _scores(model: KernelMachine, decisions: Floats, y: np.ndarray) -> list[float]:
     """As the estimator's own `score`, whose checks would take longer than a small warm fit."""
-    predicted = model._predictions(decisions)
+    predicted = model._predictions(decisions.reshape(len(decisions), -1)).reshape(-1, len(y))
     if isinstance(model, Regressor):
-        return model._score(predicted, y)
-    return np.count_nonzero(predicted == y) / len(y)
+        return [model._score(each, y) for each in predicted]
+    return (predicted == y).mean(axis=1).tolist()
 
 
 def _as_model(

@@ -6,7 +6,6 @@ import copy
 import itertools
 import operator
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
@@ -219,7 +218,7 @@ class Trace(Sequence[Frame]):
         solution = self.problem.solve(
             alpha=iterate.alpha, g=iterate.g, log=log, first_step=plan.variables
         )
-        solution = replace(solution, n_steps=step + solution.n_steps)
+        solution = solution._replace(n_steps=step + solution.n_steps)
         fits = list(self._fits)
         fits[self._position] = Fit.of(self.problem, solution)
         picked = [*(pick for pick in self.hand_picked if pick[0] < step), (step, plan.variables)]

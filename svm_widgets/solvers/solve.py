@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,8 +36,7 @@ class Settings(NamedTuple):
     cache_bytes: float = 200 * 2**20
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
+class Solution(NamedTuple):
     readout: Readout
     n_steps: int
     shortfall: str | None
