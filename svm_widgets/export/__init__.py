@@ -6,7 +6,7 @@ hands the sheet to the one translator. Matplotlib loads only when something is d
 
 from svm_widgets.export.capture import capture
 from svm_widgets.export.files import SUFFIXES, save
-from svm_widgets.export.sheet import Sheet, View
+from svm_widgets.export.sheet import Block, Heading, Maths, Sheet, Table, View
 from svm_widgets.export.still import Still
 
-__all__ = ["SUFFIXES", "Sheet", "Still", "View", "capture", "save"]
+__all__ = ["SUFFIXES", "Block", "Heading", "Maths", "Sheet", "Still", "Table", "View", "capture", "save"]

@@ -11,6 +11,7 @@ from matplotlib.text import Text
 
 from svm_widgets.export import paint
 from svm_widgets.export.axes import draw_axis
+from svm_widgets.export.blocks import draw_blocks
 from svm_widgets.export.marks import draw_mark
 from svm_widgets.export.paper import INK, MUTED, PIXELS_PER_INCH, Box, Paper
 from svm_widgets.export.sheet import Chart, Sheet, View
@@ -34,8 +35,8 @@ def house_style() -> Iterator[None]:
 
 def paper_for(sheet: Sheet) -> Paper:
     """A slide, or a taller page if a column has more views than a slide can hold."""
-    if not any(view.charts for column in sheet.columns for view in column):
-        raise ValueError("There is no chart to save. Show a chart view, such as 'data', first.")
+    if not _filled_columns(sheet):
+        raise ValueError("There is nothing to save. Show a view, such as 'data', first.")
     rows = max(map(len, sheet.columns))
     return Paper(_WIDTH, max(_HEIGHT, 2 * _EDGE + _HEADER + _FOOTER + rows * _SMALLEST_VIEW))
 
@@ -64,13 +65,18 @@ def draw_sheet(paper: Paper, sheet: Sheet) -> None:
         paper.text(page.left, page.bottom - _FOOTER + 18 + 19 * number, line, size=15)
 
     body = page.inset(top=_HEADER, bottom=_FOOTER if sheet.caption else 0)
-    columns = [[view for view in column if view.charts] for column in sheet.columns]
-    columns = [column for column in columns if column]
-    squares = [all(chart.square for view in column for chart in view.charts) for column in columns]
+    columns = _filled_columns(sheet)
+    charts = [[chart for view in column for chart in view.charts] for column in columns]
+    squares = [bool(own) and all(chart.square for chart in own) for own in charts]
     for column, strip in zip(columns, _side_by_side(body, squares, _GAP), strict=True):
         height = body.height / len(column)
         for row, view in enumerate(column):
             _view(paper, view, Box(strip.left, strip.top + row * height, strip.width, height))
+
+
+def _filled_columns(sheet: Sheet) -> list[list[View]]:
+    columns = [[view for view in column if view.charts or view.blocks] for column in sheet.columns]
+    return [column for column in columns if column]
 
 
 def _side_by_side(box: Box, squares: list[bool], gap: float) -> Iterator[Box]:
@@ -106,6 +112,9 @@ def _view(paper: Paper, view: View, box: Box) -> None:
     if view.title or view.headline:
         _heading(paper, box, view.title, view.headline)
         box = box.inset(top=_LINE + 2)
+    if view.blocks:
+        draw_blocks(paper, view.blocks, box.inset(top=2, bottom=8))
+        return
     slots = _side_by_side(box.inset(bottom=4), [chart.square for chart in view.charts], gap=0)
     for chart, slot in zip(view.charts, slots, strict=True):
         area = slot.inset(**chart.margin)

@@ -9,9 +9,11 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, TransformedBbox
 
 from svm_widgets.export.paint import DASHES, SYMBOLS
@@ -24,6 +26,12 @@ FONT_SIZE = 14
 _FONT_WIDTH = 1.1
 # Far enough outside any page to be clipped, and near enough for every renderer.
 _FAR = 1e6
+
+
+def text_width(words: str) -> float:
+    """In pixels, at the usual size."""
+    font = FontProperties(size=FONT_SIZE / _FONT_WIDTH)
+    return text_to_path.get_text_width_height_descent(words, font, ismath=False)[0]
 
 
 @dataclass(frozen=True)

@@ -51,12 +51,38 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Heading:
+    """It starts a section, which stays together if the blocks need several columns."""
+
+    words: str
+
+
+@dataclass(frozen=True)
+class Maths:
+    """One line of LaTeX, in the part of it that both MathJax and Matplotlib can set."""
+
+    latex: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of plain text. A list has its headings in the first, and may lose its last ones."""
+
+    rows: Sequence[Sequence[str]]
+    is_list: bool = False
+
+
+Block = str | Heading | Maths | Table
+
+
+@dataclass(frozen=True)
 class View:
-    """Charts side by side under one heading."""
+    """Charts side by side under one heading, or else `blocks`, one under another."""
 
     charts: tuple[Chart, ...]
     title: str = ""
     headline: str = ""
+    blocks: Sequence[Block] = ()
 
 
 @dataclass(frozen=True)

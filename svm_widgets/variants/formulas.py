@@ -1,4 +1,7 @@
-"""A variant's primal, Lagrangian, dual and decision function in LaTeX, from its declaration."""
+"""A variant's primal, Lagrangian, dual and decision function in LaTeX, from its declaration.
+
+MathJax sets them on screen and Matplotlib in saved pictures, so they keep to what both know.
+"""
 
 from __future__ import annotations
 
@@ -53,11 +56,11 @@ class Formulas:
         ]
         has_margin = not (self.variant.loss.two_sided or self._is_ball)
         constraints = [
-            rf"{right} \ge {left}" if has_margin else rf"{left} \le {right}"
+            rf"{right} \geq {left}" if has_margin else rf"{left} \leq {right}"
             for left, right in self._constraints()
         ]
         if self._capped:
-            constraints.append(rf"{', '.join(map(tex, self._slacks))} \ge 0")
+            constraints.append(rf"{', '.join(map(tex, self._slacks))} \geq 0")
         lines = [
             rf"\min_{{{','.join(unknowns)}}}\ {self._objective()}",
             r"\text{subject to}\ \ " + r",\ \ ".join(constraints),
@@ -67,7 +70,7 @@ class Formulas:
         return lines
 
     def lagrangian(self) -> list[str]:
-        half = r"\tfrac12 " if self._is_ball else ""
+        half = r"\frac{1}{2} " if self._is_ball else ""
         lines = [f"L = {self._objective()}"]
         for multiplier, (left, right) in zip(self._multipliers, self._constraints(), strict=True):
             room = (
@@ -87,13 +90,13 @@ class Formulas:
         each = [tex(symbol) for symbol in self._multipliers]
         signed = _bracket(vectors, "-")
         labelled = len(each) == 1 and self.variant.task == "classification"
-        front = r"\tfrac1{2\lambda}" if self._uses_lambda else r"\tfrac12"
+        front = r"\frac{1}{2\lambda}" if self._uses_lambda else r"\frac{1}{2}"
         objective = rf"{front} {signed}^\top {'Q' if labelled else 'K'} {signed}"
         extra = []
         if len(each) == 2:
             objective += rf" - \sum y_i {_bracket(each, '-')}"
         elif self._is_ball:
-            objective += rf" - \tfrac12 \sum {each[0]} K_{{ii}}"
+            objective += rf" - \frac{{1}}{{2}} \sum {each[0]} K_{{ii}}"
         elif self.variant.learns is None:
             objective += rf" - \sum {each[0]}"
         if "epsilon" in self.variant.parameters:
@@ -122,13 +125,13 @@ class Formulas:
         return [*self._model(), "k(x, z) = " + _KERNELS[self.kernel].replace("#", gamma)]
 
     def _model(self) -> list[str]:
-        front = r"\tfrac1\lambda " if self._uses_lambda else ""
+        front = r"\frac{1}{\lambda} " if self._uses_lambda else ""
         total = rf"{front}\sum {self._signed}\,"
         w = rf"w = {total}{self._phi()}"
         if self._is_ball:
-            return [w, rf"f(x) = R^2 - {self._distance('x')},\ \ \text{{inside if }} f(x) \ge 0"]
+            return [w, rf"f(x) = R^2 - {self._distance('x')},\ \ \text{{inside if }} f(x) \geq 0"]
         if self.variant.task == "novelty":
-            return [w, rf"f(x) = {total}k(x_i, x) - \rho,\ \ \text{{inside if }} f(x) \ge 0"]
+            return [w, rf"f(x) = {total}k(x_i, x) - \rho,\ \ \text{{inside if }} f(x) \geq 0"]
         f = rf"f(x) = {total}k(x_i, x){self._plus_b}"
         if self.variant.task == "regression":
             return [w, f]
@@ -137,7 +140,7 @@ class Formulas:
 
     def _objective(self) -> str:
         if self.variant.loss.hard:
-            return rf"\tfrac12 {_NORM}"
+            return rf"\frac{{1}}{{2}} {_NORM}"
         power = _squared if self.variant.loss.power == 2 else str
         terms = [
             price + power(tex(slack))
@@ -146,16 +149,16 @@ class Formulas:
         loss = rf"\sum {self._m}{_bracket(terms)}"
         n = self._n
         if self._is_ball:
-            return rf"\tfrac12 \big(R^2 + \tfrac1{{\nu {n}}} {loss}\big)"
+            return rf"\frac{{1}}{{2}} (R^2 + \frac{{1}}{{\nu {n}}} {loss})"
         if self.variant.learns == "rho":
-            rest = rf"\nu\rho + \tfrac1{n} " if self.unit_box else rf"\nu {n} \rho + "
-            return rf"\tfrac12 {_NORM} - {rest}{loss}"
+            rest = rf"\nu\rho + \frac{{1}}{{{n}}} " if self.unit_box else rf"\nu {n} \rho + "
+            return rf"\frac{{1}}{{2}} {_NORM} - {rest}{loss}"
         if self.variant.learns == "epsilon":
             loss = rf"\nu {n} \varepsilon + {loss}"
-            loss = loss if self.unit_box else rf"\big({loss}\big)"
+            loss = loss if self.unit_box else rf"({loss})"
         if self.unit_box:
-            return rf"{loss} + \tfrac\lambda2 {_NORM}"
-        return rf"\tfrac12 {_NORM} + C {loss}"
+            return rf"{loss} + \frac{{\lambda}}{{2}} {_NORM}"
+        return rf"\frac{{1}}{{2}} {_NORM} + C {loss}"
 
     def _constraints(self) -> list[tuple[str, str]]:
         """Each as (left, right), for left ≤ right; one for each dual variable of a point."""
@@ -178,7 +181,7 @@ class Formulas:
 
     def _box(self, each: list[str]) -> list[str]:
         if not self._capped:
-            return [rf"{', '.join(each)} \ge 0"]
+            return [rf"{', '.join(each)} \geq 0"]
         if self._is_ball:
             cap = rf"{self._m or 1} / (\nu {self._n})"
         elif self.variant.learns == "rho" and self.unit_box:
@@ -187,8 +190,8 @@ class Formulas:
             cap = f"{self._C}{self._m}"
         caps = [(price + cap) or "1" for price in self._prices[: len(each)]]
         if len(set(caps)) == 1:
-            return [rf"0 \le {', '.join(each)} \le {caps[0]}"]
-        return [rf"0 \le {term} \le {cap}" for term, cap in zip(each, caps, strict=True)]
+            return [rf"0 \leq {', '.join(each)} \leq {caps[0]}"]
+        return [rf"0 \leq {term} \leq {cap}" for term, cap in zip(each, caps, strict=True)]
 
     @property
     def _total(self) -> str:

@@ -82,6 +82,7 @@ def view_of(panel: Panel, title: str | None = None) -> export.View:
     """What `panel` shows now, under its own title unless it is given another."""
     if isinstance(panel, DataPanel):
         return export.capture(panel.figures, title or "", square=True)
-    if title is None:
-        return export.capture(panel.figures, panel.title, panel.headline)
-    return export.capture(panel.figures, title)
+    heading = (panel.title, panel.headline) if title is None else (title, "")
+    if blocks := panel.blocks():
+        return export.View((), *heading, blocks)
+    return export.capture(panel.figures, *heading)

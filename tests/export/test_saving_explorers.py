@@ -25,6 +25,31 @@ def test_every_chart_view_exports_with_its_axis_labels(tmp_path, variant):
     explorer.close()
 
 
+def test_the_formulas_export_their_numbers_as_text_and_their_latex_as_outlines(tmp_path):
+    explorer = sw.explore("five-points", kernel="linear", views=["formulas"])
+    outlines = {}
+    for page in ("Checks", "Solution"):
+        explorer.panel("formulas").page.value = page
+        path = explorer.save(tmp_path / "formulas.svg")
+        outlines[page] = len(ElementTree.parse(path).findall(".//{*}path"))
+    assert "w = (1, 1), b = −3" in texts_of(path)
+    assert outlines["Solution"] - outlines["Checks"] == 3
+    explorer.close()
+
+
+def test_the_table_exports_its_page_with_labels_as_text_and_marks_a_cut(tmp_path):
+    X, y = sw.dataset("moons")
+    explorer = sw.explore(X, [r"$\a$" if each > 0 else "<b>" for each in y], views=["table"])
+    explorer.panel("table").page.value = 2
+    words = texts_of(explorer.save(tmp_path / "table.svg"))
+    assert (words.count("<b>"), words.count(r"$\a$")) == (10, 10)
+    assert {*map(str, range(20, 40))} <= set(words)
+    assert "⋮" not in words
+    explorer.views = ["data", "table", "duals"]
+    assert "⋮" in texts_of(explorer.save(tmp_path / "table.svg"))
+    explorer.close()
+
+
 def test_a_comparison_exports_each_model(tmp_path):
     comparison = sw.compare("moons", models=["c-svc", "nu-svc"])
     words = " ".join(texts_of(comparison.save(tmp_path / "both.svg")))

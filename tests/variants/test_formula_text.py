@@ -1,6 +1,7 @@
 import itertools
 
 import pytest
+from matplotlib.mathtext import MathTextParser
 
 from svm_widgets.experiments.notation import NOTATIONS
 from svm_widgets.variants import VARIANTS
@@ -18,24 +19,24 @@ def written(name, notation, page, intercept=True, weighted=False, **options):
 @pytest.mark.parametrize(
     ("name", "notation", "page", "expected"),
     [
-        ("c-svc", "alpha", "primal", r"\tfrac12 \|w\|^2 + C \sum \xi_i"),
-        ("c-svc", "lambda", "primal", r"\sum \xi_i + \tfrac\lambda2 \|w\|^2"),
+        ("c-svc", "alpha", "primal", r"\frac{1}{2} \|w\|^2 + C \sum \xi_i"),
+        ("c-svc", "lambda", "primal", r"\sum \xi_i + \frac{\lambda}{2} \|w\|^2"),
         ("c-svc", "alpha", "lagrangian", r"- \sum \beta_i \xi_i"),
-        ("c-svc", "alpha", "dual", r"\tfrac12 \alpha^\top Q \alpha - \sum \alpha_i"),
-        ("c-svc", "lambda", "dual", r"0 \le \gamma_i \le 1"),
-        ("hard-svc", "alpha", "dual", r"\alpha_i \ge 0"),
+        ("c-svc", "alpha", "dual", r"\frac{1}{2} \alpha^\top Q \alpha - \sum \alpha_i"),
+        ("c-svc", "lambda", "dual", r"0 \leq \gamma_i \leq 1"),
+        ("hard-svc", "alpha", "dual", r"\alpha_i \geq 0"),
         ("squared-svc", "alpha", "dual", r"\sum \alpha_i^2 / (4 C)"),
-        ("nu-svc", "lambda", "primal", r"- \nu\rho + \tfrac1n \sum \xi_i"),
+        ("nu-svc", "lambda", "primal", r"- \nu\rho + \frac{1}{n} \sum \xi_i"),
         ("nu-svc", "lambda", "dual", r"\sum \gamma_i = \nu,"),
         ("nu-svc", "alpha", "dual", r"\sum \alpha_i = \nu n"),
         ("epsilon-svr", "alpha", "dual", r"\varepsilon \sum (\alpha_i + \alpha_i^*)"),
         ("epsilon-svr", "alpha", "lagrangian", r"(\eta_i \xi_i + \eta_i^* \xi_i^*)"),
-        ("epsilon-svr", "lambda", "solution", r"\tfrac1\lambda \sum (\gamma_i^+ - \gamma_i^-)"),
+        ("epsilon-svr", "lambda", "solution", r"\frac{1}{\lambda} \sum (\gamma_i^+ - \gamma_i^-)"),
         ("nu-svr", "alpha", "dual", r"\sum (\alpha_i + \alpha_i^*) = C \nu n"),
-        ("nu-svr", "lambda", "primal", r"\nu n \varepsilon + \sum \xi_i + \tfrac\lambda2"),
-        ("ls-svr", "alpha", "primal", r"y_i - f_i \le \xi_i"),
+        ("nu-svr", "lambda", "primal", r"\nu n \varepsilon + \sum \xi_i + \frac{\lambda}{2}"),
+        ("ls-svr", "alpha", "primal", r"y_i - f_i \leq \xi_i"),
         ("one-class", "alpha", "solution", r"k(x_i, x) - \rho"),
-        ("svdd", "alpha", "dual", r"0 \le \alpha_i \le 1 / (\nu n)"),
+        ("svdd", "alpha", "dual", r"0 \leq \alpha_i \leq 1 / (\nu n)"),
     ],
 )
 def test_formulas_match_the_textbook(name, notation, page, expected):
@@ -50,10 +51,10 @@ def test_without_an_intercept_b_and_its_equality_are_gone():
 
 
 def test_weights_and_lopsided_prices_enter_the_caps():
-    assert r"\leCm_i" in written("c-svc", "alpha", "dual", weighted=True)
+    assert r"\leqCm_i" in written("c-svc", "alpha", "dual", weighted=True)
     dual = written("quantile-svr", "alpha", "dual")
-    assert r"\alpha_i\le\tauC" in dual
-    assert r"\alpha_i^*\le(1-\tau)C" in dual
+    assert r"\alpha_i\leq\tauC" in dual
+    assert r"\alpha_i^*\leq(1-\tau)C" in dual
 
 
 @pytest.mark.parametrize("name", VARIANTS)
@@ -72,3 +73,13 @@ def test_the_linear_kernel_needs_no_feature_map(name):
     for page in ("primal", "solution"):
         assert r"\phi" in written(name, "alpha", page, kernel="rbf")
         assert r"\phi" not in written(name, "alpha", page, kernel="linear")
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_matplotlib_can_set_every_formula(name):
+    variant, lines = VARIANTS[name], set()
+    for notation, kernel in zip(NOTATIONS.values(), ("rbf", "sigmoid"), strict=True):
+        symbols, intercept = notation.symbols(variant), variant.optional_intercept
+        each = Formulas(variant, symbols, notation.unit_box, intercept, kernel == "rbf", kernel)
+        lines |= {*each.primal(), *each.lagrangian(), *each.dual(), *each.solution()}
+    assert all(MathTextParser("path").parse(f"${line}$").width > 0 for line in lines)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from svm_widgets.experiments.experiment import Experiment
     from svm_widgets.experiments.notation import Notation
     from svm_widgets.experiments.scene import Scene
+    from svm_widgets.export import Block
     from svm_widgets.variants import Variant
 
 
@@ -52,6 +53,10 @@ class Panel:
 
     def draw_unsolved(self, experiment: Experiment, notation: Notation) -> None:
         """Draw settings that cannot be solved, or whose solve `is_pending`."""
+
+    def blocks(self) -> Sequence[Block]:
+        """What a view without `figures` shows now, for a saved picture."""
+        return ()
 
     def wait(self) -> None:
         """Finish any work in hand, and draw it."""

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
 import ipywidgets as widgets
 
 from svm_widgets.experiments import conditions
+from svm_widgets.export import Block, Heading, Maths, Table
 from svm_widgets.variants.formulas import Formulas
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.panels.annotated import ControlledPanel
@@ -19,42 +20,47 @@ if TYPE_CHECKING:
     from svm_widgets.experiments.scene import Scene
     from svm_widgets.widgets.selection import Selection
 
-Reading = Callable[["Frame", "Notation"], str]
+_ARROW = "→"
+Reading = Callable[["Frame", "Notation"], list[str | Table]]
 
 
-def _table(rows: Iterable[Iterable[str]]) -> str:
-    cells = ("".join(f"<td>{cell}</td>" for cell in row) for row in rows)
-    return f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
+def _checks(frame: Frame, notation: Notation) -> list[str | Table]:
+    checks = conditions.conditions(frame, notation)
+    return [Table([(c.source, c.statement, c.reading, "✓" if c.holds else "✗") for c in checks])]
 
 
-def _checks(frame: Frame, notation: Notation) -> str:
-    return _table(
-        map(escape, (check.source, check.statement, check.reading, "✓" if check.holds else "✗"))
-        for check in conditions.conditions(frame, notation)
-    )
-
-
-def _names(frame: Frame, notation: Notation) -> str:
+def _names(frame: Frame, notation: Notation) -> list[str | Table]:
     names = conditions.scikit_learn_names(frame, notation)
-    cells = [
-        (f"<div class='svmw-symbol'>{escape(symbol)} →</div>", f"<code>{escape(name)}</code>")
-        for symbol, name in names
-    ]
-    half = (len(cells) + 1) // 2
-    cells.append(("", ""))
-    rows = (cells[i] + cells[i + half] for i in range(half))
-    return "In scikit-learn, and in our estimators:" + _table(rows)
+    cells = [(f"{symbol} {_ARROW}", name) for symbol, name in names] + [("", "")]
+    half = len(cells) // 2
+    rows = [cells[i] + cells[i + half] for i in range(half)]
+    return ["In scikit-learn, and in our estimators:", Table(rows)]
 
 
-def _sentence(reading: Reading) -> Reading:
-    return lambda frame, notation: escape(reading(frame, notation))
+def _sentence(reading: Callable[[Frame, Notation], str]) -> Reading:
+    return lambda frame, notation: [reading(frame, notation)]
+
+
+def _html(block: str | Table) -> str:
+    if isinstance(block, str):
+        return escape(block)
+    rows = ("".join(map(_cell, row, ["", *row])) for row in block.rows)
+    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+
+def _cell(text: str, before: str) -> str:
+    """An arrow leads from a symbol to a name in code."""
+    if text.endswith(_ARROW):
+        return f"<td><div class='svmw-symbol'>{escape(text)}</div></td>"
+    is_code = before.endswith(_ARROW)
+    return f"<td><code>{escape(text)}</code></td>" if is_code else f"<td>{escape(text)}</td>"
 
 
 class _Page(NamedTuple):
-    """LaTeX stays still during a solve, because it is slow to set; the HTML under it changes."""
+    """LaTeX stays still during a solve, because it is slow to set; the text under it changes."""
 
     latex: Callable[[Formulas], list[str]] | None
-    html: Reading
+    reading: Reading
 
 
 _PAGES = {
@@ -84,16 +90,23 @@ class FormulasPanel(ControlledPanel):
         tools = theme.styled(widgets.HBox([self.page]), "svmw-view-tools")
         self.widget = theme.styled(widgets.VBox([tools, self.body]), "svmw-view-stack")
         self.redraw_on(self.page)
+        self._blocks: list[Block] = []
 
     def draw(self, scene: Scene) -> None:
         self.scene, frame, notation = scene, scene.standing, scene.notation
         names = list(_PAGES) if self.page.value == "All" else [self.page.value]
         formulas = conditions.formulas(frame, notation)
+        self._blocks = []
         for name in names:
             page, (still, live) = _PAGES[name], self.sections[name].children
             lines = page.latex(formulas) if page.latex else []
             heading = f"<b>{name}</b>" if len(names) > 1 else ""
             still.value = heading + "".join(rf"<div>\({line}\)</div>" for line in lines)
-            live.value = page.html(frame, notation)
+            reading = page.reading(frame, notation)
+            live.value = "".join(map(_html, reading))
+            self._blocks += [*[Heading(name)] * bool(heading), *map(Maths, lines), *reading]
         self.body.children = [self.sections[name] for name in names]
         self.headline = conditions.settings(frame, notation)
+
+    def blocks(self) -> list[Block]:
+        return self._blocks

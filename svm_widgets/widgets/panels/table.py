@@ -11,6 +11,7 @@ import numpy as np
 
 from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.point_table import columns, slack_multipliers, sorted_points
+from svm_widgets.export import Block, Table
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.panels.annotated import ControlledPanel
 
@@ -24,7 +25,7 @@ PAGE_ROWS = 20
 def _writer(column: np.ndarray) -> Callable[[Any], str]:
     """How to write a column's cells: as text, or with one number of decimals throughout."""
     if column.dtype.kind != "f":
-        return lambda value: escape(str(value))
+        return str
     largest = np.abs(column).max()
     if not 1e-3 <= largest < 1e6:
         return lambda value: number(value, 2)
@@ -95,8 +96,14 @@ class TablePanel(ControlledPanel):
             f"<tbody>{''.join(rows)}</tbody>{foot}</table>"
         )
 
+    def blocks(self) -> list[Block]:
+        return [Table([list(self.columns), *map(self._texts, self.points)], is_list=True)]
+
+    def _texts(self, point: int | None) -> list[str]:
+        return [write(column[point]) for column, write in self._writers]
+
     def _row(self, point: int | None, style: str) -> str:
-        cells = "".join(f"<td>{write(column[point])}</td>" for column, write in self._writers)
+        cells = "".join(f"<td>{escape(text)}</td>" for text in self._texts(point))
         return f'<tr class="{style}">{cells}</tr>'
 
     def _on_row(self, row: int) -> None:
