@@ -110,7 +110,7 @@ class Notation:
         dual = frame.trace.dual
         upper, sign = dual.upper[variables], dual.sign[variables]
         if np.min(upper) != np.max(upper) or (frame.variant.loss.tilt and np.ptp(sign)):
-            return "its cap"
+            return "the cap"
         return self.bound(frame, float(np.min(upper)) * self.factor(frame), int(np.min(sign) < 0))
 
     def bound(self, frame: Frame, value: float, side: int = 0) -> str:

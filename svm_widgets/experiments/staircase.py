@@ -64,8 +64,14 @@ def staircase(
             arm = [(at + edge.outward * run, top), (at, top), (at, 0.0)]
             if y_limits[0] < top < y_limits[1]:
                 cap = notation.bound(frame, edge.cap, side)
-                x = x_limits[int(edge.outward > 0)] - edge.outward * 0.1 * width
-                labels.append((x, top - sign * 0.14 * height, f"{symbols[side]} = {cap}"))
+                text = f"{symbols[side]} = {cap}"
+                room = max(0.1, 0.017 * len(text)) * width
+                x = x_limits[int(edge.outward > 0)] - edge.outward * room
+                y = top - sign * 0.14 * height
+                if len(state.edges) == 2 and abs(top) < 0.24 * height:
+                    # The points whose multiplier is 0 would run through it.
+                    x, y = at - edge.outward * 1.3 * room, top
+                labels.append((x, y, text))
         arms.append(arm)
     if len(arms) == 1:
         inward = -state.edges[0].outward

@@ -83,6 +83,6 @@ def test_an_explorer_has_the_slider_the_trait_the_loss_and_the_code():
     explorer.dashboard.controls.inputs["quantile"].widget.value = 0.8
     assert explorer.model.quantile == explorer.quantile == 0.8
     loss = mean_pinball_loss(y, explorer.model.predict(X), alpha=0.8)
-    assert explorer.panel("score").headline.startswith(f"Pinball loss {loss:.3g} training")
+    assert explorer.panel("score").headline.startswith(f"Loss {loss:.3g} training")
     assert "quantile=0.8" in explorer.to_code()
     explorer.close()

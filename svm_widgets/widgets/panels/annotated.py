@@ -10,7 +10,7 @@ import bqplot as bq
 import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.experiments.standing import Limits, sample, sample_note
+from svm_widgets.experiments.standing import Limits, sample, sample_note, tolerance
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.panels.base import Panel
 
@@ -179,7 +179,9 @@ class PointChart(ControlledPanel):
         frame = scene.frame
         if variables is None:
             points, drawn = np.arange(len(x)), sample(len(x))
-            signs = x if frame.variant.task == "regression" else frame.trace.y
+            signs = frame.trace.y
+            if frame.variant.task == "regression":  # On the curve, rounding must not pick the side.
+                signs = np.where(np.abs(x) > tolerance(frame), x, frame.iterate.beta)
             note = sample_note(len(drawn), len(x)) or note
             moved = scene.spotlight
         else:

@@ -273,7 +273,7 @@ def _fit_key(scene: Scene, fit: picture.Picture) -> list[tuple[str, str]]:
     frame, notation = scene.frame, scene.notation
     symbol = notation.symbols(frame.variant).multipliers[0][0]
     if np.isfinite(frame.trace.dual.upper[0]):
-        cap = notation.cap(frame).replace("its ", "")
+        cap = notation.cap(frame).removeprefix("the ")
         entries = [f"○ 0<{symbol}<{cap}", f"□ {symbol}={cap}"]
     else:
         entries = [f"○ {symbol}>0"]

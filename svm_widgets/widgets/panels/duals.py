@@ -1,5 +1,7 @@
 """A bar for each point's dual variable."""
 
+import re
+
 import bqplot as bq
 import numpy as np
 
@@ -102,7 +104,7 @@ class DualsPanel(Panel):
 
     def make_compact(self) -> None:
         self._is_compact = True
-        put(self.widget, fig_margin=self.widget.fig_margin | {"bottom": 22, "right": 22})
+        put(self.widget, fig_margin=self.widget.fig_margin | {"bottom": 22, "right": 28})
 
     def _point(self, event: dict) -> int | None:
         """None for a bar that has gone while its event was on the way."""
@@ -153,9 +155,19 @@ class DualsPanel(Panel):
                 cap = notation.cap(solved, slice(side * n, (side + 1) * n))
                 ceilings.append(bars.ceiling(rows, sign * caps))
                 levels.append(round((sign * caps[-1] - low) / (high - low), 6))
-                is_brief = len(cap) == 1 or not (cap[-1].isdigit() or " " in cap)
-                labels.append("−" * side + cap if is_brief else "cap")
-        right_margin = max(22 if self._is_compact else 34, 8 * max(map(len, labels), default=0))
+                labels.append(self._cap_label(cap, sign))
+        longest = max((len(label) for label in labels if label != "cap"), default=0)
+        right_margin = max(28 if self._is_compact else 34, 10 * longest)
         put(self.widget, fig_margin=self.widget.fig_margin | {"right": right_margin})
         put(self.cap, **paths(outlines.join(ceilings)))
         put(self.notes, x=np.full(len(levels), right), y=np.array(levels), text=np.array(labels))
+
+    def _cap_label(self, cap: str, sign: int) -> str:
+        """A cap's name with its sign, if it has a name and there is room for it."""
+        is_name = len(cap) == 1 or not (cap[-1].isdigit() or " " in cap)
+        if not is_name or (self._is_compact and len(cap) > 1):
+            return "" if is_name else "cap"
+        if sign > 0:
+            return cap
+        turned = re.sub(r"\(1−(.)\)", r"(\1−1)", cap)  # Shorter than −(1−τ).
+        return "−" + cap if turned == cap else turned

@@ -108,7 +108,7 @@ class ScorePanel(ControlledPanel):
         elif task == "regression":
             self._draw_residuals(verdicts, scores.at(frame.trace[-1]))
             self.figures = [self.errors_figure, self.plot_figure]
-            name = frame.variant.measure.name
+            name = frame.variant.measure.name.split()[-1]  # The axis has it in full.
             title, figures = name[0].upper() + name[1:], [number(error) for error in errors]
         else:
             title, figures = "Outside", [f"{error:.1%}" for error in errors]

@@ -416,8 +416,8 @@ def test_a_variant_with_a_cap_for_each_side_shows_both_caps():
     assert {"β⁺", "β⁻"} < set(cells(drawn("table", replace(scene, notation=NOTATIONS["lambda"]))))
     formulas = drawn("formulas", scene)
     formulas.page.value = "All"
-    assert list(drawn("duals", scene).notes.text) == ["τC", "−(1−τ)C"]
-    assert r"\le (1-\tau )C" in formulas.sections["Dual"].children[0].value
+    assert list(drawn("duals", scene).notes.text) == ["τC", "(τ−1)C"]
+    assert r"\leq (1-\tau )C" in formulas.sections["Dual"].children[0].value
     assert "✗" not in formulas.sections["Checks"].children[1].value
     early = replace(scene, frame=scene.frame.trace[1])
     assert drawn("step", early).line.end.x == pytest.approx([early.frame.alpha.max()])
