@@ -4,7 +4,10 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from sklearn import config_context, get_config
 
 from svm_widgets.solvers import Progress, watching
 
@@ -23,7 +26,7 @@ class Job(Generic[Result]):
         self.progress: Progress | None = None
         self._is_stopped = False
         # A daemon, unlike a pool's thread, does not keep a kernel from shutting down.
-        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+        threading.Thread(target=self._run, args=(as_configured(work),), daemon=True).start()
 
     def stop(self) -> None:
         self._is_stopped = True
@@ -42,6 +45,19 @@ class Job(Generic[Result]):
         if self._is_stopped:
             raise Stopped
         self.progress = progress
+
+
+def as_configured(work: Callable[..., Result]) -> Callable[..., Result]:
+    """`work`, for another thread or process, under this thread's `sklearn.set_config`.
+
+    scikit-learn's own `Parallel` does this too, but resets the warning filters of all threads.
+    """
+    return partial(_under, get_config(), work)
+
+
+def _under(config: dict[str, Any], work: Callable[..., Result], *args: Any) -> Result:
+    with config_context(**config):
+        return work(*args)
 
 
 def within(seconds: float, work: Callable[[], Result]) -> Result | None:

@@ -22,6 +22,7 @@ from svm_widgets.estimators import KernelMachine, fresh_copy, inputs
 from svm_widgets.estimators.adopt import adopt
 from svm_widgets.estimators.parameters import check_settings
 from svm_widgets.experiments import folds
+from svm_widgets.experiments.background import as_configured
 from svm_widgets.experiments.grids import search_values, searched
 from svm_widgets.variants import PARAMETERS
 
@@ -188,8 +189,9 @@ class Search:
                     jobs.append((fold, members, task))
         if mixed:
             jobs = sorted(jobs, key=lambda job: job[0])[::-1]
+        run = delayed(as_configured(folds.run))
         results = Parallel(n_jobs, prefer="threads", return_as="generator")(
-            delayed(folds.run)(task, self._X, self._y, self._scorer, stop) for _, _, task in jobs
+            run(task, self._X, self._y, self._scorer, stop) for _, _, task in jobs
         )
         try:
             for (fold, members, _), outcomes in zip(jobs, results, strict=True):
