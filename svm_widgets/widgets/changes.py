@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets import datasets
+from svm_widgets.datasets import Dataset
 from svm_widgets.experiments.settings import SETTING_NAMES, Settings
 from svm_widgets.experiments.study import Study
 from svm_widgets.widgets.dashboard import Dashboard
@@ -17,6 +17,8 @@ from svm_widgets.widgets.selection import Selection
 from svm_widgets.widgets.traits import SettingTraits
 
 WATCH_INTERVAL = 0.05
+# The settings that say which rows of the data are points of the problem.
+CHOOSE_ROWS = ("split", "classes", "multiclass")
 
 
 class Changeable(SettingTraits):
@@ -101,18 +103,10 @@ class Changeable(SettingTraits):
                 if dashboard is not None:
                     self._draw(dashboard)
 
-    def _forget_solve(self, old: datasets.Dataset, settings: Settings) -> None:
+    def _forget_solve(self, old: Dataset, settings: Settings) -> None:
         if self.dashboard is not None:
             self.dashboard.playback.stop()
-        new = self.study.history.dataset
-        picks_rows = ("split", "classes", "multiclass")
-        same = all(getattr(settings, k) == getattr(self.study.settings[0], k) for k in picks_rows)
-        if same and old is not new:
-            same = old.name == new.name and np.array_equal(old.index, new.index[: len(old.index)])
-            is_whole = not settings.split and (new.classes is None or len(new.classes) <= 2)
-            same = same and (is_whole or np.array_equal(old.y, new.y))  # type: ignore[arg-type]
-        if not same:
-            # The same number would now mean another point.
+        if not _numbers_alike(old, settings, self.study.history.dataset, self.study.settings[0]):
             self.pointer.hovered = self.pointer.pinned = None
 
     def _mirror_settings(self) -> None:
@@ -135,6 +129,18 @@ class Changeable(SettingTraits):
             known = isinstance(error, ValueError)
             words = str(error) if known else f"That did not work: {error!r}. The points are safe."
             self.dashboard.displays[0].say(words, alarm=True)
+
+
+def _numbers_alike(old: Dataset, before: Settings, new: Dataset, after: Settings) -> bool:
+    """Whether each point's number in the old problem means the same point in the new one."""
+    if any(getattr(before, name) != getattr(after, name) for name in CHOOSE_ROWS):
+        return False
+    if old is new:
+        return True
+    if old.name != new.name or not np.array_equal(old.index, new.index[: len(old.index)]):
+        return False
+    takes_all_rows = not before.split and (new.classes is None or len(new.classes) <= 2)
+    return takes_all_rows or np.array_equal(np.asarray(old.y), np.asarray(new.y))
 
 
 def same_setting(first: Any, second: Any) -> bool:
