@@ -33,7 +33,8 @@ MENUS: dict[str, tuple[str, Iterable[str], Callable[[Any], str]]] = {
     "solver": ("Solver", SOLVERS, lambda name: f"{name} solver"),
     "notation": ("Notation", NOTATIONS, lambda name: NOTATIONS[name].title),
 }
-MENU_ROW = ("dataset", "variant", "kernel", "selection", "solver", "notation")
+# A menu comes before those that it can remove, or the browser would rebuild it under the focus.
+MENU_ROW = ("dataset", "variant", "kernel", "solver", "selection", "notation")
 SLIDER_ROW = (*STOPS, "fit_intercept", "check")
 CONTROLS = (*MENU_ROW, *SLIDER_ROW, *DATA_ROW, "tools")
 
