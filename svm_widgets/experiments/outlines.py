@@ -62,8 +62,11 @@ def stamps(shape: Floats, centres: Floats, radii: Floats, plane: Plane) -> Float
     return chain(centres[:, None] + radii[:, None, None] * (shape * plane.size))
 
 
-def spokes(places: Floats, path: Floats, plane: Plane) -> Floats:
-    """A segment from each place to the spot on `path` that is nearest on screen."""
+def spokes(places: Floats, path: Floats, plane: Plane, longest: float = np.inf) -> Floats:
+    """A segment from each place to the spot on `path` that is nearest on screen.
+
+    Those longer than `longest`, as a share of the window's side, are left out.
+    """
     if not len(places) or len(path) < 2:
         return NO_PATH
     # Complex numbers in units of the window, so that one array holds both coordinates.
@@ -80,4 +83,4 @@ def spokes(places: Floats, path: Floats, plane: Plane) -> Floats:
     nearest = distances.argmin(axis=1)
     feet = starts[nearest] + along[np.arange(len(spots)), nearest] * edges[nearest]
     ends = np.column_stack([feet.real, feet.imag]) * plane.size + corner
-    return chain(np.stack([places, ends], axis=1))
+    return chain(np.stack([places, ends], axis=1)[np.abs(feet - spots) <= longest])

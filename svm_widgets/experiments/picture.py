@@ -13,6 +13,7 @@ from svm_widgets.experiments.plane import Plane
 
 # Radii of the rings at α = 0 and at the largest α, as shares of the window's side.
 SMALLEST_RING, LARGEST_RING = 0.019, 0.032
+LONGEST_EARLY_SLACK = 0.2
 FLAT = 1e-9
 
 
@@ -42,10 +43,11 @@ def picture(
     slack = drawn & has_slack(frame) & (not plane.is_slice)
     if plane.shows_target:
         return _tube(frame, plane, values, places[slack], frame.decision[slack])
-    if frame.trace.model.kernel != "linear":
-        # Early in a solve a curved margin is a few islands, on which every point's line would
-        # converge. At the optimum all points with slack are support vectors, so none is lost.
+    longest = np.inf
+    if frame.trace.model.kernel != "linear" and not frame.is_last:
+        # Early in a solve a curved margin is a few islands, on which all lines would converge.
         slack &= frame.role != "inactive"
+        longest = LONGEST_EARLY_SLACK
 
     if np.ptp(values) <= FLAT * max(np.abs(values).max(), 1.0) and frame.readout.w_is_trivial:
         # With w = 0, f is constant, and its contours would trace the rounding errors.
@@ -55,15 +57,15 @@ def picture(
     boundary = surface.line(0.0)
     regions = (surface.band(level, np.inf), surface.band(-np.inf, -level))
     if frame.variant.task == "novelty":
-        spokes = outlines.spokes(places[slack], boundary, plane)
+        spokes = outlines.spokes(places[slack], boundary, plane, longest)
         return Picture(boundary, NO_PATH, (spokes, NO_PATH), (regions[0], NO_PATH))
     if not level:
         return Picture(boundary, NO_PATH, (NO_PATH, NO_PATH), street=regions)
     upper, lower = surface.line(level), surface.line(-level)
     positive = frame.trace.y > 0
     slacks = (
-        outlines.spokes(places[slack & positive], upper, plane),
-        outlines.spokes(places[slack & ~positive], lower, plane),
+        outlines.spokes(places[slack & positive], upper, plane, longest),
+        outlines.spokes(places[slack & ~positive], lower, plane, longest),
     )
     street = (surface.band(0.0, level), surface.band(-level, 0.0))
     if plane.upwards == "class":

@@ -1,6 +1,7 @@
 """A chart's key, as one line of text above its plot."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -27,17 +28,20 @@ class Key:
         edges = np.cumsum([0, *(_width(text) + GAP for text, _ in entries)])
         count = int(np.count_nonzero(edges[1:] - GAP <= self.width + OVERHANG))
         overhang = max(edges[count] - GAP - self.width, 0)
+        # Neighbours of one colour are one text, which cannot overlap however narrow the plot is.
+        runs = [list(run) for _, run in groupby(range(count), lambda k: entries[k][1])]
+        firsts = [run[0] for run in runs]
         theme.put(
             self.mark,
-            x=(edges[:count] - overhang) / self.width,
-            y=np.ones(count),
-            text=np.array([text for text, _ in entries[:count]]),
-            colors=[color for _, color in entries[:count]] or [theme.INK],
+            x=(edges[firsts] - overhang) / self.width,
+            y=np.ones(len(runs)),
+            text=np.array(["\N{EN SPACE} ".join(entries[k][0] for k in run) for run in runs]),
+            colors=[entries[k][1] for k in firsts] or [theme.INK],
         )
 
 
-def shortened(label: str) -> str:
-    return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
+def shortened(text: str, length: int = LONGEST_LABEL) -> str:
+    return text if len(text) <= length else text[: max(length - 1, 1)] + "…"
 
 
 def _width(text: str) -> float:

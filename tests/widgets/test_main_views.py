@@ -126,13 +126,14 @@ def test_the_lambda_notation_divides_the_bars_by_c():
     assert panel.axes[1].label == "γ⁺ − γ⁻"
 
 
-def test_early_in_a_curved_solve_only_support_vectors_have_slack_lines():
+def test_early_in_a_curved_solve_slack_lines_are_few_and_short():
     explorer = sw.explore("moons", solver="smo")
-    explorer.seek(3)
+    explorer.seek(6)
     badges, frame = explorer.panel("data").badges, explorer.frame
-    ends = np.count_nonzero(np.isfinite(badges.x[:2]))
+    lengths = np.hypot(np.diff(badges.x[:2]), np.diff(badges.y[:2]))
     assert np.count_nonzero(frame.slack > 1e-9) > 20
-    assert ends <= 2 * np.count_nonzero(frame.alpha)
+    assert 0 < np.count_nonzero(lengths > 0) <= np.count_nonzero(frame.alpha)
+    assert np.nanmax(lengths) <= 0.2 * explorer.study.plane.size[0]
 
 
 def test_a_handful_of_points_are_all_numbered():
@@ -141,4 +142,4 @@ def test_a_handful_of_points_are_all_numbered():
 
 def test_the_nu_svms_cap_is_written_as_the_texts_write_it():
     key = sw.explore(model="nu-svc", notation="lambda").panel("data").key
-    assert "□ γ=1/n" in key.mark.text
+    assert "□ γ=1/n" in key.mark.text[-1]

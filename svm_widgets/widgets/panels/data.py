@@ -9,16 +9,14 @@ from svm_widgets.experiments import bars, exact, outlines, picture
 from svm_widgets.experiments.experiment import Experiment
 from svm_widgets.experiments.frame import Frame
 from svm_widgets.experiments.kernel_image import term
-from svm_widgets.experiments.notation import number
 from svm_widgets.experiments.plane import Plane
 from svm_widgets.experiments.points_shown import MOST_MOVING, MOST_STILL, Cast
-from svm_widgets.experiments.preparation import grid_inputs, is_defined
+from svm_widgets.experiments.preparation import grid_inputs
 from svm_widgets.experiments.scene import Scene
 from svm_widgets.experiments.settings import Settings
-from svm_widgets.experiments.standing import sample_note
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.class_map import ClassMap
-from svm_widgets.widgets.key import Key
+from svm_widgets.widgets.data_words import DataWords, fit_key
 from svm_widgets.widgets.palette import shades_target
 from svm_widgets.widgets.panels.base import Panel
 from svm_widgets.widgets.points import Points
@@ -61,8 +59,8 @@ class DataPanel(Panel):
         self.names = theme.text(scales, theme.MOVED, font_weight="bold", x_offset=13, y_offset=-19)
         self.lit = theme.line(scales, theme.SELECTED, stroke_width=3.5)
         self.points = Points(scales, selection, size=36 if compact else 60)
-        self.key = Key(190 if compact else 360)
-        self.remarks = theme.text(self.key.mark.scales, theme.LABEL, default_size=13, x_offset=6)
+        self.words = DataWords(self.points, compact)
+        self.key, self.remarks = self.words.key, self.words.remarks
         self.canvas = theme.backdrop(scales)
         self.canvas.on_element_click(
             lambda _, event: self.on_canvas_click(
@@ -120,7 +118,7 @@ class DataPanel(Panel):
         put(self.badges, **paths(*fit.slack, *rings, spotlight), stroke_width=self._stroke)
         self._draw_numbers(frame.trace.rows, moved[:0] if scene.fleeting else moved)
         put(self.check, **paths(self._checked(scene, cast, plane)))
-        self._draw_words(cast, plane, _fit_key(scene, fit))
+        self.words.draw(cast, plane, fit_key(scene, len(fit.margins) > 0), self.classes.has_ties)
         put(self.boundary, **paths(fit.boundary))
 
     def draw_without_fit(self, experiment: Experiment, plane: Plane) -> None:
@@ -133,7 +131,7 @@ class DataPanel(Panel):
         theme.clear(self.regions, self.margins, self.boundary, self.check)
         theme.clear(self.badges, self.names, self.term)
         self.classes.clear()
-        self._draw_words(cast, plane, [])
+        self.words.draw(cast, plane, [])
 
     def _draw_numbers(self, rows: Indices, moved: Indices) -> None:
         """Number the step's points, or all of them if they are few enough to solve by hand."""
@@ -184,33 +182,6 @@ class DataPanel(Panel):
             return picture.relief(plane, values, cast.target_levels).margins
         return picture.boundary(plane, values)
 
-    def _draw_words(self, cast: Cast, plane: Plane, fit_key: list[tuple[str, str]]) -> None:
-        dataset, points = cast.data.dataset, self.points
-        if shades_target(dataset, plane):
-            self.key.draw(_target_key(cast))
-        else:
-            self.key.draw(([] if self.compact and fit_key else points.key()) + fit_key)
-        in_all = len(points.rows if plane.is_exact else cast.data.train_rows)
-        tie = "▓ tie" if cast.classes and len(cast.classes) == 2 else "▓ no class or several"
-        outside = plane.count_outside(points.places)
-        facts = [
-            f"{outside:,} off the chart" * (outside > 0),
-            "◇ held out" * (len(points.held_out.x) > 0),
-            tie * self.classes.has_ties,
-        ]
-        has_surface = self.scene is not None and not plane.is_exact
-        above = [_slice_note(plane, self.compact) * (has_surface and plane.is_slice)]
-        if has_surface and not is_defined(cast.data, plane):
-            above.append("Outside the data's range, f is as at its edge")
-        below = [sample_note(points.count, in_all), " · ".join(filter(None, facts))]
-        lines = [
-            *zip((0.97, 0.91), filter(None, above), strict=False),
-            *zip((0.03, 0.09), filter(None, below), strict=False),
-        ]
-        if lines or len(self.remarks.x):
-            y, text = np.array([y for y, _ in lines]), np.array([text for _, text in lines], str)
-            put(self.remarks, x=np.zeros(len(y)), y=y, text=text)
-
     def highlight(self, point: int | None) -> None:
         rows = self.points.rows[[] if point is None else [point]]
         put(self.lit, **paths(self._circles(rows, 0.055)))
@@ -252,31 +223,3 @@ def _picture(
     if shades_target(cast.data.dataset, plane):
         return picture.relief(plane, values, cast.target_levels)
     return picture.picture(frame, plane, values, places, drawn)
-
-
-def _slice_note(plane: Plane, is_brief: bool) -> str:
-    if is_brief:
-        return "A slice"
-    return f"A slice of f in {len(plane.projection.origin):,} dimensions"
-
-
-def _target_key(cast: Cast) -> list[tuple[str, str]]:
-    """The shades of f and of the targets, with the level between each two."""
-    entries = [("■", theme.TARGET_COLORS[0])]
-    for level, color in zip(cast.target_levels, theme.TARGET_COLORS[1:], strict=False):
-        text = f"{number(level / 1000)}k" if 1e4 <= abs(level) < 1e6 else number(level)
-        entries += [(text, theme.INK), ("■", color)]
-    return entries
-
-
-def _fit_key(scene: Scene, fit: picture.Picture) -> list[tuple[str, str]]:
-    frame, notation = scene.frame, scene.notation
-    symbol = notation.symbols(frame.variant).multipliers[0][0]
-    if np.isfinite(frame.trace.dual.upper[0]):
-        cap = notation.cap(frame).removeprefix("the ")
-        entries = [f"○ 0<{symbol}<{cap}", f"□ {symbol}={cap}"]
-    else:
-        entries = [f"○ {symbol}>0"]
-    is_learnt = notation.unit_box and frame.variant.learns == "rho"
-    edge = "┅ f±ε" if frame.variant.task == "regression" else "┅ f=±ρ" if is_learnt else "┅ f=±1"
-    return [(text, theme.INK) for text in entries] + [(edge, theme.MUTED)] * bool(len(fit.margins))

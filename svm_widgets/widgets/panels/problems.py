@@ -11,8 +11,9 @@ import numpy as np
 from svm_widgets.experiments.class_grid import MEASURES, ClassGrid
 from svm_widgets.experiments.class_problems import label_text, problem_title
 from svm_widgets.widgets import theme
+from svm_widgets.widgets.key import shortened
 from svm_widgets.widgets.panels.annotated import ControlledPanel, say, trace_out
-from svm_widgets.widgets.panels.tiles import Tiles, shortened, squares
+from svm_widgets.widgets.panels.tiles import Tiles, squares
 
 if TYPE_CHECKING:
     from svm_widgets.experiments.scene import Scene

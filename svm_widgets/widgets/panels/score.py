@@ -14,6 +14,7 @@ from svm_widgets.experiments.search_map import yardstick_of
 from svm_widgets.experiments.standing import sample, span
 from svm_widgets.widgets import theme
 from svm_widgets.widgets.inputs import set_class
+from svm_widgets.widgets.key import shortened
 from svm_widgets.widgets.panels.annotated import (
     NOTE_MARGIN,
     ControlledPanel,
@@ -21,7 +22,7 @@ from svm_widgets.widgets.panels.annotated import (
     share_pointer,
     trace_out,
 )
-from svm_widgets.widgets.panels.tiles import Tiles, notes, shortened
+from svm_widgets.widgets.panels.tiles import Tiles, notes
 
 if TYPE_CHECKING:
     import bqplot as bq

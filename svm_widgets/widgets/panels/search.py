@@ -62,6 +62,7 @@ class SearchPanel(WorkingPanel):
         tools = widgets.VBox([self.measure, self.cell, self.best_button, self.stop_button])
         self.figures = [self.tiles.figure]
         self.widget = widgets.HBox([*self.figures, theme.styled(tools, "svmw-view-column")])
+        self.widget.add_class("svmw-grid")
         self.redraw_on(self.measure, self.cell)
         self.search: Search | None = None
         """The `sw.Search` behind the map, once it has begun."""

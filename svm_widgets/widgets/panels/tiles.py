@@ -23,11 +23,6 @@ def squares(cells: Any) -> Floats:
     return chain(np.reshape(cells, (-1, 1, 2))[..., ::-1] + _CORNERS)
 
 
-def shortened(label: Any, length: int) -> str:
-    text = str(label)
-    return text if len(text) <= length else text[: max(length - 1, 1)] + "…"
-
-
 def notes(*offsets: int, height: int = 14) -> list[bq.Label]:
     """Lines of text above a chart, at these distances in pixels from its top left corner."""
     marks = [note_mark() for _ in offsets]
