@@ -67,9 +67,14 @@ class Problem:
             solution = solve(dual, self.gram, self.settings, **options)
         except Unsolvable as refusal:
             raise self._refusal(refusal) from None
-        if dual.needs_margin and not solution.shortfall and _lacks_margin(solution.readout):
+        if dual.needs_margin and not solution.shortfall and self._lacks_margin(solution.readout):
             raise self._refusal(self.variant.no_margin.format(**self.parameters))
         return solution
+
+    def _lacks_margin(self, readout: Readout) -> bool:
+        """Whether w = 0. An indefinite kernel has no w; it only fails if f needs a positive ρ."""
+        needs_rho = self.gram.is_indefinite and self.variant.divides_by_rho
+        return readout.w_is_trivial or (needs_rho and readout.mu >= 0)
 
     def _refusal(self, reason: object) -> Unsolvable:
         return Unsolvable(f"{self.context}{reason}")
@@ -112,11 +117,6 @@ class Problems:
         raise ValueError(
             f"classes={classes!r} names no problem of this fit; use {choices or None}."
         )
-
-
-def _lacks_margin(readout: Readout) -> bool:
-    """Whether w = 0. An indefinite kernel has no w, and then the sign of ρ must tell."""
-    return readout.w_is_trivial or (readout.iterate.gram.is_indefinite and readout.mu >= 0)
 
 
 INDEFINITE = (

@@ -96,8 +96,14 @@ class Gram(ABC):
             return False
         rows = np.linspace(0, len(self) - 1, min(len(self), DEFINITENESS_SAMPLE)).astype(np.intp)
         K = self.block(rows)
-        eigenvalues = np.linalg.eigvalsh(K)
         # A matrix that was computed in float32 has negative eigenvalues from rounding alone.
         with np.errstate(over="ignore"):
             noise = 1e-6 if np.array_equal(K, K.astype(np.float32)) else INDEFINITE
-        return bool(eigenvalues[0] < -noise * abs(eigenvalues[-1]))
+        K = K / (np.abs(K).max() or 1.0)
+        # Lifted past the noise, only an indefinite K has no Cholesky factor.
+        K[np.diag_indices_from(K)] += noise * max(float(np.einsum("ij,ij", K, K)) ** 0.5, 1.0)
+        try:
+            np.linalg.cholesky(K)
+        except np.linalg.LinAlgError:
+            return True
+        return False

@@ -134,9 +134,11 @@ def _converge(
                 "The dual overflows float64 at these settings; standardise X and y, or lower C."
             )
         violation = method.violation
-        needed = tol * min(1.0, dual.unit(readout)) if callable(dual.unit) else threshold
+        unit = dual.unit(readout) if callable(dual.unit) else dual.unit
+        # An indefinite kernel has no w, and its ρ or squared radius may well be negative.
+        needed = tol * min(1.0, abs(unit) if gram.is_indefinite else unit)
         # A negative primal proves that the optimum has w ≠ 0.
-        is_unproven = dual.needs_margin and not readout.primal < 0
+        is_unproven = dual.needs_margin and not (readout.primal < 0 or gram.is_indefinite)
         shortfall = None
         if (violation > needed or is_unproven) and not (dual.needs_margin and readout.w_is_trivial):
             if stepper.is_spent or method.obstacle:
