@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svm_widgets.datasets import shapes
 from svm_widgets.datasets.record import Dataset
-from svm_widgets.errors import choose
+from svm_widgets.errors import checked_number, choose
 
 if TYPE_CHECKING:
     from svm_widgets.variants import Variant
@@ -28,10 +28,11 @@ class NamedData:
         self, n: int | None = None, noise: float | None = None, random_state: int | None = None
     ) -> Dataset:
         """Build the data set. An option left at None takes the data set's own default."""
-        if n is not None and not (isinstance(n, Integral) and n >= 2):
-            raise ValueError(f"n={n!r} is not a number of points; use a whole number from 2 up.")
-        if noise is not None and not (isinstance(noise, Real) and 0 <= noise < np.inf):
-            raise ValueError(f"noise={noise!r} is not a standard deviation; use 0 or more.")
+        if n is not None:
+            checked_number("n", n, lambda n: n >= 2, "a whole number from 2 up", Integral)
+        if noise is not None:
+            wanted = "a standard deviation of 0 or more"
+            checked_number("noise", noise, lambda noise: 0 <= noise < np.inf, wanted)
         return self._build(n, noise, np.random.default_rng(random_state or 0))
 
     def _build(self, n: int | None, noise: float | None, rng: np.random.Generator) -> Dataset:
@@ -73,7 +74,7 @@ class Bundled(NamedData):
     target_name: str
 
     def _build(self, n: int | None, noise: float | None, rng: np.random.Generator) -> Dataset:
-        import sklearn.datasets  # Slow to import, and most sessions never need it.
+        import sklearn.datasets  # Slow to import, and most users never need it.
 
         bunch = getattr(sklearn.datasets, self.loader)()
         X, y = bunch.data, bunch.target

@@ -12,7 +12,13 @@ from pandas.api import types
 _BLANKS = ("", "-", "--", "–", "—", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none")
 _TRUTH = {"true": 1.0, "false": 0.0}
 _ID_NAME = re.compile(r"(?i:^(.*[\W_])?(id|uuid)$|^(index|row|unnamed: 0|#)$)|[a-z]I[dD]$")
-_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*"
+_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*|\d{1,2}:\d\d\b.*"
+_CURRENCY = "[$€£¥₹]|USD|EUR|GBP|CHF"
+# Only a currency may stand before the number: other words there make a name, as in "Item 3".
+_AMOUNT = (
+    rf"^(?P<sign>[+-]?)\s*(?P<before>{_CURRENCY})?\s*(?P<number>[+-]?[\d.,'’ ]*\d)\s*"
+    rf"(?P<after>{_CURRENCY}|%|°?[^\W\d_]{{1,8}}[23]?(?:/[^\W\d_]{{1,3}}[23]?)?)?$"
+)
 
 
 @dataclass(frozen=True)
@@ -102,14 +108,8 @@ def read_numbers(column: pd.Series, notes: list[str]) -> pd.Series | None:
             f"Column {name} holds numbers, but {first_cell(column, filled & numbers.isna())}. "
             "Correct or empty that cell, or drop the column."
         )
-    # A lone point is read as Python reads it; a lone comma before three digits could be either.
-    unclear = text.str.contains(",", na=False) & (with_point != with_comma)
-    if with_comma.count() == with_point.count() and unclear.any():
-        raise ValueError(
-            f"In column {name}, {first_cell(column, unclear)}, whose comma may mark decimals or "
-            "thousands. Say which when reading the file: pandas.read_csv(path, decimal=',') or "
-            "pandas.read_csv(path, thousands=',')."
-        )
+    if with_comma.count() == with_point.count():
+        _refuse_unclear(column, text.where(with_point != with_comma), unit)
     if types.infer_dtype(column) not in ("integer", "floating", "mixed-integer-float", "decimal"):
         how = " with a decimal comma" if numbers is with_comma else ""
         how += f", without the {unit!r}" if unit else ""
@@ -117,12 +117,39 @@ def read_numbers(column: pd.Series, notes: list[str]) -> pd.Series | None:
     return numbers
 
 
+def _refuse_unclear(column: pd.Series, unclear: pd.Series, unit: str) -> None:
+    """`unclear` has the cells with a lone mark before three digits, which can be read in two ways.
+
+    A point is read as Python reads it, and in money a comma marks thousands. But where euros are
+    used, so may a point.
+    """
+    is_money = re.fullmatch(_CURRENCY, unit) is not None
+    marks = {"comma": ","} if not is_money else {"point": "."} if unit in ("€", "EUR") else {}
+    for word, mark in marks.items():
+        if (cells := unclear.str.contains(mark, regex=False, na=False)).any():
+            cure = f"Remove the {unit!r} from the file, and say" if unit else "Say"
+            raise ValueError(
+                f"In column {quote(column.name)}, {first_cell(column, cells)}, whose {word} may "
+                f"mark decimals or thousands. {cure} which when reading the file: "
+                f"pandas.read_csv(path, decimal={mark!r}) or "
+                f"pandas.read_csv(path, thousands={mark!r})."
+            )
+
+
+def _amounts(text: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Each cell's number and its unit, which is missing where it has none."""
+    parts = text.str.extract(_AMOUNT)
+    return parts["sign"] + parts["number"], parts["before"].fillna(parts["after"])
+
+
 def _without_unit(text: pd.Series) -> tuple[pd.Series, str]:
-    """Strip a currency or percent sign that every cell has."""
-    for unit in "%$€£¥":
-        if text.dropna().str.contains(unit, regex=False).all():
-            return text.str.replace(unit, "").str.strip(), unit
-    return text, ""
+    """Strip a unit, currency or percent sign that every number but 0 has."""
+    if pd.isna(_amounts(text[text != "0"].dropna().head(1))[1]).all():
+        return text, ""  # Most text is settled by its first cell.
+    numbers, units = _amounts(text)
+    if units.nunique() > 1 or (units.isna() & (numbers.fillna("0") != "0")).any():
+        return text, ""
+    return numbers.fillna(text), units.dropna().iloc[0]
 
 
 def first_cell(column: pd.Series, where: pd.Series) -> str:
@@ -142,6 +169,9 @@ def why_not_numbers(column: pd.Series) -> str:
     """What a column holds instead of numbers, and how to make a feature of it."""
     if holds_dates(column) or as_text(column).dropna().str.fullmatch(_DATE).all():
         return "it holds dates or times; convert them to numbers, such as days, to use it"
+    numbers, units = _amounts(as_text(column).dropna())
+    if numbers.notna().all() and units.notna().any():
+        return "its numbers are not all in one unit; convert them to use it"
     if as_text(column).dropna().is_unique:
         return "it holds different text in every row, like a name or an id"
     return "it holds text; pandas.get_dummies turns categories into numbers"

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy.sparse
+from sklearn.utils import Bunch
 
 from svm_widgets.datasets.catalogue import default_feature_names
-from svm_widgets.datasets.columns import as_text, folded, is_blank, listing, quote
+from svm_widgets.datasets.columns import as_text, folded, holds_numbers, is_blank, listing, quote
 from svm_widgets.errors import choose
 
 MAX_DENSE_CELLS = 50_000_000
@@ -42,6 +43,8 @@ def as_table(data: Any) -> pd.DataFrame:
     """`data` as a DataFrame. Unnamed columns are called x₁, x₂ and so on."""
     if isinstance(data, pd.DataFrame):
         return data
+    if isinstance(data, Bunch):
+        raise ValueError("The data is a scikit-learn Bunch; pass bunch.data and bunch.target.")
     if hasattr(data, "collect_schema") and hasattr(data, "collect"):
         raise ValueError("The table is a lazy query with no rows yet; pass table.collect().")
     if hasattr(data, "columns"):  # Polars' own to_pandas would need pyarrow.
@@ -92,6 +95,11 @@ def with_header(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         _refuse_unsplit(table)
     row = _header_row(table)
     if row is None:
+        if _lacks_header(table):
+            notes.append(
+                f"The column names {listing(table.columns)} look like a row of data. If the file "
+                "has no header, read it with pandas.read_csv(path, header=None)."
+            )
         return table
     if _has_stray_index(table):
         raise ValueError(
@@ -102,6 +110,16 @@ def with_header(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     cells = enumerate(as_text(table.iloc[row]))
     names = [f"Unnamed: {place}" if pd.isna(name) else name for place, name in cells]
     return with_header(table.iloc[row + 1 :].set_axis(names, axis="columns"), notes)
+
+
+def _lacks_header(table: pd.DataFrame) -> bool:
+    """Whether numbers stand over all columns of numbers, and do not count up as years would."""
+    names = [name for name, column in table.items() if holds_numbers(column)]
+    if not names or not all(isinstance(name, str) for name in names):
+        return False
+    numbers = pd.to_numeric(pd.Series(names), errors="coerce")
+    counts_up = numbers.is_monotonic_increasing and (len(names) > 3 or (numbers % 1 == 0).all())
+    return bool(numbers.notna().all() and not counts_up)
 
 
 def _header_row(table: pd.DataFrame) -> int | None:

@@ -18,6 +18,8 @@ from svm_widgets.datasets.columns import (
 
 MAX_CLASSES = 100
 _MOST_CLASSES_GUESSED = 20
+# Unlike "none" or "-", these are seldom meant as the name of a class.
+_UNKNOWN = ("?", "n/a", "#n/a", "nan", "null")
 
 
 def read_target(column: pd.Series, task: str | None, notes: list[str]) -> tuple[pd.Series, str]:
@@ -91,7 +93,8 @@ def _tidy_labels(column: pd.Series, notes: list[str]) -> pd.Series:
     if kind in ("boolean", "integer", "floating", "mixed-integer-float"):
         return labels
     if kind != "string":
-        notes.append(f"Read the labels in {quote(column.name)} as text; they are of mixed types.")
+        why = "; they are of mixed types" * kind.startswith("mixed")
+        notes.append(f"Read the labels in {quote(column.name)} as text{why}.")
     labels = labels.map(str, na_action="ignore")
     spellings: dict[str, list[str]] = {}
     for label in labels.value_counts().index:
@@ -104,7 +107,19 @@ def _tidy_labels(column: pd.Series, notes: list[str]) -> pd.Series:
             f"In {quote(column.name)}, read {listing(changed)} as "
             f"{listing(renamed[label] for label in changed)}."
         )
+    _note_odd_classes(column, list(dict.fromkeys(renamed.values())), notes)
     return labels.map(renamed)
+
+
+def _note_odd_classes(column: pd.Series, classes: list[str], notes: list[str]) -> None:
+    name = quote(column.name)
+    if unknown := [label for label in classes if folded(label) in _UNKNOWN]:
+        notes.append(
+            f"In {name}, kept {listing(unknown)} among the classes. If that means unknown, "
+            "empty those cells to leave their rows out."
+        )
+    if len(classes) == len(column) > _MOST_CLASSES_GUESSED / 2:
+        notes.append(f"Every row of {name} is a class of its own; is it the right target?")
 
 
 def as_array(target: pd.Series) -> np.ndarray:

@@ -194,3 +194,52 @@ def test_an_encoder_gets_the_text_and_the_gaps_and_is_fitted_on_the_training_row
     train = load(table, "kind", encoder=encoder)
     assert train.X.tolist() == [[10, 1, 0], [30, 0, 1], [30, 1, 0], [50, 0, 1]]
     assert load_test(table.iloc[:2], train).X.tolist() == [[10, 1, 0], [30, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["1.5 kg", "20 kg", "n/a", "3kg"], [1.5, 20, 3]),
+        (["$1,250", "-$5", "0", "$950"], [1250, -5, 0, 950]),
+        (["CHF 1'200.50", "CHF 3", "CHF 4", "CHF 5"], [1200.5, 3, 4, 5]),
+        (["1.250,00 €", "3,50 €", "4 €", "5 €"], [1250, 3.5, 4, 5]),
+        (["80 m²", "95,5 m²", "4 m²", "5 m²"], [80, 95.5, 4, 5]),
+    ],
+)
+def test_numbers_that_share_a_unit_are_read_without_it(cells, numbers):
+    data = load(pd.DataFrame({"size": cells}))
+    assert data.X[:, 0].tolist() == numbers
+    assert "without the" in data.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "reason"),
+    [
+        (["500 g", "2 kg", "1 kg"], "not all in one unit"),
+        (["5%", "7%", "9%", "0.05"], "not all in one unit"),
+        (["Item 1", "Item 2", "Item 3"], "like a name or an id"),
+        (["12:10", "9:30", "9:45"], "dates or times"),
+    ],
+)
+def test_a_column_that_only_looks_like_amounts_is_left_out_with_the_reason(cells, reason):
+    data = load(pd.DataFrame({"a": range(len(cells)), "b": cells}))
+    assert data.feature_names == ("a",)
+    assert reason in data.notes[0]
+
+
+@pytest.mark.parametrize("cell", ["1.250 €", "1,250 kg"])
+def test_an_amount_that_can_be_read_in_two_ways_is_refused(cell):
+    with pytest.raises(ValueError, match="may mark decimals or thousands"):
+        load(pd.DataFrame({"price": [cell, cell.replace("1", "2")]}))
+
+
+def test_a_first_row_taken_for_the_header_is_pointed_out_but_years_are_not():
+    rows = [[1.0, 2.0], [3.0, 4.0]]
+    assert "header=None" in load(pd.DataFrame(rows, columns=["5.1", "3.5"])).notes[0]
+    assert load(pd.DataFrame(rows, columns=["2023", "2024"])).notes == ()
+
+
+def test_classes_that_are_probably_none_are_pointed_out():
+    X = np.arange(12.0)
+    assert "kept '?' among the classes" in load(X, ["a", "b", "?"] * 4).notes[0]
+    assert "a class of its own" in load(X, list("abcdefghijkl")).notes[0]
