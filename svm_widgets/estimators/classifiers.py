@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.utils.class_weight import compute_class_weight
-from sklearn.utils.multiclass import check_classification_targets
 
 from svm_widgets.arrays import Floats, Indices, Points
-from svm_widgets.errors import Unsolvable
+from svm_widgets.errors import Unsolvable, choose
 from svm_widgets.estimators import inputs
 from svm_widgets.estimators.base import Fit, KernelMachine
 from svm_widgets.estimators.problems import Split
@@ -69,7 +68,8 @@ class Classifier(ClassifierMixin, KernelMachine):
         return weight, [split((codes == a) | (codes == b), b, a, b) for a, b in pairs]
 
     def _weigh_classes(self, classes: np.ndarray, codes: Indices, weight: Floats) -> Floats:
-        if isinstance(self.class_weight, str) and self.class_weight == "balanced":
+        if isinstance(self.class_weight, str):
+            choose("class_weight", self.class_weight, ["balanced"])
             totals = np.bincount(codes, weight)
             share = weight.sum() / np.count_nonzero(totals)
             return np.divide(share, totals, out=np.zeros(len(totals)), where=totals > 0)
@@ -146,7 +146,12 @@ def _classes_of(y: np.ndarray) -> np.ndarray:
 
         if (is_missing := pd.isna(y)).any():
             raise ValueError(f"y has NaN or None in row {is_missing.argmax()}; drop such rows.")
-        check_classification_targets(y)
+        if not all(isinstance(label, str) for label in y):
+            kinds = " and ".join(sorted({type(label).__name__ for label in y}))
+            raise ValueError(
+                f"Unknown label type: y holds Python objects ({kinds}); convert it with "
+                "y.astype(int) or y.astype(str)."
+            )
     ordered = np.sort(y)
     classes = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
     if y.dtype.kind == "f" and (classes % 1).any():

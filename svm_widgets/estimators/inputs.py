@@ -2,6 +2,8 @@
 
 import math
 import os
+from datetime import date, time, timedelta
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from svm_widgets.arrays import Floats, Points
 
 # Squared distances between larger values would overflow.
 LARGEST_VALUE = 1e150
+_FILL_GAPS = "drop such rows, or fill them as SimpleImputer does"
 
 
 def check_points(model: Any, X: Any, fitting: bool) -> Points:
@@ -28,19 +31,22 @@ def check_points(model: Any, X: Any, fitting: bool) -> Points:
             model.n_features_in_ = X.shape[1]
     elif isinstance(X, str | os.PathLike):
         raise ValueError(
-            f"X is {X!r}, but must be a table; read it first, as with pandas.read_csv."
+            f"X is {X!r}, but must be a table. Read a file first, as with pandas.read_csv; "
+            "for a named data set, use X, y = sw.dataset(name)."
         )
     elif callable(model.kernel) and isinstance(X, list | tuple) and X and isinstance(X[0], str):
         return np.array(X, dtype=object)  # A kernel function may compare texts.
     else:
+        if np.ma.is_masked(X):
+            X = np.ma.filled(X.astype(float), np.nan)
         sparse = False if model.kernel == "precomputed" else "csr"
         options = {"dtype": np.float64, "order": "C", "ensure_all_finite": False}
         try:
             X = validate_data(model, X, reset=fitting, accept_sparse=sparse, **options)
-        except ValueError as error:
-            if "could not convert string" not in str(error):
-                raise
-            raise ValueError(_describe_text(X)) from None
+        except (TypeError, ValueError) as error:
+            if reason := _describe_non_number(X, error):
+                raise ValueError(reason) from None
+            raise
         if sp.issparse(X) and not X.has_canonical_format:
             X = X.copy()
             X.sum_duplicates()
@@ -50,17 +56,37 @@ def check_points(model: Any, X: Any, fitting: bool) -> Points:
     return X
 
 
-def _describe_text(X: Any) -> str:
+def _describe_non_number(X: Any, error: Exception) -> str | None:
+    """Which cell of X is text, a date or missing, if that is what `error` is about."""
     import pandas as pd
 
+    is_about_types = isinstance(X, pd.DataFrame) and isinstance(error, TypeError)
+    if not (is_about_types or "could not convert string" in str(error)):
+        return None
     table = pd.DataFrame(np.asarray(X, dtype=object), columns=getattr(X, "columns", None))
-    is_text = table.notna() & table.apply(pd.to_numeric, errors="coerce").isna()
-    row, column = np.argwhere(is_text.to_numpy())[0]
-    return (
-        f"X has the text {table.iat[row, column]!r} in row {row}, column "
-        f"{table.columns[column]!r}, but must be numbers. If that row is a title or header, read "
-        "the table again without it; otherwise drop the column, or encode it as OneHotEncoder does."
-    )
+    is_odd = table.map(lambda cell: not isinstance(cell, Real)).to_numpy()
+    for row, column in np.argwhere(is_odd):
+        cell = table.iat[row, column]
+        where = f"row {row}, column {table.columns[column]!r}"
+        if cell is pd.NA or (isinstance(cell, str) and not cell.strip()):
+            return f"X has no value in {where}; {_FILL_GAPS}."
+        if isinstance(cell, date | time | timedelta | pd.Period):
+            return f"X has a date or time in {where}; convert the column to numbers, such as days."
+        if isinstance(cell, str) and not _reads_as_number(cell):
+            return (
+                f"X has the text {str(cell)!r} in {where}, but must be numbers. If that row is a "
+                "title or header, read the table again without it; otherwise drop the column, or "
+                "encode it as OneHotEncoder does."
+            )
+    return None
+
+
+def _reads_as_number(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _describe_bad_cell(X: Points, names: Any) -> str:
@@ -69,7 +95,7 @@ def _describe_bad_cell(X: Points, names: Any) -> str:
     row, column, value = int(cells.row[first]), int(cells.col[first]), cells.data[first]
     where = f"row {row}, column {column if names is None else names[column]!r}"
     if math.isnan(value):
-        return f"X contains NaN in {where}; drop such rows, or fill them as SimpleImputer does."
+        return f"X contains NaN in {where}; {_FILL_GAPS}."
     what = "infinity" if math.isinf(value) else f"{value:g}, too large to square,"
     return f"X contains {what} in {where}; drop such rows, or rescale the column."
 
@@ -80,18 +106,27 @@ def check_column(model: Any, y: Any, n: int) -> np.ndarray:
             f"{type(model).__name__} requires y to be passed, but the target y is None; "
             "for data without a target, use OneClassSVM or SVDD."
         )
+    if isinstance(y, str):
+        raise ValueError(
+            f"y is {y!r}, but must be the targets themselves; for a table, pass "
+            f"X=table.drop(columns={y!r}) and y=table[{y!r}]."
+        )
+    if isinstance(y, list | tuple):  # NumPy would turn a NaN among texts into the label "nan".
+        _require_finite(np.array([each if isinstance(each, float) else 0 for each in y]), "y")
     if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c"):
         y = column_or_1d(y, warn=True)
     if len(y) != n:
         raise ValueError(f"X has {n} rows but y has {len(y)}; pass one target for each row.")
     if y.dtype.kind == "f":
         _require_finite(y, "y")
+    elif y.dtype.kind in "mM" and np.isnat(y).any():
+        raise ValueError(f"y contains NaT in row {np.isnat(y).argmax()}; drop such rows.")
     return y
 
 
 def as_numbers(y: np.ndarray) -> Floats:
     try:
-        numbers = np.array(y, np.float64)
+        numbers = np.array(y.astype(object) if y.dtype.kind == "U" else y, np.float64)
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"Regression needs numbers in y ({error}); for class labels, use SVC."

@@ -57,7 +57,7 @@ CHECKS: dict[str, Check] = {
     "coef0": _number(math.isfinite, "a finite number"),
     "tol": _POSITIVE,
     "cache_size": _POSITIVE,
-    "max_iter": _number(lambda steps: steps >= -1, "a number of steps, or -1", Integral),
+    "max_iter": _number(lambda steps: steps >= -1, "an int: the most steps, or -1", Integral),
     "n_jobs": _optional(_number(lambda jobs: jobs != 0, "a number of threads, or None", Integral)),
     "solver": _one_of(*SOLVERS),
     "selection": _one_of(*SELECTION_RULES, functions=True),

@@ -9,4 +9,15 @@ from svm_widgets.export.files import SUFFIXES, save
 from svm_widgets.export.sheet import Block, Heading, Maths, Sheet, Table, View
 from svm_widgets.export.still import Still
 
-__all__ = ["SUFFIXES", "Block", "Heading", "Maths", "Sheet", "Still", "Table", "View", "capture", "save"]
+__all__ = [
+    "SUFFIXES",
+    "Block",
+    "Heading",
+    "Maths",
+    "Sheet",
+    "Still",
+    "Table",
+    "View",
+    "capture",
+    "save",
+]

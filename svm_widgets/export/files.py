@@ -9,7 +9,7 @@ from uuid import uuid4
 
 import numpy as np
 
-from svm_widgets.errors import choose
+from svm_widgets.errors import checked_number, choose
 from svm_widgets.export.sheet import Sheet
 
 SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
@@ -34,8 +34,7 @@ def save(
     suffix = choose("file type", path.suffix.lower(), SUFFIXES)
     if not path.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {str(path.parent)!r}; create it first.")
-    if not 0 < speed < np.inf:
-        raise ValueError(f"speed={speed!r} is not a number of frames a second; use one above 0.")
+    checked_number("speed", speed, lambda rate: 0 < rate < np.inf, "frames a second, above 0")
 
     # These import Matplotlib, which an explorer that saves nothing should not wait for.
     from tqdm.auto import tqdm
@@ -56,6 +55,8 @@ def _steps_to_show(steps: Iterable[int] | None, last_step: int) -> list[int]:
     if steps is None:
         count = min(last_step + 1, DEFAULT_FRAMES)
         return np.linspace(0, last_step, count).round().astype(int).tolist()
+    if not isinstance(steps, Iterable):
+        raise ValueError(f"steps={steps!r} is not a list of steps; use one such as range(10).")
     shown = list(islice(steps, MAX_FRAMES + 1))
     if not 0 < len(shown) <= MAX_FRAMES:
         raise ValueError(

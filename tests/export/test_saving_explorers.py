@@ -73,3 +73,17 @@ def test_a_notebook_run_with_no_browser_keeps_a_still_of_the_last_state():
     still = notebook.cells[0].outputs[-1]["data"]
     assert still["image/png"].startswith("iVBOR")
     assert sw.explore().trace[2].caption in still["text/plain"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("a.gif", {"steps": 5}, "not a list of steps"),
+        ("a.gif", {"speed": "8"}, "frames a second"),
+    ],
+)
+def test_an_option_that_is_of_the_wrong_kind_is_refused(tmp_path, name, options, message):
+    explorer = sw.explore("five-points")
+    with pytest.raises(ValueError, match=message):
+        explorer.save(tmp_path / name, **options)
+    explorer.close()
