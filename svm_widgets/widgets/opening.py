@@ -1,5 +1,6 @@
 """From the arguments of `explore` and `compare` to a study that is ready to draw."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,7 +14,7 @@ from svm_widgets.experiments.history import Revision, is_made_up
 from svm_widgets.experiments.settings import Settings
 from svm_widgets.experiments.source import Source
 from svm_widgets.experiments.study import Study, default_variant
-from svm_widgets.variants import VARIANTS
+from svm_widgets.variants import PARAMETERS, VARIANTS
 from svm_widgets.widgets.traits import DISPLAY_CHECKS
 
 # With gamma="scale" the kernel follows the data's variance, so moving a point that is not a
@@ -38,6 +39,8 @@ def open_study(
     if None in models:
         dataset = None if data is None else datasets.load(data, target)
         fallback = default_variant("classification" if dataset is None else dataset.task)
+        if "variant" not in overrides and len(models) == 1:
+            _warn_of_idle_parameters(fallback, overrides)
         models = [overrides.get("variant", fallback) if m is None else m for m in models]
 
     is_shape = data is None or (isinstance(data, str) and is_made_up(data))
@@ -62,6 +65,19 @@ def open_study(
     study.checked(classes=settings[0].classes, split=settings[0].split)
     _compile()
     return study, shown
+
+
+def _warn_of_idle_parameters(default: str, given: dict[str, Any]) -> None:
+    """Whoever passes nu or quantile, and no model, expects a model that has it."""
+    chosen = VARIANTS[default]
+    for name in (name for name in PARAMETERS if name in given and name not in chosen.parameters):
+        having = [variant for variant in VARIANTS.values() if name in variant.parameters]
+        best = max(having, key=lambda variant: variant.task == chosen.task)
+        warnings.warn(
+            f"{name}={given[name]!r} has no effect on {default}, the default model here; "
+            f"pass model={best.name!r}.",
+            stacklevel=5,
+        )
 
 
 def turn_to(study: Study, data: Any, target: Any, test: Any) -> None:

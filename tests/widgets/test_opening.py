@@ -43,3 +43,9 @@ def test_a_kernel_of_ones_own_is_drawn():
     explorer = sw.explore("five-points", kernel=lambda A, B: A @ B.T, C=10)
     boundary = explorer.panel("data").boundary
     assert boundary.x + boundary.y == pytest.approx(3, abs=1e-6)
+
+
+def test_a_parameter_that_the_default_model_lacks_is_not_ignored_in_silence():
+    with pytest.warns(UserWarning, match="no effect on epsilon-svr.*model='quantile-svr'") as said:
+        sw.explore("sinc", quantile=0.9).close()
+    assert __file__ in [warning.filename for warning in said]
