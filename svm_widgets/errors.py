@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, TypeVar
+
+import numpy as np
 
 Option = TypeVar("Option")
 
@@ -32,3 +34,9 @@ def checked_number(
     if isinstance(value, bool) or not isinstance(value, kind) or not allows(value):
         raise ValueError(f"{name}={value!r} is not valid; use {wanted}.")
     return value
+
+
+def checked_switch(name: str, value: Any) -> bool:
+    if not isinstance(value, Integral | np.bool_):
+        raise ValueError(f"{name}={value!r} is not valid; use True or False.")
+    return bool(value)

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import scipy.sparse as sp
@@ -16,45 +16,14 @@ from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.dual import Iterate, warm_start
 from svm_widgets.errors import choose
 from svm_widgets.estimators import inputs, storage
+from svm_widgets.estimators.checks import check_settings, seed_of
+from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.kernel_choice import make_kernel
-from svm_widgets.estimators.parameters import check_settings, seed_of
 from svm_widgets.estimators.problems import Problem, Problems, Split
 from svm_widgets.kernels import Linear
 from svm_widgets.kernels.threads import thread_count
-from svm_widgets.solvers import Settings, Solution, progress_bar
-from svm_widgets.variants import VARIANTS, Decision, Variant
-
-
-class Fit(NamedTuple):
-    """What an estimator keeps of one solved problem."""
-
-    split: Split
-    alpha: Floats
-    coefficients: Floats
-    first_cap: float
-    intercept: float
-    decision: Decision
-    learnt: dict[str, float]
-    gap: float
-    n_steps: int
-    warnings: list[tuple[str, bool]]
-
-    @classmethod
-    def of(cls, problem: Problem, solution: Solution) -> "Fit":
-        variant, readout = problem.variant, solution.readout
-        scale, decision = variant.coefficient_scale(readout), variant.decision(readout)
-        return cls(
-            problem.split,
-            variant.alpha_scale(readout) * readout.iterate.alpha,
-            scale * readout.iterate.beta,
-            float(problem.dual.upper[0]),
-            problem.intercept_of(readout),
-            Decision(decision.gain / scale, decision.offset, decision.spherical),
-            variant.learnt(readout),
-            variant.objectives(readout)[2],
-            solution.n_steps,
-            problem.warnings(solution),
-        )
+from svm_widgets.solvers import Settings, progress_bar
+from svm_widgets.variants import VARIANTS, Variant
 
 
 # A dataclass writes the long __init__ that scikit-learn wants, and leaves repr and hash to it.

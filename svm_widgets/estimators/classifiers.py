@@ -13,7 +13,8 @@ from sklearn.utils.class_weight import compute_class_weight
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.errors import Unsolvable, choose
 from svm_widgets.estimators import inputs
-from svm_widgets.estimators.base import Fit, KernelMachine
+from svm_widgets.estimators.base import KernelMachine
+from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.problems import Split
 
 MAX_CLASSES = 300

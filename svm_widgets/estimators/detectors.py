@@ -7,10 +7,12 @@ import numpy as np
 from sklearn.base import OutlierMixin
 
 from svm_widgets.arrays import Floats, Points
-from svm_widgets.estimators.base import Fit, KernelMachine
+from svm_widgets.estimators.base import KernelMachine
+from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.problems import Split
 
-EDGE = 1e-13
+# How far the edge is moved outwards, relative to the terms of the decision function.
+ROUNDING_ROOM = 1e-13
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -27,7 +29,7 @@ class Detector(OutlierMixin, KernelMachine):
         self.offset_ = np.array([learnt["rho"] if "rho" in learnt else -(learnt["radius"] ** 2)])
         # Free support vectors lie on the edge. Rounding must not decide that they are outside.
         self._decision = self._decision._replace(
-            offset=offset + EDGE * (abs(offset) + abs(self.offset_))
+            offset=offset + ROUNDING_ROOM * (abs(offset) + abs(self.offset_))
         )
 
     def decision_function(self, X: Any) -> Floats:

@@ -14,7 +14,7 @@ from sklearn.pipeline import Pipeline
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators import KernelMachine, fresh_copy, inputs
-from svm_widgets.estimators.base import Fit
+from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.problems import Problem, Problems
 from svm_widgets.estimators.regressors import Regressor
 from svm_widgets.experiments.continuation import solve_along

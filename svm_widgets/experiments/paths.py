@@ -12,7 +12,7 @@ from svm_widgets.arrays import Floats
 from svm_widgets.dual import Readout
 from svm_widgets.errors import Unsolvable, choose
 from svm_widgets.estimators import fresh_copy
-from svm_widgets.estimators.parameters import CHECKS
+from svm_widgets.estimators.checks import CHECKS
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.experiments.continuation import solve_along
 from svm_widgets.experiments.grids import path_values, tunable

@@ -20,7 +20,7 @@ from sklearn.pipeline import Pipeline
 from svm_widgets.errors import Unsolvable, choose
 from svm_widgets.estimators import KernelMachine, fresh_copy, inputs
 from svm_widgets.estimators.adopt import adopt
-from svm_widgets.estimators.parameters import check_settings
+from svm_widgets.estimators.checks import check_settings
 from svm_widgets.experiments import folds
 from svm_widgets.experiments.background import as_configured
 from svm_widgets.experiments.grids import search_values, searched

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.errors import checked_number, choose
+from svm_widgets.errors import checked_number, checked_switch, choose
 from svm_widgets.estimators import SETTINGS, make_model
 from svm_widgets.estimators.adopt import adopt
-from svm_widgets.estimators.parameters import CHECKS
+from svm_widgets.estimators.checks import CHECKS
 from svm_widgets.experiments.preparation import OwnSteps
 from svm_widgets.kernels import KERNELS
 from svm_widgets.variants import PARAMETERS, VARIANTS
@@ -141,7 +141,7 @@ def _as_labels(given: Any) -> tuple[Any, ...] | None:
 # The settings that are the explorer's and not the estimator's, each with its check.
 _READERS: dict[str, Callable[[Any], Any]] = {
     "classes": _as_labels,
-    "standardise": lambda on: choose("standardise", on, (True, False)) == 1,
+    "standardise": lambda on: checked_switch("standardise", on),
     "split": lambda share: checked_number(
         "split", share, lambda share: 0 <= share <= 0.9, "a share of the rows from 0 to 0.9"
     ),

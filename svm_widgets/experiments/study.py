@@ -17,8 +17,8 @@ from svm_widgets.experiments.projection import AUTO, COMPONENTS, Axes, checked_a
 from svm_widgets.experiments.scene import PHASES, Scene
 from svm_widgets.experiments.settings import Settings
 from svm_widgets.experiments.solving import Solving
-from svm_widgets.experiments.stops import Sizes
 from svm_widgets.variants import VARIANTS
+from svm_widgets.variants.spacing import Sizes
 
 
 class Study:

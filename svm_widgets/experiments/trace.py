@@ -15,7 +15,7 @@ from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.dual import Iterate, Readout, cold_start, read_out
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators import KernelMachine, fresh_copy
-from svm_widgets.estimators.base import Fit
+from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.experiments.frame import Frame
 from svm_widgets.solvers import Solution, StepLog, plan_step

@@ -3,8 +3,8 @@
 import math
 from numbers import Integral
 
+from svm_widgets.errors import checked_number
 from svm_widgets.experiments.scene import PHASES
-from svm_widgets.experiments.settings import checked_number
 from svm_widgets.widgets.changes import Changeable
 from svm_widgets.widgets.dispatcher import running_loop
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import traitlets
 
-from svm_widgets.errors import checked_number, choose
+from svm_widgets.errors import checked_number, checked_switch, choose
 from svm_widgets.experiments.notation import NOTATIONS
 from svm_widgets.variants import PARAMETERS
 from svm_widgets.widgets.controls import CONTROLS
@@ -63,9 +63,9 @@ DISPLAY_CHECKS: dict[str, Callable[[Any], Any]] = {
     "controls": lambda given: None if given is None else _names("control", given, CONTROLS),
     "axes": lambda given: given,  # The board checks it against its data.
     "notation": lambda name: choose("notation", name, NOTATIONS),
-    "check": lambda on: choose("check", on, (True, False)) == 1,
+    "check": lambda on: checked_switch("check", on),
     "speed": lambda speed: checked_number(
         "speed", speed, lambda rate: 0 < rate < math.inf, "a number of steps a second above 0"
     ),
-    "slow_motion": lambda on: choose("slow_motion", on, (True, False)) == 1,
+    "slow_motion": lambda on: checked_switch("slow_motion", on),
 }

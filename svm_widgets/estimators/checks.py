@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.errors import checked_number, choose
+from svm_widgets.errors import checked_number, checked_switch, choose
 from svm_widgets.kernels import KERNELS
 from svm_widgets.solvers import SELECTION_RULES, SOLVERS
 from svm_widgets.variants import PARAMETERS
@@ -21,11 +21,6 @@ def _number(allows: Callable[[Any], bool], wanted: str, kind: type = Real) -> Ch
 
 def _one_of(*options: object, functions: bool = False) -> Check:
     return lambda name, value: (functions and callable(value)) or choose(name, value, options)
-
-
-def _switch(name: str, value: Any) -> None:
-    if not isinstance(value, bool | np.bool_ | Integral):
-        raise ValueError(f"{name}={value!r} is not valid; use True or False.")
 
 
 def _gamma(name: str, value: Any) -> None:
@@ -64,7 +59,7 @@ CHECKS: dict[str, Check] = {
     "multiclass": _one_of("ovo", "ovr"),
     "decision_function_shape": _one_of("ovr", "ovo"),
     "probability": _probability,
-    **dict.fromkeys(("fit_intercept", "warm_start", "shrinking", "break_ties"), _switch),
+    **dict.fromkeys(("fit_intercept", "warm_start", "shrinking", "break_ties"), checked_switch),
 }
 
 
