@@ -5,6 +5,7 @@ import ctypes
 import gc
 import re
 import warnings
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from statistics import median
@@ -17,6 +18,7 @@ from benchmarks.timing import repeated
 
 INTERFACES = library.INTERFACES | explorers.INTERFACES
 BUDGET = 0.1
+ANIMATIONS = (".gif", ".html")
 MEMORY_FROM_ROWS = 5000
 # The most calls of an interface, and the time that stands for them. A gesture is a new one each
 # time, and a view or a file would find the first call's work kept.
@@ -30,22 +32,15 @@ _ready = []
 
 def warm_up():
     """Load the compiled code, the views and the exporters, so that no cell pays for them."""
-    for cell in plan(seed=0, sizes=[50]):
-        if (
-            cell.variant == "c-svc"
-            and cell.interface != "fill"
-            and cell.detail not in (".gif", ".html")
-        ):
-            prepare(cell)
-            measure(cell)
-    for cell in plan(seed=0, sizes=[3000]):
-        if (
-            cell.interface in ("fit", "predict")
-            and cell.variant in ("c-svc", "ls-svr")
-            and cell.kernel in ("rbf", "linear")
-        ):
-            prepare(cell)
-            measure(cell)
+    shown = [cell for cell in plan(0, [50]) if cell.variant == "c-svc"]
+    fitted = [cell for cell in plan(0, [3000]) if cell.interface in ("fit", "predict")]
+    cells = [cell for cell in shown if cell.interface != "fill" and cell.detail not in ANIMATIONS]
+    cells += [cell for cell in fitted if cell.variant in ("c-svc", "ls-svr")]
+    for cell in cells:
+        if cell.rows == 50 or cell.kernel in ("rbf", "linear"):
+            with suppress(Exception):  # The survey's own cells will report it.
+                prepare(cell)
+                measure(cell)
     gc.freeze()  # Or a collection that walks the imported modules would land in some cell.
 
 

@@ -78,14 +78,13 @@ def company(group):
 
 
 def worst(cells, count):
-    heading(f"The {count} worst", "Cell", "ms", "Against", "Their ms", "Ratio", "More like it")
+    heading(f"The {count} worst", "Cell", "ms", "Against", "Expected, ms", "Ratio", "More like it")
     for group in islice(ranking.by_cause(ranking.judged(cells)), count):
         cell = group.iloc[0]
         has_peer = pd.notna(cell.peer_seconds)
-        against = f"{cell.peer} ÷ {ranking.LEAD}" if has_peer else "neighbours"
-        theirs = cell.peer_seconds if has_peer else cell.expected
-        theirs = "" if pd.isna(theirs) else milliseconds(theirs)
-        row(name(cell), own_time(cell), against, theirs, f"{cell.ratio:.1f}", company(group))
+        against = f"{cell.peer}'s time ÷ {ranking.LEAD}" if has_peer else "neighbours"
+        expected = "" if pd.isna(cell.expected) else milliseconds(cell.expected)
+        row(name(cell), own_time(cell), against, expected, f"{cell.ratio:.1f}", company(group))
 
 
 def factors(steps):

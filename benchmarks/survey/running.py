@@ -1,6 +1,7 @@
 """Runs the cells in worker processes, so that none can hang or end the survey."""
 
 import multiprocessing
+import pkgutil
 import time
 from collections import defaultdict
 from contextlib import ExitStack
@@ -92,9 +93,11 @@ class Survey:
 
 def run(cells, limit, with_peers):
     """A row for each cell, as it is finished."""
-    # A stopped worker's successor is forked with the libraries already imported.
+    # A stopped worker's successor is forked with everything already imported.
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([measuring.__name__, "matplotlib.figure"])
+    package = [found.name for found in pkgutil.walk_packages(sw.__path__, "svm_widgets.")]
+    modules = [name for name in package if not name.endswith("__main__")]
+    context.set_forkserver_preload([measuring.__name__, *modules])
     starts = {None: measuring.warm_up} | dict.fromkeys([*PEERS, "KernelRidge"] * with_peers)
     with ExitStack() as stack:
         pools = {}
