@@ -38,6 +38,7 @@ def busy_cores():
     time.sleep(0.5)
     return (time.process_time() - before) / 0.5
 """
+ALIVE = "repr((__import__('threading').enumerate(), __import__('asyncio').all_tasks()))"
 
 # Labels that are mostly noise make every point a support vector, and each solve a long one.
 HARD_DATA = """
@@ -90,6 +91,10 @@ def add_point(notebook, x, y):
     press(notebook, "Click on the canvas to add a point of the negative")
     notebook.wait_until("ex.dashboard.hands.tool == 'add-negative'")
     count = notebook.value("len(ex.X)")
+    notebook.output.locator(".svmw-square").evaluate(
+        "node => node.scrollIntoView({block: 'center'})"
+    )
+    notebook.settle()
     notebook.page.mouse.click(*pixel(notebook, x, y))
     notebook.wait_until(f"len(ex.X) == {count + 1}")
 
@@ -302,7 +307,7 @@ def run(lab, name, subshells, options):
             growth = trial.growth()
             row |= {measure: f"{grown:+.0f}" for measure, grown in growth.items()}
             row["remark"] = trial.remark
-            assert not trial.leaks(growth), f"too much growth in {trial.leaks(growth)}"
+            assert not trial.leaks(growth), f"{trial.leaks(growth)} grew: {notebook.value(ALIVE)}"
     except Exception:
         traceback.print_exc()
         return row | {"verdict": "FAILED"}

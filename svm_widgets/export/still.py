@@ -72,8 +72,15 @@ class Still:
             self._due = 0.0
             get_ipython().events.register("post_execute", self._draw_as_cell_ends)
 
+    def rest(self) -> None:
+        """Give up a picture that is still waiting for its turn: the output has gone."""
+        task, self._task = self._task, None
+        if task is not None and not task.get_loop().is_closed():
+            task.get_loop().call_soon_threadsafe(task.cancel)
+
     def close(self) -> None:
         """Stop following the widget; the last picture stays."""
+        self.rest()
         self._loop = self._handle = self._due = None
 
     def _draw_as_cell_ends(self) -> None:
@@ -106,7 +113,8 @@ class Still:
             logging.getLogger(__name__).debug("No still was drawn", exc_info=True)
             self._show(f"No picture of this widget could be kept: {error}", b"")
         finally:
-            self._task = None
+            if self._task is asyncio.current_task(loop):
+                self._task = None
 
     def _show(self, sheet: Sheet | str, png: bytes) -> None:
         if self._handle is not None:

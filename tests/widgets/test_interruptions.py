@@ -150,6 +150,24 @@ def test_a_cell_that_is_run_again_closes_its_explorer_though_a_reload_spoilt_the
     asyncio.run(main())
 
 
+def test_no_still_is_drawn_for_an_output_that_has_gone(monkeypatch):
+    shell = SimpleNamespace(kernel=SimpleNamespace(get_parent=dict))
+    monkeypatch.setattr("svm_widgets.export.still.get_ipython", lambda: shell)
+    monkeypatch.setattr("svm_widgets.export.still.QUIET_SECONDS", 600)
+
+    async def main():
+        explorer = sw.explore()
+        explorer._ipython_display_()
+        await until(lambda: len(asyncio.all_tasks()) == 2)
+        explorer.sleep()
+        await until(lambda: len(asyncio.all_tasks()) == 1)
+        explorer.wake()
+        await until(lambda: len(asyncio.all_tasks()) == 2)
+        explorer.close()
+
+    asyncio.run(main())
+
+
 def test_play_outlasts_a_cell_that_holds_up_the_browsers_receipt(monkeypatch):
     monkeypatch.setattr("svm_widgets.widgets.playback.PATIENCE", 2)
 
