@@ -36,12 +36,14 @@ class Sizing:
 
     def grows_for(self, free: int) -> bool:
         """Make room for all free variables, without which Newton rounds cannot be decisive, once
-        doing without has cost more than a few such rounds.
+        doing without has cost more than a few such rounds. Give that up if they outgrow it.
         """
+        if free <= self.most_kept:
+            if not self.holds_all_free:
+                self._work = 0.0
+            return False
         size = min(self.largest, padded(int(1.25 * free) + ROOM_FOR_VIOLATORS, 64))
-        if not self.most_kept < free < size:
-            self._work = 0.0
-        elif self.holds_all_free or self._work > free**3 / 5:
-            self.size, self.holds_all_free = max(self.size, size), True
-            return True
-        return False
+        self.holds_all_free = free < size and self._work > free**3 / 5
+        if self.holds_all_free:
+            self.size = max(self.size, size)
+        return self.holds_all_free
