@@ -114,19 +114,20 @@ def summarise(
             low, high = balance(kinks, sign, ridge)
         else:
             # The level lies between the two variables that violate the KKT conditions most.
+            mass = total / sides if total > 0 else negative_mass
+            crumb = TIE * mass / len(sign)  # A variable this near to a bound is at it.
             count, lowest_above, highest_below = 0, np.inf, -np.inf
             for k in range(len(sign)):
                 values[count], weights[count] = kinks[k], upper[k]
                 belongs = (sides == 1) | ((sign[k] < 0) == side)
                 count += belongs
                 is_flipped = (total == 0) & (sign[k] < 0)
-                is_used, has_room = alpha[k] > 0, alpha[k] < upper[k]
+                is_used, has_room = alpha[k] > crumb, alpha[k] < upper[k] - crumb
                 above = kinks[k] if belongs & (has_room if is_flipped else is_used) else np.inf
                 below = kinks[k] if belongs & (is_used if is_flipped else has_room) else -np.inf
                 lowest_above = above if above < lowest_above else lowest_above
                 highest_below = below if below > highest_below else highest_below
             floor, ceiling = min(lowest_above, highest_below), max(lowest_above, highest_below)
-            mass = total / sides if total > 0 else negative_mass
             low, high = quantile(values, weights, count, mass, floor, ceiling)
         # An interval that is open below has no midpoint: ν is at its maximum.
         level = high if low == -np.inf else low + (high - low) / 2

@@ -1,36 +1,42 @@
 """Solves one problem at value after value of a parameter, each time starting from the last."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from svm_widgets.arrays import Mask
-from svm_widgets.dual import Iterate, growth, repair
+from svm_widgets.arrays import Floats, Mask
+from svm_widgets.dual import Dual, Iterate, growth, repair
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.solvers import Solution
 from svm_widgets.solvers.methods import ONE_BLOCK
+
+REMEMBERED = 3
 
 
 def solve_along(
     problem: Problem, name: str, values: Iterable[float]
 ) -> Iterator[tuple[Problem, Solution | Unsolvable]]:
     """Each value's problem with its solution, or with the reason that it has none."""
-    last: Solution | None = None
+    recent: deque[Solution] = deque(maxlen=REMEMBERED)
     for value in values:
         current = problem.with_parameter(name, value)
         try:
-            start = {} if last is None else _start_from(last, current, name)
-            last = current.solve(**start, is_near=bool(start))
+            start = _start_from(recent, current, name) if recent else {}
+            recent.append(current.solve(**start, is_near=bool(start)))
         except Unsolvable as refusal:
             yield current, refusal
         else:
-            yield current, last
+            yield current, recent[-1]
 
 
-def _start_from(last: Solution, problem: Problem, name: str) -> dict[str, Any]:
-    old, dual = last.readout.iterate, problem.dual
+def _start_from(recent: Sequence[Solution], problem: Problem, name: str) -> dict[str, Any]:
+    last, dual = recent[-1], problem.dual
+    old = last.readout.iterate
+    if dual.squared and name == "C" and dual.n_points > ONE_BLOCK and len(recent) > 1:
+        return {"alpha": _best_blend([each.readout.iterate for each in recent], dual)}
     factor = growth(dual, old.alpha, float(old.dual.upper[0]))
     alpha, g = factor * old.alpha, factor * old.g
     if name == "gamma":
@@ -45,6 +51,20 @@ def _start_from(last: Solution, problem: Problem, name: str) -> dict[str, Any]:
         scaled, alpha = alpha, repair(dual, alpha)
         g += problem.gram.times(dual.beta(alpha - scaled))
     return {"alpha": alpha, "g": g, "travel": factor**2 * last.travel}
+
+
+def _best_blend(earlier: list[Iterate], dual: Dual) -> Floats:
+    """The weighted sum of earlier solutions with the least D. Without caps, α moves smoothly."""
+    alphas, betas = (
+        np.array([old.alpha for old in earlier]),
+        np.array([old.beta for old in earlier]),
+    )
+    pulls = np.array([old.g + dual.ridge[: dual.n_points] * old.beta for old in earlier])
+    curvature = np.einsum("ik,jk->ij", betas, pulls)
+    slope = np.einsum("ik,k->i", alphas, dual.linear)
+    weights = np.linalg.lstsq(curvature + curvature.T, -2 * slope, rcond=1e-12)[0]
+    beta = np.einsum("i,ik->k", weights, betas) * (betas[-1] != 0)
+    return repair(dual, np.maximum(dual.sign * dual.per_variable(beta), 0.0))
 
 
 def _is_loose(old: Iterate, at_cap: Mask, factor: float) -> bool:

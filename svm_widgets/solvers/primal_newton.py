@@ -50,7 +50,12 @@ def primal_newton_round(start: Iterate, features: Floats) -> Iterate:
         if is_settled:
             break
     alpha = repair(dual, np.nan_to_num(alpha))
-    return Iterate(dual, start.gram, alpha, values_of(is_w * pull_of(dual.beta(alpha))))
+    return Iterate(dual, start.gram, alpha, times_through(features, dual.beta(alpha)))
+
+
+def times_through(features: Floats, beta: Floats) -> Floats:
+    """K @ beta, by way of w."""
+    return np.einsum("i,ij->j", np.einsum("ij,j->i", features, beta), features)
 
 
 class _Curvature:

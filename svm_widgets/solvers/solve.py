@@ -15,7 +15,7 @@ from svm_widgets.solvers import qp
 from svm_widgets.solvers.log import StepLog
 from svm_widgets.solvers.methods import ONE_BLOCK, TEXTBOOK_ONE_BLOCK, Method, OneBlock, Steered
 from svm_widgets.solvers.precision import Precision, rough_for
-from svm_widgets.solvers.primal_newton import primal_newton_round
+from svm_widgets.solvers.primal_newton import primal_newton_round, times_through
 from svm_widgets.solvers.selection import SECOND_ORDER, SELECTION_RULES
 from svm_widgets.solvers.stepper import Stepper
 from svm_widgets.solvers.table import Table, rounding_level
@@ -91,7 +91,8 @@ def solve(
     is_exact = is_one_block or callable(rule) or features is not None
     rough = None if is_exact else rough_for(dual, gram)
     if g is None or (travel and rough is None):
-        g = (rough or gram).times(dual.beta(alpha))
+        beta = dual.beta(alpha)
+        g = (rough or gram).times(beta) if features is None else times_through(features, beta)
     start = Iterate(dual, gram, alpha, g)
     ahead = start if features is None else _leap(start, features, log)
     table = Table(dual, gram, ahead.alpha, ahead.g)
