@@ -94,7 +94,8 @@ def model_title(model: Settings, differing: Sequence[str], notation: Notation) -
     """The variant's title, followed by the model's values for the `differing` settings."""
     hidden = {"variant", "C", "lam"} - {notation.regulariser}
     parts = [VARIANTS[model.variant].title]
-    for name in differing:
+    # A quantile says what the model is of, whether or not another differs in it.
+    for name in dict.fromkeys([*differing, *filter(None, [VARIANTS[model.variant].loss.tilt])]):
         value = getattr(model, name)
         if name in hidden or not model.applies(name):
             continue
@@ -104,6 +105,8 @@ def model_title(model: Settings, differing: Sequence[str], notation: Notation) -
             parts.append(f"{'with' if value else 'no'} {notation.label(name)}")
         elif isinstance(value, float | int):
             parts.append(f"{notation.label(name)} = {number(value)}")
+        elif name == "gamma":
+            parts.append(f"{notation.label(name)} = {value}")
         else:
             parts.append(option_title(value))
     return ", ".join(parts)

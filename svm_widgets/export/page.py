@@ -113,7 +113,7 @@ def _view(paper: Paper, view: View, box: Box) -> None:
         _heading(paper, box, view.title, view.headline)
         box = box.inset(top=_LINE + 2)
     if view.blocks:
-        draw_blocks(paper, view.blocks, box.inset(top=2, bottom=8))
+        draw_blocks(paper, view.blocks, box.inset(top=2, right=_GAP, bottom=8))
         return
     slots = _side_by_side(box.inset(bottom=4), [chart.square for chart in view.charts], gap=0)
     for chart, slot in zip(view.charts, slots, strict=True):

@@ -86,3 +86,9 @@ def test_an_explorer_has_the_slider_the_trait_the_loss_and_the_code():
     assert explorer.panel("score").headline.startswith(f"Loss {loss:.3g} training")
     assert "quantile=0.8" in explorer.to_code()
     explorer.close()
+
+
+def test_a_comparison_names_the_quantile_even_if_only_one_model_has_one():
+    comparison = sw.compare("line", models=["epsilon-svr", sw.QuantileSVR(quantile=0.9)])
+    assert comparison.dashboard.columns[1].title == "B: Quantile SVR, γ = scale, τ = 0.9"
+    comparison.close()
