@@ -76,7 +76,7 @@ def test_smo_by_hand_takes_only_keys_and_none_reaches_the_notebook(projector):
         seen += stop
         keys.press("Tab")
     assert {tag for tag, _ in seen} == {"BUTTON", "DIV", "INPUT", "SELECT"}
-    assert {outline for _, outline in seen} == {"solid"}
+    assert [tag for tag, outline in seen if outline != "solid"] == []
 
 
 def test_a_slider_keeps_the_focus_through_a_long_solve(notebook):
