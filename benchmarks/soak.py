@@ -24,11 +24,12 @@ def census():
     import asyncio, gc, threading, ipywidgets, psutil
     gc.collect()
     widgets = [each for each in gc.get_objects() if issubclass(type(each), ipywidgets.Widget)]
-    # The solver's pool, the still's and the kernel's subshells start on first use, and stay.
-    kept = ("svm-widgets_", "svm-widgets-still_", "subshell-")
+    # Our two pools, the kernel's subshells and pyzmq's collector start on first use, and stay.
+    kept = ("svm-widgets_", "svm-widgets-still_", "SubshellThread", "GarbageCollectorThread")
+    threads = [each for each in threading.enumerate() if not any(k in repr(each) for k in kept)]
     return {
         "widgets": sum(widget.comm is not None for widget in widgets),
-        "threads": sum(not each.name.startswith(kept) for each in threading.enumerate()),
+        "threads": len(threads),
         "tasks": len(asyncio.all_tasks()),
         "kernel MB": psutil.Process().memory_info().rss / 1e6,
     }
