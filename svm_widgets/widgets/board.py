@@ -72,6 +72,7 @@ class Board(Adjustable, Steppable, Editable, widgets.VBox):
             dashboard, self.dashboard = self.dashboard, None
             if dashboard is not None:
                 dashboard.close()
+            self.pointer.on_click = self.pointer.toggle_pin  # The tools' handler holds the charts.
             self.keeping.still.rest()
             if self.study.solving.is_pending:
                 self.study.solving.start_again()

@@ -1,6 +1,7 @@
 """Interrupts, long cells and page reloads lose nothing and leave nothing behind."""
 
 import asyncio
+import gc
 import threading
 import time
 import weakref
@@ -97,6 +98,14 @@ def test_an_interrupted_opening_leaves_no_widget(monkeypatch):
         ipywidgets.Widget.on_widget_constructed(None)
     assert len(made) > 50
     assert not [widget for widget in made if widget.comm is not None]
+
+
+def test_a_closed_explorer_that_is_still_held_lets_go_of_its_charts():
+    explorer = sw.explore()
+    panel = weakref.ref(explorer.panel("data"))
+    explorer.close()
+    gc.collect()
+    assert panel() is None
 
 
 def test_cvxopt_can_be_stopped_between_two_of_its_iterations(monkeypatch):
