@@ -49,12 +49,12 @@ def test_the_menus_choose_the_plane_the_problem_and_the_split(notebook):
 
 def test_names_show_as_typed_on_axes_in_tooltips_and_in_the_form(notebook):
     output = notebook.run(TABLE)
-    press(notebook, "Edit by keyboard")
-    output.locator(".svmw-form").wait_for()
     notebook.page.mouse.move(*pixel(notebook, *notebook.value("ex.X[1].tolist()")), steps=3)
     tooltip = notebook.page.locator(".svmw-tooltip:visible", has_text="(row plant 1)")
     assert MARKUP in tooltip.inner_text()
     assert r"$\alpha$" in tooltip.inner_text()
+    press(notebook, "Edit by keyboard")
+    output.locator(".svmw-form").wait_for()
     assert output.locator(".svmw-field-name").all_inner_texts() == [MARKUP, r"$\alpha$"]
     assert r"$\alpha$" in output.locator(".svmw-square").text_content()
     assert notebook.page.locator('img[src="x"], .svmw mjx-container').count() == 0
