@@ -69,7 +69,7 @@ def balance(kinks: Floats, sign: Floats, ridge: Floats) -> tuple[float, float]:
             low = min(low, kinks[k])
     if high <= low:
         return high, low
-    b = low + (high - low) / 2
+    b, noise = low + (high - low) / 2, 1e-15 * max(abs(low), abs(high))
     for _ in range(200):  # Newton's method, kept inside a shrinking bracket.
         force = stiffness = 0.0
         for k in range(len(kinks)):
@@ -78,7 +78,7 @@ def balance(kinks: Floats, sign: Floats, ridge: Floats) -> tuple[float, float]:
                 stiffness += 1 / ridge[k]
         low, high = (b, high) if force > 0 else (low, b)
         step = force / stiffness
-        if not abs(step) > 1e-15 * max(abs(low), abs(high)) or high - low <= abs(step) * 1e-3:
+        if not abs(step) > noise or high - low <= abs(step) * 1e-3:
             break
         b = b + step if low < b + step < high else low + (high - low) / 2
     return b, b

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.kernels import tiles
-from svm_widgets.kernels.evaluation import Form, Operand, evaluate, squared_norms
+from svm_widgets.kernels.evaluation import Form, Operand, evaluate, small_jobs, squared_norms
 from svm_widgets.kernels.gram import Gram
 from svm_widgets.kernels.kernel import Kernel
 from svm_widgets.kernels.monomials import count_monomials, monomials
@@ -165,6 +165,11 @@ class FormulaGram(Gram):
         (form, points), weights = self._ready_for(len(targets) * len(sources)), coefficients[None]
         out = evaluate(form, points, targets, points, sources, self.threads, weights)
         return out[0, : len(targets)]
+
+    def small_jobs(self) -> tiles.SmallJobs:
+        if self.dtype is np.float64:
+            return super().small_jobs()
+        return small_jobs(*self.prepared, self.threads)
 
     @cached_property
     def rough(self) -> Gram | None:

@@ -43,8 +43,8 @@ def jit_brief(function: Callable[..., Any]) -> Any:
 
 
 def inlined(function: Callable[..., Any]) -> Any:
-    """A part of other compiled functions, which Python never calls."""
-    return numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
+    """A part of other compiled functions. Called from Python, it runs as it is written."""
+    return numba.extending.register_jitable(error_model="numpy")(function)
 
 
 def intrinsic(definition: Callable[..., Any]) -> Any:

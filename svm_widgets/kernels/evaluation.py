@@ -10,9 +10,20 @@ import scipy.sparse as sp
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.kernels import tiles
 from svm_widgets.kernels.strips import STRIP_BYTES, aligned, padded
-from svm_widgets.kernels.threads import share
+from svm_widgets.kernels.threads import WORTH_A_THREAD, share
 
-_NO_SLOTS = np.zeros((0, 0), np.int32)
+_NO_SLOTS, _NO_POINTS = np.zeros((0, 0), np.int32), np.zeros((0, 0), np.float32)
+NO_SMALL_JOBS: tiles.SmallJobs = (
+    -1,
+    (0, 0, 0.0, 0.0, 0),
+    _NO_POINTS,
+    _NO_POINTS.ravel(),
+    _NO_POINTS,
+    _NO_POINTS,
+    _NO_SLOTS,
+)
+# A compiled caller takes several such jobs before it lets Ctrl-C through.
+LONGEST_SMALL_JOB = 2e-3
 
 
 class Form(NamedTuple):
@@ -65,6 +76,21 @@ def _scratch(thread: int, panel_rows: int, dtype: np.dtype) -> tuple[np.ndarray,
     return memory[tiles.TILE_ROWS :], memory[: tiles.TILE_ROWS]
 
 
+def _seconds_per_value(cost: float, dtype: np.dtype) -> float:
+    return (cost + 20) * dtype.itemsize * 2e-12
+
+
+def small_jobs(form: Form, points: Operand, threads: int) -> tiles.SmallJobs:
+    """Lets compiled code on this thread compute what would not be shared among threads anyway."""
+    dtype = points.terms.dtype
+    if points.dense is None or dtype != np.float32:
+        return NO_SMALL_JOBS
+    seconds = WORTH_A_THREAD if threads > 1 else LONGEST_SMALL_JOB
+    most = int(seconds / _seconds_per_value(points.cost, dtype))
+    panel, tile = _scratch(threading.get_ident(), points.n_features, dtype)
+    return most, (*form,), points.dense, points.terms, panel, tile, _NO_SLOTS
+
+
 def evaluate(
     form: Form,
     target_points: Operand,
@@ -114,6 +140,6 @@ def evaluate(
             slots,
         )
 
-    seconds = len(targets) * len(sources) * (cost + len(weights) + 20) * dtype.itemsize * 2e-12
+    seconds = len(targets) * len(sources) * _seconds_per_value(cost + len(weights), dtype)
     share(work, len(targets), lanes, seconds, threads)
     return out

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
+from svm_widgets.kernels.evaluation import NO_SMALL_JOBS
 from svm_widgets.kernels.strips import aligned, padded
+from svm_widgets.kernels.tiles import SmallJobs
 
 INDEFINITE = 1e-10
 DEFINITENESS_SAMPLE = 256
@@ -37,6 +39,10 @@ class Gram(ABC):
     @abstractmethod
     def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
         """K[targets][:, sources] @ coefficients."""
+
+    def small_jobs(self) -> SmallJobs:
+        """Those blocks and products that compiled code may compute without asking."""
+        return NO_SMALL_JOBS
 
     @cached_property
     def rough(self) -> "Gram | None":

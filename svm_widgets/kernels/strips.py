@@ -18,7 +18,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from svm_widgets.kernels.compiler import intrinsic
+from svm_widgets.kernels.compiler import inlined, intrinsic
 
 # Four strips of running sums must fit in the registers, with room to spare.
 STRIP_BYTES = 256 if binding.get_host_cpu_features().get("avx512f") else 64
@@ -29,6 +29,7 @@ PADDING = 2 * LANES
 _FUSE = ("contract",)  # Allows a * b + c in one instruction, and no other liberty.
 
 
+@inlined
 def padded(length: int, multiple: int = PADDING) -> int:
     return -(-length // multiple) * multiple
 

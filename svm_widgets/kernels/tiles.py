@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.kernels.compiler import borrowed, jit
+from svm_widgets.kernels.compiler import borrowed, inlined, jit
 from svm_widgets.kernels.strips import absolute, add_to, exp2, load, maximum, spread, store
 
 DOT, SQUARED_DISTANCE, MANHATTAN = range(3)
@@ -18,9 +18,11 @@ TILE_ROWS = 32
 
 Array = np.ndarray
 Csr = tuple[Array, Array, Array]
+SmallJobs = tuple[int, tuple[int, int, float, float, int], Array, Array, Array, Array, Array]
+"""The most values that `fill_if_small` may compute, and what it needs for dense float32 points."""
 
 
-@jit
+@inlined
 def dense_metric(metric: int, panel: Array, X: Array, rows: Array, tile: Array) -> None:
     """Fill the tile four rows at a time, so that each load of the panel is used four times."""
     last = len(rows) - 1
@@ -48,12 +50,12 @@ def dense_metric(metric: int, panel: Array, X: Array, rows: Array, tile: Array) 
         store(tile, j + 3, 0, sum_d)
 
 
-@jit
+@inlined
 def distance(metric: int, difference: Any) -> Any:
     return absolute(difference) if metric == MANHATTAN else difference * difference
 
 
-@jit
+@inlined
 def pack_sparse(X: Csr, rows: Array, panel: Array, slots: Array) -> int:
     """Give each feature that these rows use a row of the panel; row 0 stays zero for the rest.
 
@@ -72,7 +74,7 @@ def pack_sparse(X: Csr, rows: Array, panel: Array, slots: Array) -> int:
     return used
 
 
-@jit
+@inlined
 def sparse_metric(
     metric: int, panel: Array, used: int, slots: Array, X: Csr, rows: Array, tile: Array
 ) -> None:
@@ -169,3 +171,39 @@ def fill(
         if sparse_targets is not None:
             for slot in range(1, used):
                 slots[0, slots[1, slot]] = 0
+
+
+@inlined
+def fill_if_small(
+    jobs: SmallJobs, targets: Array, sources: Array, coefficients: Array, out: Array
+) -> bool:
+    """`fill` for compiled callers, into an `out` of any content. Says whether it took the job."""
+    most, (metric, profile, scale, shift, degree), X, terms, panel, tile, slots = jobs
+    if len(targets) * len(sources) > most:
+        return False
+    for k in range(len(coefficients)):
+        for i in range(len(targets)):
+            out[k, i] = 0.0
+    fill(
+        metric,
+        profile,
+        scale,
+        shift,
+        degree,
+        X,
+        None,
+        terms,
+        targets,
+        X,
+        None,
+        terms,
+        sources,
+        coefficients,
+        out,
+        np.intp(0),
+        len(targets),
+        panel,
+        tile,
+        slots,
+    )
+    return True

@@ -7,7 +7,7 @@ along: a column c becomes the solution y of R'y = c, and stays so when a variabl
 import math
 
 from svm_widgets.arrays import Floats
-from svm_widgets.kernels.compiler import jit
+from svm_widgets.kernels.compiler import inlined, jit
 from svm_widgets.kernels.strips import LANES, load, spread, store, total
 
 
@@ -45,7 +45,7 @@ def factor(R: Floats, size: int, width: int, smallest: float) -> None:
             R[k, k] = pivot
 
 
-@jit
+@inlined
 def drop(R: Floats, size: int, width: int, gone: int) -> None:
     """Fold row `gone` into the later rows by Givens rotations. A zero pivot marks it as dropped."""
     R[gone, gone] = 0.0

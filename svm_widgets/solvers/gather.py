@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.kernels.compiler import inlined, jit, jit_brief
+from svm_widgets.kernels.compiler import inlined, jit_brief
 from svm_widgets.kernels.strips import LANES, largest, load, maximum, spread, store
 from svm_widgets.solvers.table import ALONE, ALPHA, CURVATURE, NORM, OFFSET, RIDGE, ROWS, G, is_free
 
@@ -42,32 +42,6 @@ def score(cells: Floats, asleep: Floats, n_lanes: int, pairs: Indices, scores: F
             store(scores, lane, i, value)
             store(scores, n_lanes, i, maximum(value, load(scores, n_lanes, i)) if lane else value)
     return violation
-
-
-@jit
-def choose_and_freeze(
-    cells: Floats,
-    active: Indices,
-    scores: Floats,
-    violation: float,
-    idle_below: float,
-    previous: Indices,
-    most_kept: int,
-    breadth: float,
-    asleep: Floats,
-    taken: np.ndarray,
-    spare: Indices,
-    counts: Indices,
-    chosen: Indices,
-) -> tuple[int, int]:
-    """Returns how many points are `chosen`, and how many stay active. `taken` is left all False."""
-    count = choose(
-        cells, active, scores, violation, previous, most_kept, breadth, taken, spare, counts, chosen
-    )
-    busy = freeze(active, scores, idle_below, taken, asleep, spare)
-    for k in range(count):
-        taken[chosen[k]] = False
-    return count, busy
 
 
 @inlined

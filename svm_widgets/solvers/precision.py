@@ -41,7 +41,7 @@ class Precision:
         return threshold if self.gram is self.exact else threshold * (1 - ROOM_FOR_ERROR)
 
     def note(self, travel: float) -> None:
-        if self.gram is not self.exact:
+        if travel and self.gram is not self.exact:
             self.travel += travel
             self.unchecked.fill(True)
 

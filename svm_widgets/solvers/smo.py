@@ -146,7 +146,8 @@ def take_steps(
                 )
         report[VIOLATION] = violation
         if violation <= enough:
-            report[STATUS] = CONVERGED
+            # A block that stops for another reason leaves its wait for Newton to the next.
+            report[STATUS], report[SINCE_NEWTON] = CONVERGED, 0
             return steps
         if steps == len(log) or report[SINCE_NEWTON] >= newton_price:
             report[STATUS] = OUT_OF_STEPS if steps == len(log) else CRAWLING
@@ -161,7 +162,7 @@ def take_steps(
                 moves[m] = 2 * slot_of(cells, n_lanes, moves[m], moves[m + 1]) + moves[m] % 2
 
         if not take_step(cells, K, n_lanes, moves, flat, log[steps]):
-            report[STATUS] = CONVERGED  # The step is too small for float64 to take.
+            report[STATUS], report[SINCE_NEWTON] = CONVERGED, 0  # Too small a step for float64.
             return steps
         steps += 1
         report[SINCE_NEWTON] += 1

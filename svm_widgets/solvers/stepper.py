@@ -49,6 +49,8 @@ class Stepper:
         self._integers[smo.MEMORY, SEED] = 1 + (seed * 2654435761 + 12345) % (MODULUS - 1)
         self._report = self._floats[smo.REPORT]
         self._entries = np.empty((SLICE, 4))
+        self.loop = self._floats, self._integers, self._entries
+        """The step loop's scratch arrays, for a compiled caller of it."""
 
     @property
     def is_spent(self) -> bool:
@@ -63,22 +65,27 @@ class Stepper:
         for watcher in self._watchers:
             watcher(Progress(self.count, violation, self._first_violation, threshold))
 
-    def descend(self, block: Block, threshold: float, limit: int | None = None) -> None:
-        """Step until the block's violation is at most `threshold`.
-
-        With a `limit` on the steps, the block is a part of the problem, and the caller reports.
-        """
-        end = self.cap if limit is None else min(self.cap, self.count + limit)
+    def descend(self, block: Block, threshold: float) -> None:
+        """Step until the violation of a block that is the whole problem is at most `threshold`."""
         while True:
-            status = self._take_steps(block, threshold, end - self.count, self.patience)
-            if limit is None:
-                self.announce(self.violation, threshold)
-            if status == smo.CONVERGED:  # Otherwise the next block inherits the wait for Newton.
-                self._report[smo.SINCE_NEWTON] = 0
-            if status == smo.CONVERGED or self.count >= end:
+            self._take_steps(block, threshold, self.cap - self.count, self.patience)
+            self.announce(self.violation, threshold)
+            if not self._goes_on(block, self.cap):
                 return
-            if status == smo.CRAWLING:
-                self._take_newton_round(block)
+
+    def carry_on(self, block: Block, threshold: float, end: int) -> None:
+        """After a first slice of steps in a block, go on to `threshold`, or to step `end`."""
+        while self._goes_on(block, end):
+            self._take_steps(block, threshold, end - self.count, self.patience)
+
+    def _goes_on(self, block: Block, end: int) -> bool:
+        """Whether another slice is needed. Takes a Newton round first if the last one crawled."""
+        status = self._report[smo.STATUS]
+        if status == smo.CONVERGED or self.count >= end:
+            return False
+        if status == smo.CRAWLING:
+            self._take_newton_round(block)
+        return True
 
     def finish(self, block: Block) -> None:
         """From near the optimum, go on to the last digits."""
@@ -97,17 +104,17 @@ class Stepper:
         flat = smo.flat_curvature(block.K)
         chosen = np.array([*moves, ALONE, 0][:4], np.intp)
         if smo.take_step(block.cells, block.K, self.n_lanes, chosen, flat, self._entries[0]):
-            self._record(1)
+            self.record(1)
 
-    def _record(self, steps: int) -> None:
+    def record(self, steps: int) -> None:
         self.count += steps
         if self.log is not None and steps:
             self.log.add_smo(self._entries[:steps])
 
     def _take_steps(
         self, block: Block, threshold: float, limit: int, patience: float = np.inf
-    ) -> int:
-        self._record(
+    ) -> None:
+        self.record(
             smo.take_steps(
                 block.cells,
                 block.K,
@@ -123,7 +130,6 @@ class Stepper:
             )
         )
         self.violation = float(self._report[smo.VIOLATION])
-        return int(self._report[smo.STATUS])
 
     def _take_newton_round(self, block: Block) -> None:
         cells, n_lanes = block.cells, self.n_lanes

@@ -10,17 +10,15 @@ import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.kernels.strips import aligned, padded
-from svm_widgets.solvers import gather
+from svm_widgets.kernels.tiles import SmallJobs
+from svm_widgets.solvers import gather, rounds
 from svm_widgets.solvers.methods import STEPS_BEFORE_DRIFT, Method
 from svm_widgets.solvers.precision import Precision
-from svm_widgets.solvers.sizing import USUAL_LARGEST, Sizing
+from svm_widgets.solvers.rounds import CHOSEN, MOVED, ORDER, SHIFTS
+from svm_widgets.solvers.sizing import USUAL_LARGEST, first_sizing, grows_for
 from svm_widgets.solvers.stepper import Block, Stepper
-from svm_widgets.solvers.table import ALONE, ROWS, Table, count_free, rounding_level
+from svm_widgets.solvers.table import ROWS, Table, count_free, rounding_level
 
-# A block is solved until its violation is this share of the whole problem's.
-BLOCK_ACCURACY = 0.2
-STEPS_PER_POINT = 12
-REVIEW_EVERY = 6
 MOST_FREE_TO_FINISH, MOST_WORK_TO_FINISH = 64, 400_000
 
 _THIS_THREAD = threading.local()
@@ -29,9 +27,9 @@ _THIS_THREAD = threading.local()
 def _memory_for(side: int) -> Floats:
     """Room for a block. Fresh memory is slow to touch, so each thread keeps the usual amount."""
     if side > USUAL_LARGEST:
-        return aligned(1, (side + ROWS) * side)
+        return aligned(1, (side + ROWS) * side)[0]
     if not hasattr(_THIS_THREAD, "memory"):
-        _THIS_THREAD.memory = aligned(1, (USUAL_LARGEST + ROWS) * USUAL_LARGEST)
+        _THIS_THREAD.memory = aligned(1, (USUAL_LARGEST + ROWS) * USUAL_LARGEST)[0]
     return _THIS_THREAD.memory
 
 
@@ -40,16 +38,27 @@ class WorkingSets(Method):
         n, width = table.n, table.cells.shape[1]
         self.table, self.stepper = table, stepper
         self.precision, self._refreshed_at = precision, 0
-        self.active = np.arange(n)
         self.frozen: list[tuple[Indices, Floats]] = []
         """Groups of points whose g is out of date, each with the β that it is right for."""
-        self.chosen = (table.beta() != 0).nonzero()[0]  # A warm start's free points come first.
-        self.sizing, self.rounds = Sizing(n, cache_bytes), 0
+        self._sizing, self._tally = first_sizing(n, cache_bytes), np.zeros(1, rounds.TALLY)[0]
         self._asleep, self._scores = np.zeros((1, width)), np.empty((table.n_lanes + 1, width))
         self.scores = self._scores[-1, :n]
-        self._taken, self._counts = np.zeros(n, bool), np.empty(gather.BINS + 1, np.intp)
-        self._points, self._shifts = np.empty(n + 1, np.intp), np.empty(n)
-        self._memory = np.empty((1, 0))
+        self._taken, self._lists = np.zeros(n, bool), np.empty((5, n + 1), np.intp)
+        self._values, self._weights = np.zeros((2, padded(n))), np.empty((1, n), np.float32)
+        self._memory = _memory_for(USUAL_LARGEST)
+        self._wake_all()
+        self._prefer((table.beta() != 0).nonzero()[0])  # A warm start's free points.
+
+    @property
+    def active(self) -> Indices:
+        return self._lists[ORDER, : self._tally["active"]]
+
+    def _wake_all(self) -> None:
+        self._lists[ORDER], self._tally["active"] = np.arange(self.table.n + 1), self.table.n
+
+    def _prefer(self, points: Indices) -> None:
+        """Let the next block keep those of these points that are free."""
+        self._lists[CHOSEN, : len(points)], self._tally["chosen"] = points, len(points)
 
     @property
     def travel(self) -> float:  # type: ignore[override]
@@ -94,9 +103,14 @@ class WorkingSets(Method):
             precision.gram = precision.exact
         nearest = np.argsort(-self.scores, kind="stable")[: 3 * MOST_FREE_TO_FINISH]
         precision.recompute(nearest[precision.unchecked[nearest]])
-        block = self._block(nearest)
+        block = self._block(len(nearest))
+        precision.gram.fill_block(nearest, block.K)
+        gather.copy_out(table.cells, nearest, block.K, block.cells)
         self.stepper.finish(block)
-        self._put_back(block, nearest)
+        moved, shifts = self._lists[MOVED], self._values[SHIFTS]
+        self._pass_on(
+            self.active, gather.copy_back(table.cells, nearest, block.cells, moved, shifts)[0]
+        )
         self.descend(threshold)
 
     def _score(self) -> float:
@@ -108,90 +122,86 @@ class WorkingSets(Method):
 
     def _descend_active(self, aim: float) -> bool:
         """Work on the active points, freezing idle ones. Says whether rounding stopped it."""
-        stepper = self.stepper
+        tally, stepper, gram = self._tally, self.stepper, self.precision.gram
+        stage, small_jobs = rounds.START, gram.small_jobs()
         while True:
-            violation = self._score()
-            stepper.announce(violation, aim)
-            if violation <= aim or stepper.is_spent:
-                return False
-            self.rounds += 1
-            if self.rounds % REVIEW_EVERY == 0 and not self._review(violation):
+            active = self.active
+            stage = self._take_rounds(stage, aim, small_jobs)
+            stepper.announce(self.violation, aim)
+            count = int(tally["chosen"])
+            if stage >= rounds.DONE:
+                return stage == rounds.STUCK
+            if stage == rounds.REVIEW and not self._review():
                 return True
-            self._choose(violation)
-            block, before = self._block(self.chosen), stepper.count
-            # A block with no active point left outside may as well be solved to the end.
-            enough = 0.0 if block.n == len(self.active) else BLOCK_ACCURACY * violation
-            stepper.descend(block, max(0.6 * aim, enough), STEPS_PER_POINT * block.n)
-            if stepper.count == before:
-                return True
-            moved = self._put_back(block, self.chosen)
-            self.sizing.note(violation, block.n, stepper.count - before, moved, len(self.active))
+            if stage == rounds.FREEZE:
+                self.frozen.append((active[tally["active"] :], self.table.beta()))
+            elif stage == rounds.FILL:
+                gram.fill_block(self._lists[CHOSEN, :count], self._block(count).K)
+            elif stage == rounds.STEP:
+                stepper.carry_on(self._block(count), float(tally["enough"]), int(tally["last"]))
+            elif stage == rounds.PASS_ON:
+                self._pass_on(active, tally["moved"])
 
-    def _review(self, violation: float) -> bool:
+    def _take_rounds(self, stage: int, aim: float, small_jobs: SmallJobs) -> int:
+        table, tally, stepper = self.table, self._tally, self.stepper
+        tally["steps"], tally["travel"] = stepper.count, 0.0
+        stage = rounds.take_rounds(
+            stage,
+            tally,
+            self._sizing,
+            table.cells,
+            table.n_lanes,
+            table.pairs,
+            stepper.rule,
+            aim,
+            stepper.cap,
+            stepper.patience,
+            stepper.log is not None,
+            stepper.loop,
+            small_jobs,
+            self._memory,
+            self._asleep,
+            self._scores,
+            self._taken,
+            self._lists,
+            self._values,
+            self._weights,
+        )
+        stepper.record(int(tally["steps"]) - stepper.count)
+        self.precision.note(float(tally["travel"]))
+        self.violation = float(tally["violation"])
+        return stage
+
+    def _review(self) -> bool:
         """Grow the block if the solve crawls. Says whether going on at this precision can help."""
-        cells, n = self.table.cells, self.table.n
+        cells, violation = self.table.cells, self.violation
         if violation <= rounding_level(cells) or self.precision.is_in_the_way(violation):
             return False
-        if self.stepper.allows_newton and self.sizing.grows_for(count_free(cells, n)):
-            self.chosen = self.active.copy()
+        if self.stepper.allows_newton and grows_for(self._sizing, count_free(cells, self.table.n)):
+            side = padded(int(self._sizing["size"]))
+            if len(self._memory) < (side + ROWS) * side:
+                self._memory = _memory_for(side)
+            self._prefer(self.active)
             self.stepper.favour_newton()
         return True
-
-    def _choose(self, violation: float) -> None:
-        """Pick the next block, and freeze the points that are far from any step."""
-        sizing, active = self.sizing, self.active
-        if len(active) <= sizing.size:
-            self.chosen = active.copy()
-            return
-        chosen = np.empty(sizing.size, np.intp)
-        count, busy = gather.choose_and_freeze(
-            self.table.cells,
-            active,
-            self._scores,
-            violation,
-            # A pair's score counts on the steepest partner, a safety margin that singles lack.
-            -violation if self.table.pairs[0, 1] == ALONE else 0.0,
-            self.chosen,
-            sizing.most_kept,
-            sizing.breadth,
-            self._asleep,
-            self._taken,
-            self._points,
-            self._counts,
-            chosen,
-        )
-        self.chosen = chosen[:count]
-        if busy < len(active):
-            self.active = active[:busy]
-            self.frozen.append((active[busy:], self.table.beta()))
 
     def _thaw(self) -> None:
         if not self.frozen:
             return
-        table, gram = self.table, self.precision.gram
+        moved, shifts = self._lists[MOVED], self._values[SHIFTS]
         for points, old_beta in self.frozen:
-            count = gather.list_moved(table.cells, old_beta, self._points, self._shifts)
-            if count:
-                changes = gram.product(points, self._points[:count], self._shifts[:count])
-                gather.add_at(table.g, points, changes)
-        self.frozen, self.active = [], np.arange(self.table.n)
+            self._pass_on(points, gather.list_moved(self.table.cells, old_beta, moved, shifts))
+        self.frozen = []
+        self._wake_all()
         self._asleep.fill(0.0)
         self._score()
 
-    def _block(self, chosen: Indices) -> Block:
-        count, width, gram = len(chosen), padded(len(chosen)), self.precision.gram
-        if self._memory.size < (count + ROWS) * width:
-            self._memory = _memory_for(padded(max(count, self.sizing.size)))
-        both = self._memory[0, : (count + ROWS) * width].reshape(-1, width)
-        cells, K = both[:ROWS], both[ROWS:]
-        gram.fill_block(chosen, K)
-        gather.copy_out(self.table.cells, chosen, K, cells)
-        return Block(cells, K, count, gram.precision)
+    def _block(self, count: int) -> Block:
+        cells, K = rounds.block_in(self._memory, count)
+        return Block(cells, K, count, self.precision.gram.precision)
 
-    def _put_back(self, block: Block, chosen: Indices) -> int:
-        table, moved, shifts = self.table, self._points, self._shifts
-        count, travel = gather.copy_back(table.cells, chosen, block.cells, moved, shifts)
-        changes = self.precision.gram.product(self.active, moved[:count], shifts[:count])
-        gather.add_at(table.g, self.active, changes)
-        self.precision.note(travel)
-        return count
+    def _pass_on(self, points: Indices, count: int) -> None:
+        """Bring g at `points` up to date with the `count` shifts that were last listed."""
+        if count:
+            moved, shifts = self._lists[MOVED, :count], self._values[SHIFTS, :count]
+            gather.add_at(self.table.g, points, self.precision.gram.product(points, moved, shifts))
