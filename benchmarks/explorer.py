@@ -48,12 +48,13 @@ def timed(action, values):
         times.append([last_mark - start, time.perf_counter() - start])
         time.sleep(0.05)
     return (1000 * np.median(times, axis=0)).tolist()
-slider, points, drag = ex.dashboard.controls.inputs["C"].widget, ex.panel("data").points, object()
+from svm_widgets.widgets.points import Grab
+slider, points = ex.dashboard.controls.inputs["C"].widget, ex.panel("data").points
 up_to_ten = [C for _, C in slider.options if 1 <= C <= 10]
 row = int(ex.model.support_[0])
-x, y = ex.X[row]
+(x, y), drag = ex.X[row], Grab(row)
 times = {"slider": timed(lambda C: setattr(slider, "value", C), 2 * up_to_ten)}
-times["drag"] = timed(lambda t: points.on_drag(row, x + t, y, drag), np.linspace(0, 0.5, 40))
+times["drag"] = timed(lambda t: points.on_drag(drag, x + t, y), np.linspace(0, 0.5, 40))
 
 frames, draw_step = [], ex.dashboard.draw_step
 def timed_frame():

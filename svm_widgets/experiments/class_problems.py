@@ -19,7 +19,7 @@ def problem_title(classes: tuple[Any, ...]) -> str:
 
 
 def label_text(label: object) -> str:
-    return f"{label:g}" if isinstance(label, float) else str(label)
+    return f"{label:.15g}" if isinstance(label, float) else str(label)
 
 
 def require_problem(dataset: Dataset, multiclass: str, classes: tuple[Any, ...] | None) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.datasets import Dataset
+from svm_widgets.datasets.columns import listing
 
 
 def add_point(data: Dataset, features: Any, target: Any = None) -> Dataset:
@@ -75,7 +76,7 @@ def _checked_features(data: Dataset, features: Any) -> Floats:
     if len(values) != count or values.dtype.kind not in "iuf" or not np.isfinite(values).all():
         raise ValueError(
             f"features={features!r} is not a point of this data; give {count} finite "
-            f"number{'s' * (count > 1)}, for {' and '.join(data.feature_names)}."
+            f"number{'s' * (count > 1)}, for {listing(data.feature_names)}."
         )
     return values.astype(np.float64)
 

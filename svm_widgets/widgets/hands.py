@@ -11,6 +11,7 @@ from svm_widgets.experiments import edits
 from svm_widgets.experiments.points_shown import Cast
 from svm_widgets.widgets.inputs import Kit
 from svm_widgets.widgets.point_form import PointForm
+from svm_widgets.widgets.points import Grab
 from svm_widgets.widgets.theme import put
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class Hands:
         post = self.board.dispatcher.post
         panel.on_canvas_click = partial(post, self._canvas_clicked)
         panel.points.on_click = partial(self._marker_clicked, panel)
-        panel.points.on_drag = lambda row, x, y, drag: post(self._drag, row, x, y, drag, key=drag)
+        panel.points.on_drag = lambda grab, x, y: post(self._drag, grab, x, y, key=grab)
         self._panels.append(panel)
 
     def draw(self) -> None:
@@ -142,8 +143,8 @@ class Hands:
             board.pointer.pinned = None
             board.move_by_hand([row] if first is None else [first, row])
 
-    def _drag(self, row: int, x: float, y: float, drag: object) -> None:
+    def _drag(self, grab: Grab, x: float, y: float) -> None:
         dataset, plane = self.board.study.history.dataset, self.board.study.plane
-        if not plane.is_exact:
-            features, target = plane.point_at(x, y, dataset.X[edits.checked_row(dataset, row)])
-            self.board.edit(edits.move_point, row, features, target, gesture=drag)
+        if grab.row is not None and not plane.is_exact:
+            features, target = plane.point_at(x, y, dataset.X[edits.checked_row(dataset, grab.row)])
+            self.board.edit(edits.move_point, grab.row, features, target, gesture=grab)

@@ -1,6 +1,7 @@
 """The training points as markers that report hovers, clicks and drags."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from html import escape
 
@@ -23,6 +24,14 @@ ROOMY = 70
 SAME_PLACE = 1e-3
 
 
+@dataclass(eq=False)
+class Grab:
+    """One drag, from start to end. It holds no row if its marker had gone."""
+
+    row: int | None = None
+    has_moved: bool = False
+
+
 class Points:
     """A mark each for the positive class or no class, the negative class, and any other classes.
 
@@ -37,9 +46,9 @@ class Points:
         self.rows = np.empty(0, dtype=int)
         """The data's row for each point of the fit."""
         self.on_click: Callable[[int], None] = self.click
-        self.on_drag: Callable[[int, float, float, object], None] = lambda *_: None
-        """Called with the row, its new place, and a token that is the same throughout a drag."""
-        self._drag: object = None
+        self.on_drag: Callable[[Grab, float, float], None] = lambda *_: None
+        self._grab = Grab()
+        self._is_dragged = False
         self._members = [self.rows] * 3
 
         self.marks = [
@@ -51,17 +60,18 @@ class Points:
         for side, mark in enumerate(self.marks):
             mark.observe(partial(self._hovered, side), "hovered_point")
             mark.on_element_click(partial(self._clicked, side))
-            mark.on_drag(partial(self._dragged, side))
-            mark.on_drag_end(partial(self._dragged, side))
+            mark.on_drag_start(partial(self._grabbed, side))
+            mark.on_drag(self._dragged)
+            mark.on_drag_end(self._dragged)
 
     def draw(self, cast: Cast, plane: Plane, places: Floats, held_out: Floats | None) -> None:
         """`places` has a row for each row of the data, NaN where that is not to be drawn."""
         self.cast, self.plane, self.places, dataset = cast, plane, places, cast.data.dataset
         members = [rows[~np.isnan(places[rows, 0])] for rows in cast.members]
         # The browser moves a dragged marker itself; sending it our older place would pull it back.
-        if self._drag is not None and all(map(np.array_equal, members, self._members)):
+        if self._is_dragged and all(map(np.array_equal, members, self._members)):
             return
-        self._members, self._drag = members, None
+        self._members, self._is_dragged = members, False
         size = round(self.size * self.zoom)
         # A made-up point has nothing to tell that the axes and the status line do not.
         tooltip = None if is_made_up(dataset.name) else self.tooltip
@@ -112,7 +122,7 @@ class Points:
         return None if element is None or element >= len(members) else int(members[element])
 
     def _hovered(self, side: int, change: dict) -> None:
-        if self._drag is None:
+        if not self._is_dragged:
             row = self._row(side, change["new"])
             self.selection.hover(self._point(row))
             if row is not None and self.marks[side].tooltip is not None:
@@ -130,20 +140,28 @@ class Points:
         self.selection.post(self._click_marker, side, event["data"])
 
     def _click_marker(self, side: int, marker: dict) -> None:
-        """While a cell runs, clicks wait; each may then renumber the markers of the next."""
-        row = self._row(side, marker["index"])
-        if self.plane is not None and not self.plane.is_exact:
-            offsets = np.abs(self.places - (marker["x"], marker["y"])) / self.plane.size
-            there = np.flatnonzero((offsets < SAME_PLACE).all(axis=1)).tolist()
-            row = row if row in there else next(iter(there), None)
-        if row is not None:
+        if (row := self._row_at(side, marker)) is not None:
             self.on_click(row)
 
-    def _dragged(self, side: int, _: object, event: dict) -> None:
+    def _row_at(self, side: int, marker: dict) -> int | None:
+        """While a cell runs, gestures wait; each may then renumber the markers of the next."""
+        row = self._row(side, marker["index"])
+        if self.plane is None or self.plane.is_exact:
+            return row
+        offsets = np.abs(self.places - (marker["x"], marker["y"])) / self.plane.size
+        there = np.flatnonzero((offsets < SAME_PLACE).all(axis=1)).tolist()
+        return row if row in there else next(iter(there), None)
+
+    def _grabbed(self, side: int, _: object, event: dict) -> None:
+        self._grab = Grab()
+        self.selection.post(self._take_hold, self._grab, side, {**event, **event["point"]})
+
+    def _take_hold(self, grab: Grab, side: int, marker: dict) -> None:
+        grab.row = self._row_at(side, marker)
+
+    def _dragged(self, _: object, event: dict) -> None:
         ended = event["event"] == "drag_end"
-        # A plain click also ends a drag, one with no moves in it.
-        if (row := self._row(side, event["index"])) is None or (ended and self._drag is None):
-            return
-        token = self._drag or object()
-        self._drag = None if ended else token
-        self.on_drag(row, event["point"]["x"], event["point"]["y"], token)
+        self._grab.has_moved |= not ended
+        self._is_dragged = not ended
+        if self._grab.has_moved:  # A plain click also ends a drag, one with no moves in it.
+            self.on_drag(self._grab, event["point"]["x"], event["point"]["y"])

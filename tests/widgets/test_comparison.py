@@ -3,11 +3,12 @@ import pytest
 from sklearn import svm
 
 import svm_widgets as sw
+from svm_widgets.widgets.points import Grab
 
 
 def test_each_model_gets_its_own_fit_of_the_shared_edited_points():
     both = sw.compare("moons", models=["c-svc", sw.NuSVC(nu=0.3)], gamma=2.0)
-    both.dashboard.columns[1].data.points.on_drag(0, 0.1, 0.2, object())
+    both.dashboard.columns[1].data.points.on_drag(Grab(0), 0.1, 0.2)
     X, y = both.X, both.y
     assert X[0].tolist() == [0.1, 0.2]
     peers = [svm.SVC(gamma=2, tol=1e-8), svm.NuSVC(nu=0.3, gamma=2, tol=1e-8)]

@@ -3,6 +3,7 @@ import pytest
 from sklearn import svm
 
 import svm_widgets as sw
+from svm_widgets.widgets.points import Grab
 
 
 def choose_tool(board, tool):
@@ -98,9 +99,9 @@ def test_an_empty_canvas_fills_by_clicks():
 def test_a_drag_is_one_step_of_undo_and_leaves_the_axes_still():
     explorer = sw.explore("sinc")
     panel, y = explorer.panel("data"), explorer.y
-    plane, drag = panel.points.plane, object()
+    plane, drag = panel.points.plane, Grab(3)
     for height in (0.2, 0.4, 99.0):
-        panel.points.on_drag(3, 0.5, height, drag)
+        panel.points.on_drag(drag, 0.5, height)
     assert (explorer.X[3, 0], explorer.y[3]) == (0.5, plane.y_range[1])
     assert panel.points.plane is plane
     explorer.undo()

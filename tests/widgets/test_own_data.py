@@ -21,6 +21,7 @@ from sklearn.preprocessing import (
 )
 
 import svm_widgets as sw
+from svm_widgets.widgets.points import Grab
 
 TIGHT = {"tol": 1e-8}
 
@@ -78,7 +79,7 @@ def test_the_components_are_scikit_learns(standardise):
 def test_dragging_in_a_slice_leaves_the_hidden_directions_alone():
     explorer = sw.explore("iris")
     before, pca = explorer.X, PCA().fit(explorer.X)
-    explorer.panel("data").points.on_drag(3, 0.5, 0.25, object())
+    explorer.panel("data").points.on_drag(Grab(3), 0.5, 0.25)
     moved, was = pca.transform(explorer.X)[3], pca.transform(before)[3]
     assert np.abs(moved[:2]) == pytest.approx([0.5, 0.25])
     assert moved[2:] == pytest.approx(was[2:])
