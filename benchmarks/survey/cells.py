@@ -12,8 +12,6 @@ SIZES = (50, 500, 5000, 50_000)
 COLUMNS = 8
 # These views solve many models, so they are timed until full, as the interface "fill".
 FILLING = ("path", "search")
-# The dearest cells are run for these variants only: one of each task, and a squared loss.
-FEW = ("c-svc", "nu-svr", "svdd", "squared-svc")
 
 
 class Cell(NamedTuple):
@@ -41,11 +39,10 @@ def kernel_in_turn(variant, turn):
     return next(kernel for kernel in kernels if not refused.get(kernel))
 
 
-def library_cells(variant, kernel, rows, everything):
+def library_cells(variant, kernel, everything):
     yield from (("fit", ""), ("predict", ""))
     for interface, turn in (("trace", 2), ("path", 4), ("search", 4)):
-        is_affordable = interface == "trace" or rows < SIZES[-1] or variant.name == FEW[0]
-        if everything or (kernel == kernel_in_turn(variant, turn) and is_affordable):
+        if everything or kernel == kernel_in_turn(variant, turn):
             yield interface, ""
 
 
@@ -54,10 +51,9 @@ def explorer_cells(variant, rows, everything):
     for view in sw.VIEWS:
         if view not in FILLING and panel_class(view).applies(variant):
             yield from (("view", view), ("step", view))
-    is_chosen = everything or variant.name in FEW
-    yield from (("export", suffix) for suffix in SUFFIXES if is_chosen)
+    yield from (("export", suffix) for suffix in SUFFIXES)
     yield from (("slider", ""), ("drag", ""))
-    if is_chosen and (everything or rows < SIZES[-1]):
+    if everything or rows < SIZES[-1]:  # At that size the library's own cells stand for them.
         yield from (("fill", view) for view in FILLING)
 
 
@@ -72,7 +68,7 @@ def plan(seed, sizes=SIZES, everything=False):
     """The cells. With `everything`, the dearer interfaces too meet each variant and kernel."""
     cells = []
     for variant, kernel, rows in product(sw.VARIANTS.values(), KERNELS, sizes):
-        groups = [(COLUMNS, library_cells(variant, kernel, rows, everything))]
+        groups = [(COLUMNS, library_cells(variant, kernel, everything))]
         if everything or kernel == kernel_in_turn(variant, 4):
             groups.append((explorer_columns(variant), explorer_cells(variant, rows, everything)))
         for columns, group in groups:

@@ -14,7 +14,7 @@ from benchmarks.survey.ranking import LEAD, TIMED
 from benchmarks.timing import PEERS, SPIN
 
 # These make dozens of fits, and get this many times the limit.
-PATIENCE = {"path": 2, "search": 2, "fill": 2}
+PATIENCE = {"path": 8, "search": 8, "fill": 2}
 LEAST_PEER_LIMIT = 1.5
 # The cell without which an interface has nothing to work on.
 NEEDS = {"predict": "fit", "trace": "fit", "path": "fit", "search": "fit", "open": "fit"} | (
@@ -48,7 +48,7 @@ class Survey:
         self.pools, self.limit = pools, limit
         self.results = defaultdict(dict)
 
-    def obstacle(self, cell, who, limit):
+    def obstacle(self, cell, who):
         """Why the cell is not worth starting, from the results so far."""
         so_far = self.results[who]
         needed = so_far.get(cell._replace(interface=NEEDS.get(cell.interface), detail=""))
@@ -57,14 +57,11 @@ class Survey:
         smaller = so_far.get(cell._replace(rows=cell.rows // 10), {})
         if smaller.get("status") == "time-out":
             return "It passed the limit on a tenth of the rows."
-        # A peer's time on few rows is mostly overhead, and says little.
-        if who and cell.rows > 5000 and smaller.get("seconds", 0) * 10 > limit:
-            return "It took over a tenth of the limit on a tenth of the rows."
         return None
 
     def result(self, cell, limit, *peer):
         who = peer[0] if peer else None
-        if note := self.obstacle(cell, who, limit):
+        if note := self.obstacle(cell, who):
             found = {"status": "skipped", "note": note}
         else:
             found = attempt(self.pools[who], cell, limit, *peer, set_up_limit=2 * self.limit)
