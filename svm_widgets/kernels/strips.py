@@ -14,14 +14,17 @@ from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import types
+from numba import config, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from svm_widgets.kernels.compiler import inlined, intrinsic
 
+# The processor that Numba compiles for, and keys its cache by, need not be this one.
+_FEATURES = config.CPU_FEATURES  # type: ignore[attr-defined]
+_FEATURES = binding.get_host_cpu_features().flatten() if _FEATURES is None else _FEATURES
 # Four strips of running sums must fit in the registers, with room to spare.
-STRIP_BYTES = 256 if binding.get_host_cpu_features().get("avx512f") else 64
+STRIP_BYTES = 256 if "+avx512f" in _FEATURES.split(",") else 64
 LANES = STRIP_BYTES // 8
 """How many float64 values a strip holds. It holds twice as many float32 values."""
 PADDING = 2 * LANES

@@ -39,13 +39,10 @@ def test_after_warming_up_no_variant_kernel_or_rule_compiles_anything(n):
     assert run(f"n = {n}\n{EVERY_FIT}") == "set()"
 
 
-def test_it_fits_with_no_writable_cache_and_with_narrow_registers():
+def test_it_fits_with_no_writable_cache_and_for_a_generic_processor():
+    # Such code may be cached on one machine and run on another, so all must pad rows alike.
     # Numba finds no folder when its only locator wants one that is not set.
     script = """
-from llvmlite import binding
-features = binding.get_host_cpu_features()
-features["avx512f"] = False
-binding.get_host_cpu_features = lambda: features
 from svm_widgets.kernels import strips, tiles
 from tests.truth import model_for, problem_for, violation_of
 X, y, _ = problem_for("nu-svr", 900, d=5)
@@ -53,4 +50,4 @@ violation = violation_of(model_for("nu-svr").fit(X, y), X, y)
 print(tiles.fill.stats.cache_path, strips.LANES, violation <= 1e-3)
 """
     only = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
-    assert run(script, **only) == "None 8 True"
+    assert run(script, NUMBA_CPU_NAME="generic", **only) == "None 8 True"
