@@ -49,10 +49,13 @@ class Precision:
         """Times the rough matrix's `error`, a generous estimate of that in an unchecked g."""
         return self.caution * max(self.travel, squared_size(self.table.cells)) ** 0.5
 
-    def is_in_the_way(self, violation: float) -> bool:
+    def is_in_the_way(self, violation: float, is_crawling: bool) -> bool:
+        """Steps work until they drown in the error. Newton rounds fail well before that."""
         if self.rough is None or self.gram is self.exact:
             return False
-        return 3 * violation < self._error_scale() * self.rough.mean_error
+        return (
+            violation < (10 if is_crawling else 1 / 3) * self._error_scale() * self.rough.mean_error
+        )
 
     def check(self, scores: Floats, violation: float, threshold: float) -> bool:
         """Recompute g wherever its error could hide a violation. Says whether there was any."""

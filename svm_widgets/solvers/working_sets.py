@@ -175,7 +175,10 @@ class WorkingSets(Method):
     def _review(self) -> bool:
         """Grow the block if the solve crawls. Says whether going on at this precision can help."""
         cells, violation = self.table.cells, self.violation
-        if violation <= rounding_level(cells) or self.precision.is_in_the_way(violation):
+        is_crawling = self.stepper.allows_newton and self.stepper.count >= self._tally["last"]
+        if violation <= rounding_level(cells) or self.precision.is_in_the_way(
+            violation, is_crawling
+        ):
             return False
         if self.stepper.allows_newton and grows_for(self._sizing, count_free(cells, self.table.n)):
             side = padded(int(self._sizing["size"]))

@@ -170,3 +170,12 @@ def test_verbose_shows_the_violation_falling(capsys):
     last = capsys.readouterr().err.split("\r")[-1]
     assert "100%" in last
     assert float(last.split("violation")[1]) <= 1e-3
+
+
+def test_a_crawl_in_float32_gives_way_to_float64():
+    # K is 1 but for its last digits. Kept in float32, this solve takes millions of steps.
+    X, y, _ = problem_for("nu-svc", 3000, d=8)
+    y, seen = np.where(np.random.default_rng(0).random(len(y)) < 0.1, -y, y), []
+    with pytest.raises(sw.Unsolvable, match="overlap"), watching(seen.append):
+        sw.NuSVC(kernel="poly", gamma=2**-9, coef0=1.0, nu=0.3).fit(X, y)
+    assert seen[-1].steps < 300_000
