@@ -141,9 +141,9 @@ def _accurate(solution: Solution) -> Readout:
     """A large solve leaves float32 error away from the margin. Remove it if D would show it."""
     iterate = solution.readout.iterate
     if solution.travel:
-        error = np.finfo(np.float32).eps * ((iterate.beta * iterate.gram.norms) ** 2).sum()
+        error = np.finfo(np.float32).eps * np.square(iterate.beta * iterate.gram.norms).sum()
         if error > OBJECTIVE_ACCURACY * abs(solution.readout.objective):
-            return solution.in_float64(iterate.beta.nonzero()[0])
+            return solution.in_float64((iterate.beta != 0).nonzero()[0])
     return solution.readout
 
 

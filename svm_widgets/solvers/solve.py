@@ -49,7 +49,7 @@ class Solution(NamedTuple):
         fitted, old = self.readout, self.readout.iterate
         if not self.travel:
             return fitted
-        g, support = old.g.copy(), old.beta.nonzero()[0]
+        g, support = old.g.copy(), (old.beta != 0).nonzero()[0]
         g[points] = old.gram.product(points, support, old.beta[support])
         return replace(read_out(replace(old, g=g)), b=fitted.b, mu=fitted.mu)
 

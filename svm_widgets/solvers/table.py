@@ -89,30 +89,50 @@ def lay_out(
     linear: Floats,
 ) -> None:
     cells, n = borrowed(cells), len(g)
-    cells.fill(0.0)
+    # One short loop per row can be vectorised, where one long loop over the points cannot.
     for i in range(n):
         cells[G, i], cells[NORM, i] = g[i], norms[i]
+    for i in range(n):
         cells[CURVATURE, i], cells[RIDGE, i] = diagonal[i] + ridge[i], ridge[i]
-    for k in range(len(sign)):
-        i, slot = k if k < n else k - n, 0 if sign[k] > 0 else 1
-        cells[ALPHA + slot, i], cells[UPPER + slot, i] = alpha[k], upper[k]
-        cells[LINEAR + slot, i], cells[VARIABLE + slot, i] = linear[k], k
-    for i in range(cells.shape[1]):  # The padding has no caps, so it gets no moves.
-        refresh(cells, n_lanes, i)
+    for slot in range(2):
+        first = n * slot if len(sign) > n else 0
+        fill_slot(cells, ALPHA + slot, n, alpha[first:], sign[first:], slot)
+        fill_slot(cells, UPPER + slot, n, upper[first:], sign[first:], slot)
+        fill_slot(cells, LINEAR + slot, n, linear[first:], sign[first:], slot)
+        for i in range(n):
+            cells[VARIABLE + slot, i] = first + i
+    for row in range(OFFSET):
+        for i in range(n, cells.shape[1]):  # The padding has no caps, so it gets no moves.
+            cells[row, i] = 0.0
+    for lane in range(ROWS - OFFSET):
+        for i in range(cells.shape[1]):
+            cells[OFFSET + lane, i] = offset_of(cells, n_lanes, lane, i) if lane < n_lanes else 0.0
+
+
+@inlined
+def fill_slot(cells: Floats, row: int, n: int, values: Floats, sign: Floats, slot: int) -> None:
+    for i in range(n):
+        value = values[i]
+        cells[row, i] = value if sign[i] == 1 - 2 * slot else 0.0
 
 
 @inlined
 def refresh(cells: Floats, n_lanes: int, i: int) -> None:
     """Set point i's offsets after a change to its variables."""
     for lane in range(n_lanes):
-        slot = slot_of(cells, n_lanes, lane, i)
-        alpha = cells[ALPHA + slot, i]
-        own_gradient = cells[RIDGE, i] * alpha + cells[LINEAR + slot, i]
-        if slot == lane % 2:
-            offset = -own_gradient if alpha < cells[UPPER + slot, i] else -np.inf
-        else:
-            offset = own_gradient if alpha > 0 else -np.inf
-        cells[OFFSET + lane, i] = offset
+        cells[OFFSET + lane, i] = offset_of(cells, n_lanes, lane, i)
+
+
+@inlined
+def offset_of(cells: Floats, n_lanes: int, lane: int, i: int) -> float:
+    """Both slots are read, so that choosing between them takes no branch."""
+    grower, shrinker, ridge = lane % 2, 1 - lane % 2, cells[RIDGE, i]
+    alpha, other = cells[ALPHA + grower, i], cells[ALPHA + shrinker, i]
+    growing = -(ridge * alpha + cells[LINEAR + grower, i])
+    shrinking = ridge * other + cells[LINEAR + shrinker, i]
+    growing = growing if alpha < cells[UPPER + grower, i] else -np.inf
+    shrinking = shrinking if other > 0 else -np.inf
+    return growing if slot_of(cells, n_lanes, lane, i) == grower else shrinking
 
 
 @inlined
