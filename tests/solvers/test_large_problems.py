@@ -150,7 +150,10 @@ def test_joblib_workers_share_the_cores():
     )
 
 
-def test_ctrl_c_stops_a_fit_and_leaves_the_estimator_as_it_was():
+def test_ctrl_c_stops_a_fit_and_leaves_the_estimator_as_it_was(request):
+    # A shell's background job starts with Ctrl-C ignored.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
     X, y, _ = problem_for("c-svc", 30_000, d=3)
     model = sw.SVC(C=100).fit(X[:50, :2], y[:50])
     before, started = pickle_of(model), threading.Event()
