@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svm_widgets.arrays import Floats
+from svm_widgets.arrays import Floats, support_of
 from svm_widgets.dual import Readout
 from svm_widgets.errors import Unsolvable, choose
 from svm_widgets.estimators import fresh_copy
@@ -143,7 +143,7 @@ def _accurate(solution: Solution) -> Readout:
     if solution.travel:
         error = np.finfo(np.float32).eps * np.square(iterate.beta * iterate.gram.norms).sum()
         if error > OBJECTIVE_ACCURACY * abs(solution.readout.objective):
-            return solution.in_float64((iterate.beta != 0).nonzero()[0])
+            return solution.in_float64(support_of(iterate.beta))
     return solution.readout
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Indices
+from svm_widgets.arrays import Floats, Indices, support_of
 from svm_widgets.kernels.evaluation import NO_SMALL_JOBS
 from svm_widgets.kernels.strips import aligned, padded
 from svm_widgets.kernels.tiles import SmallJobs
@@ -88,7 +88,7 @@ class Gram(ABC):
 
     def times(self, beta: Floats) -> Floats:
         """K @ beta."""
-        support = beta.nonzero()[0]
+        support = support_of(beta)
         if len(support) == 0:
             return np.zeros(len(self))
         if "whole" in self.__dict__:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Indices
+from svm_widgets.arrays import Floats, Indices, support_of
 from svm_widgets.dual import Dual
 from svm_widgets.kernels import Gram
 from svm_widgets.kernels.kept import with_kept_rows
@@ -82,7 +82,7 @@ class Precision:
     def recompute(self, points: Indices) -> Floats:
         """Put float64 values in g, and return the errors that were there."""
         beta = self.table.beta()
-        support = (beta != 0).nonzero()[0]  # NumPy scans a mask several times faster.
+        support = support_of(beta)
         exact = self.exact.product(points, support, beta[support])
         errors = np.abs(exact - self.table.g[points])
         self.table.g[points], self.unchecked[points] = exact, False

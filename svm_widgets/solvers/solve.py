@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Indices
+from svm_widgets.arrays import Floats, Indices, support_of
 from svm_widgets.dual import Dual, Iterate, Readout, cold_start, read_out
 from svm_widgets.errors import Unsolvable
 from svm_widgets.kernels import Gram
@@ -49,7 +49,7 @@ class Solution(NamedTuple):
         fitted, old = self.readout, self.readout.iterate
         if not self.travel:
             return fitted
-        g, support = old.g.copy(), (old.beta != 0).nonzero()[0]
+        g, support = old.g.copy(), support_of(old.beta)
         g[points] = old.gram.product(points, support, old.beta[support])
         return replace(read_out(replace(old, g=g)), b=fitted.b, mu=fitted.mu)
 

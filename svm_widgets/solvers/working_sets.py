@@ -8,7 +8,7 @@ import threading
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Indices
+from svm_widgets.arrays import Floats, Indices, support_of
 from svm_widgets.kernels.strips import aligned, padded
 from svm_widgets.kernels.tiles import SmallJobs
 from svm_widgets.solvers import gather, rounds
@@ -47,7 +47,7 @@ class WorkingSets(Method):
         self._values, self._weights = np.zeros((2, padded(n))), np.empty((1, n), np.float32)
         self._memory = _memory_for(USUAL_LARGEST)
         self._wake_all()
-        self._prefer((table.beta() != 0).nonzero()[0])  # A warm start's free points.
+        self._prefer(support_of(table.beta()))  # A warm start's free points.
 
     @property
     def active(self) -> Indices:
@@ -108,9 +108,8 @@ class WorkingSets(Method):
         gather.copy_out(table.cells, nearest, block.K, block.cells)
         self.stepper.finish(block)
         moved, shifts = self._lists[MOVED], self._values[SHIFTS]
-        self._pass_on(
-            self.active, gather.copy_back(table.cells, nearest, block.cells, moved, shifts)[0]
-        )
+        count, _ = gather.copy_back(table.cells, nearest, block.cells, moved, shifts)
+        self._pass_on(self.active, count)
         self.descend(threshold)
 
     def _score(self) -> float:
