@@ -48,7 +48,7 @@ def timed(action, values):
         times.append([last_mark - start, time.perf_counter() - start])
         time.sleep(0.05)
     return (1000 * np.median(times, axis=0)).tolist()
-from svm_widgets.widgets.points import Grab
+from svm_widgets.widgets.panels.data.points import Grab
 slider, points = ex.dashboard.controls.inputs["C"].widget, ex.panel("data").points
 up_to_ten = [C for _, C in slider.options if 1 <= C <= 10]
 row = int(ex.model.support_[0])

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn import svm
 from threadpoolctl import threadpool_info
 
-from svm_widgets.kernels.threads import usable_cores
+from svm_widgets.compiled.threads import usable_cores
 
 try:
     from sklearnex import svm as intelex

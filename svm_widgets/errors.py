@@ -1,17 +1,34 @@
 """The errors that users see. Each names the value, the cause and the cure."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 Option = TypeVar("Option")
 
 
+class Advice(NamedTuple):
+    """A sentence for the user, and the settings that it proposes, if any."""
+
+    text: str
+    settings: Mapping[str, Any] = {}
+
+
 class Unsolvable(ValueError):
-    """The settings are each valid, but on this data they define no model or no step."""
+    """The settings are each valid, but on this data they define no model or no step.
+
+    `cures` are the changes that may help, the likeliest first. The message ends with their texts.
+    """
+
+    def __init__(self, cause: str | None, *cures: Advice) -> None:
+        super().__init__(cause, *cures)
+        self.cause, self.cures = str(cause), cures
+
+    def __str__(self) -> str:
+        return " ".join([self.cause, *(cure.text for cure in self.cures)])
 
 
 def choose(what: str, value: Option, options: Iterable[object]) -> Option:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from svm_widgets.widgets.board import Board
+from svm_widgets.widgets.base import BaseExplorer
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -24,7 +24,7 @@ def test_a_pages_blocks_run_in_order(page, tmp_path, monkeypatch):
         source = "\n" * text.count("\n", 0, block.start(1)) + block[1]
         exec(compile(source, str(ROOT / page), "exec"), namespace)
     for value in namespace.values():
-        if isinstance(value, Board):
+        if isinstance(value, BaseExplorer):
             value.close()
 
 

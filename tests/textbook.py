@@ -8,8 +8,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 import svm_widgets as sw
 from svm_widgets.datasets import load
 from svm_widgets.estimators import make_model
-from svm_widgets.experiments.notation import NOTATIONS
-from svm_widgets.experiments.scene import Scene
+from svm_widgets.session.scene import Scene
+from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.variants import VARIANTS
 
 N, C, NU, EPSILON, QUANTILE, GAMMA = 24, 2.0, 0.45, 0.15, 0.7, 1.5

@@ -6,7 +6,7 @@ They need no free support vector, and at the optimum they are the exact multipli
 import numpy as np
 
 from svm_widgets.arrays import Floats
-from svm_widgets.kernels.compiler import inlined, jit
+from svm_widgets.compiled.jit import inlined, jit
 
 B, B_LOW, B_HIGH, MU, W_SQUARED, OBJECTIVE, GAP = range(7)
 KINK, VALUE, WEIGHT = range(3)

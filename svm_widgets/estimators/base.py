@@ -13,6 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.compiled.threads import thread_count
 from svm_widgets.dual import Iterate, warm_start
 from svm_widgets.errors import choose
 from svm_widgets.estimators import inputs, storage
@@ -21,8 +22,7 @@ from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.kernel_choice import make_kernel
 from svm_widgets.estimators.problems import Problem, Problems, Split
 from svm_widgets.kernels import Linear
-from svm_widgets.kernels.threads import thread_count
-from svm_widgets.solvers import Settings, progress_bar
+from svm_widgets.solvers import SolverOptions, progress_bar
 from svm_widgets.variants import VARIANTS, Variant
 
 
@@ -111,7 +111,7 @@ class KernelMachine(BaseEstimator):
         self._kernel = kernel = make_kernel(self, *counted, variant.ignores_origin(intercept))
         parameters = self._values_of(variant)
         max_steps = None if self.max_iter < 0 else int(self.max_iter)
-        settings = Settings(
+        settings = SolverOptions(
             self.solver,
             self.selection,
             float(self.tol),

@@ -11,7 +11,7 @@ from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.dual import Dual, Readout
 from svm_widgets.errors import Unsolvable
 from svm_widgets.kernels import Gram, Kernel
-from svm_widgets.solvers import Settings, Solution, solve
+from svm_widgets.solvers import Solution, SolverOptions, solve
 from svm_widgets.variants import Sample, Variant
 
 
@@ -33,7 +33,7 @@ class Problem:
     X: Points
     weight: Floats
     intercept: bool
-    settings: Settings
+    settings: SolverOptions
     threads: int
     context: str = ""
     """Goes before each message, to say which of several problems it is about."""

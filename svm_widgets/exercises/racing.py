@@ -11,8 +11,8 @@ from svm_widgets.datasets import dataset
 from svm_widgets.dual import Iterate
 from svm_widgets.estimators import SVC
 from svm_widgets.exercises.smo import EXERCISES
-from svm_widgets.experiments.trace import Trace, trace
-from svm_widgets.solvers.selection import SELECTION_RULES
+from svm_widgets.solvers.block.selection import SELECTION_RULES
+from svm_widgets.traces.trace import Trace, trace
 
 MOST_STEPS = 20_000
 COLUMNS = ["steps", "milliseconds", "dual objective", "result"]

@@ -7,7 +7,7 @@ from svm_widgets.datasets import dataset
 from svm_widgets.dual import Iterate
 from svm_widgets.estimators import SVC
 from svm_widgets.exercises.marking import Case, Exercise, floats
-from svm_widgets.experiments.trace import trace
+from svm_widgets.traces.trace import trace
 
 
 def smo_step(alpha: Floats, i: int, j: int, K: Floats, y: Floats, C: float) -> Floats:

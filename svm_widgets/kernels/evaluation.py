@@ -8,9 +8,9 @@ import numpy as np
 import scipy.sparse as sp
 
 from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.compiled.simd import STRIP_BYTES, aligned, padded
+from svm_widgets.compiled.threads import WORTH_A_THREAD, share
 from svm_widgets.kernels import tiles
-from svm_widgets.kernels.strips import STRIP_BYTES, aligned, padded
-from svm_widgets.kernels.threads import WORTH_A_THREAD, share
 
 _NO_SLOTS, _NO_POINTS = np.zeros((0, 0), np.int32), np.zeros((0, 0), np.float32)
 NO_SMALL_JOBS: tiles.SmallJobs = (

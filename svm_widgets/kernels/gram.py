@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices, support_of
+from svm_widgets.compiled.simd import aligned, padded
 from svm_widgets.kernels.evaluation import NO_SMALL_JOBS
-from svm_widgets.kernels.strips import aligned, padded
 from svm_widgets.kernels.tiles import SmallJobs
 
 INDEFINITE = 1e-10

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.kernels.compiler import borrowed, inlined, jit
-from svm_widgets.kernels.strips import absolute, add_to, exp2, load, maximum, spread, store
+from svm_widgets.compiled.jit import borrowed, inlined, jit
+from svm_widgets.compiled.simd import absolute, add_to, exp2, load, maximum, spread, store
 
 DOT, SQUARED_DISTANCE, MANHATTAN = range(3)
 POWER, EXP2, TANH = range(3)

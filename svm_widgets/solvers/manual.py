@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svm_widgets.dual import Iterate
-from svm_widgets.solvers.smo import flat_curvature
-from svm_widgets.solvers.table import ROUNDING
+from svm_widgets.solvers.block.smo import flat_curvature
+from svm_widgets.solvers.block.table import ROUNDING
 
 
 @dataclass(frozen=True)

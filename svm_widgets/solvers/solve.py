@@ -12,14 +12,20 @@ from svm_widgets.dual import Dual, Iterate, Readout, cold_start, read_out
 from svm_widgets.errors import Unsolvable
 from svm_widgets.kernels import Gram
 from svm_widgets.solvers import qp
+from svm_widgets.solvers.block.methods import (
+    ONE_BLOCK,
+    TEXTBOOK_ONE_BLOCK,
+    Method,
+    OneBlock,
+    Steered,
+)
+from svm_widgets.solvers.block.primal_newton import primal_newton_round, times_through
+from svm_widgets.solvers.block.selection import SECOND_ORDER, SELECTION_RULES
+from svm_widgets.solvers.block.stepper import Stepper
+from svm_widgets.solvers.block.table import Table, rounding_level
+from svm_widgets.solvers.large.precision import Precision, rough_for
+from svm_widgets.solvers.large.working_sets import WorkingSets
 from svm_widgets.solvers.log import StepLog
-from svm_widgets.solvers.methods import ONE_BLOCK, TEXTBOOK_ONE_BLOCK, Method, OneBlock, Steered
-from svm_widgets.solvers.precision import Precision, rough_for
-from svm_widgets.solvers.primal_newton import primal_newton_round, times_through
-from svm_widgets.solvers.selection import SECOND_ORDER, SELECTION_RULES
-from svm_widgets.solvers.stepper import Stepper
-from svm_widgets.solvers.table import Table, rounding_level
-from svm_widgets.solvers.working_sets import WorkingSets
 
 SOLVERS = ("auto", "smo", "qp")
 LARGEST_KERNEL_VALUE = 1e150
@@ -27,7 +33,7 @@ NOTICEABLE = 1e-3
 MOST_STEPS = 50_000_000
 
 
-class Settings(NamedTuple):
+class SolverOptions(NamedTuple):
     solver: str = "auto"
     selection: str | Callable[[Iterate], Any] = "second_order"
     tol: float = 1e-3
@@ -54,7 +60,7 @@ class Solution(NamedTuple):
         return replace(read_out(replace(old, g=g)), b=fitted.b, mu=fitted.mu)
 
 
-def step_cap(dual: Dual, settings: Settings) -> int:
+def step_cap(dual: Dual, settings: SolverOptions) -> int:
     if settings.max_steps is not None:
         return settings.max_steps
     if callable(settings.selection):
@@ -65,7 +71,7 @@ def step_cap(dual: Dual, settings: Settings) -> int:
 def solve(
     dual: Dual,
     gram: Gram,
-    settings: Settings,
+    settings: SolverOptions,
     alpha: Floats | None = None,
     g: Floats | None = None,
     travel: float = 0.0,
@@ -169,7 +175,7 @@ def _describe_cap(steps: int, violation: float, obstacle: str | None) -> str:
     )
 
 
-def _refuse_hopeless(dual: Dual, gram: Gram, settings: Settings) -> None:
+def _refuse_hopeless(dual: Dual, gram: Gram, settings: SolverOptions) -> None:
     if not gram.largest_norm < LARGEST_KERNEL_VALUE**0.5:
         raise Unsolvable(
             f"Kernel values reach {np.abs(gram.diagonal).max():.1e}, too large to compute with; "
@@ -189,9 +195,9 @@ def _refuse_hopeless(dual: Dual, gram: Gram, settings: Settings) -> None:
         )
 
 
-def _solve_by_qp(start: Iterate, settings: Settings, log: StepLog | None) -> Solution:
+def _solve_by_qp(start: Iterate, settings: SolverOptions, log: StepLog | None) -> Solution:
     """cvxopt gets close, and the exact finish supplies the last digits: one step in all."""
-    finishing = Settings(tol=settings.tol)
+    finishing = SolverOptions(tol=settings.tol)
     polished = solve(start.dual, start.gram, finishing, qp.interior_point(start))
     if log is not None:
         log.add_jump("qp", start, polished.readout.iterate)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from svm_widgets.compiled.jit import is_ready
+from svm_widgets.compiled.simd import SIMD_WIDTH
 from svm_widgets.dual import Dual, offsets
 from svm_widgets.kernels import Formula, Kernel, Linear, tiles
-from svm_widgets.kernels.compiler import is_ready
-from svm_widgets.kernels.strips import LANES
-from svm_widgets.solvers import newton, smo
-from svm_widgets.solvers.methods import ONE_BLOCK
-from svm_widgets.solvers.solve import Settings, solve
-from svm_widgets.solvers.table import ROWS, rounding_level
+from svm_widgets.solvers.block import newton, smo
+from svm_widgets.solvers.block.methods import ONE_BLOCK
+from svm_widgets.solvers.block.table import ROWS, rounding_level
+from svm_widgets.solvers.solve import SolverOptions, solve
 
 
 def is_compiled() -> bool:
@@ -23,7 +23,7 @@ def warm_up(large: bool = False) -> None:
     With `large`, also what dense problems of more than 600 points need.
     """
     _solve_example(Formula("rbf"), 8, first_step=(0, 7))
-    rounding_level(np.zeros((ROWS, LANES)))
+    rounding_level(np.zeros((ROWS, SIMD_WIDTH)))
     if large:
         _solve_example(Formula("rbf"), ONE_BLOCK + 1)
         _solve_example(Linear(), ONE_BLOCK + 1)
@@ -32,4 +32,4 @@ def warm_up(large: bool = False) -> None:
 def _solve_example(kernel: Kernel, n: int, first_step: tuple[int, int] | None = None) -> None:
     sign = np.where(np.arange(n) < n / 2, 1.0, -1.0)
     dual = Dual(n, sign, np.full(n, -1.0), np.full(n, np.inf), np.full(n, 0.1), balanced=True)
-    solve(dual, kernel.gram(np.linspace(0, 9, n)[:, None]), Settings(), first_step=first_step)
+    solve(dual, kernel.gram(np.linspace(0, 9, n)[:, None]), SolverOptions(), first_step=first_step)

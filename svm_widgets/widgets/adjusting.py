@@ -5,9 +5,9 @@ from typing import Any
 
 import traitlets
 
-from svm_widgets.experiments.projection import checked_axes
-from svm_widgets.experiments.settings import SETTING_NAMES
-from svm_widgets.widgets.changes import Changeable, same_setting
+from svm_widgets.session.projection import checked_axes
+from svm_widgets.session.settings import SETTING_NAMES
+from svm_widgets.widgets.controller import Changeable, same_setting
 from svm_widgets.widgets.traits import DISPLAY_CHECKS
 
 
@@ -15,8 +15,8 @@ class Adjustable(Changeable):
     def update(self, **settings: Any) -> None:
         """Change several settings with one refit. If any value is bad, none is taken."""
         shown = self._checked_display({k: v for k, v in settings.items() if k in DISPLAY_CHECKS})
-        with self.changing() as study:
-            study.change(**{k: v for k, v in settings.items() if k not in shown})
+        with self.changing() as session:
+            session.change(**{k: v for k, v in settings.items() if k not in shown})
             for name, value in shown.items():
                 setattr(self, name, value)
 
@@ -28,18 +28,20 @@ class Adjustable(Changeable):
         name, value = proposal["trait"].name, proposal["value"]
         if name in DISPLAY_CHECKS:
             return self._checked_display({name: value})[name]
-        changed = self.study.checked(**{name: value})[0]
+        changed = self.session.checked(**{name: value})[0]
         return changed.classes if name == "classes" else value
 
     def _checked_display(self, given: dict[str, Any]) -> dict[str, Any]:
-        checks = DISPLAY_CHECKS | {"axes": partial(checked_axes, self.study.history.dataset)}
+        checks = DISPLAY_CHECKS | {"axes": partial(checked_axes, self.session.history.dataset)}
         return {name: checks[name](value) for name, value in given.items()}
 
     @traitlets.observe(*SETTING_NAMES, *DISPLAY_CHECKS)
     def _assigned(self, change: dict) -> None:
         name, value = change["name"], change["new"]
-        with self.changing() as study:
-            if name in SETTING_NAMES and not same_setting(value, getattr(study.settings[0], name)):
-                study.change(**{name: value})
+        with self.changing() as session:
+            if name in SETTING_NAMES and not same_setting(
+                value, getattr(session.settings[0], name)
+            ):
+                session.change(**{name: value})
             elif name == "axes":
-                study.axes = value
+                session.axes = value

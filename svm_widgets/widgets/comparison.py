@@ -7,26 +7,26 @@ import ipywidgets as widgets
 
 from svm_widgets import export
 from svm_widgets.errors import choose
-from svm_widgets.experiments import hints
-from svm_widgets.experiments.captions import brief_caption
-from svm_widgets.experiments.frame import Frame
-from svm_widgets.experiments.notation import NOTATIONS
-from svm_widgets.experiments.outlines import NO_PATH
-from svm_widgets.experiments.progress import Progress
-from svm_widgets.experiments.status import differences, model_title
-from svm_widgets.experiments.trace import Trace
-from svm_widgets.widgets.board import Board
+from svm_widgets.traces.captions import brief_caption
+from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.notation import NOTATIONS
+from svm_widgets.traces.trace import Trace
+from svm_widgets.viewdata import hints
+from svm_widgets.viewdata.convergence import Convergence
+from svm_widgets.viewdata.outlines import NO_PATH
+from svm_widgets.viewdata.status import differences, model_title
+from svm_widgets.widgets.base import BaseExplorer
 from svm_widgets.widgets.dashboard import Dashboard
-from svm_widgets.widgets.gap_chart import STROKES, GapChart
-from svm_widgets.widgets.inputs import Kit, paragraphs, set_class, write
-from svm_widgets.widgets.keeping import view_of
-from svm_widgets.widgets.key import Key
 from svm_widgets.widgets.model_display import ModelDisplay
 from svm_widgets.widgets.opening import open_study
 from svm_widgets.widgets.panels import panel_class
-from svm_widgets.widgets.panels.data import DataPanel
+from svm_widgets.widgets.panels.data.panel import DataPanel
+from svm_widgets.widgets.saving import view_of
 from svm_widgets.widgets.slot import Slot
-from svm_widgets.widgets.theme import MUTED, put
+from svm_widgets.widgets.toolkit.gap_chart import STROKES, GapChart
+from svm_widgets.widgets.toolkit.inputs import Kit, paragraphs, set_class, write
+from svm_widgets.widgets.toolkit.legend import Legend
+from svm_widgets.widgets.toolkit.theme import MUTED, put
 
 LETTERS = "ABCD"
 SHARED_VIEW = "convergence"
@@ -74,7 +74,7 @@ class Race:
         is_strip = count == len(LETTERS)
         self.chart = GapChart(count, top=22, bottom=22 if is_strip else 40)
         self.chart.step_axis.label = "" if is_strip else "step"
-        self.key = Key(860 if is_strip else 190)
+        self.key = Legend(860 if is_strip else 190)
         self.chart.figure.marks = [*self.chart.figure.marks, self.key.mark]
         entries = zip(STROKES[:count], LETTERS, strict=False)
         key = [(f"{dash} {letter}", color) for (color, _, dash), letter in entries]
@@ -82,18 +82,18 @@ class Race:
         self.widget = kit.row([self.chart.figure], "svmw-body", "svmw-race")
         self._drawn: object = None
 
-    def draw(self, board: Board) -> None:
-        study, notation = board.study, NOTATIONS[board.notation]
-        if self._drawn != (drawn := (study.experiments, notation.name)):
+    def draw(self, board: BaseExplorer) -> None:
+        session, notation = board.session, NOTATIONS[board.notation]
+        if self._drawn != (drawn := (session.experiments, notation.name)):
             self._drawn = drawn
-            traces = [experiment.trace for experiment in study.experiments]
-            gaps = [NO_PATH if t is None else Progress.of(t, notation).gap for t in traces]
-            self.chart.draw(gaps, study.last_step)
-        self.chart.draw_cursor(study.position[0])
+            traces = [experiment.trace for experiment in session.experiments]
+            gaps = [NO_PATH if t is None else Convergence.of(t, notation).gap for t in traces]
+            self.chart.draw(gaps, session.last_step)
+        self.chart.draw_cursor(session.position[0])
 
 
 class ComparisonDashboard(Dashboard):
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: BaseExplorer) -> None:
         super().__init__(board)
         self.columns = [Column(self, display) for display in self.displays]
         self.race = Race(self.kit, len(self.columns))
@@ -101,7 +101,7 @@ class ComparisonDashboard(Dashboard):
         self.main = self.kit.row([], "svmw-columns", f"svmw-columns-{len(self.columns)}")
 
     def arrange(self) -> list[widgets.Widget]:
-        board, models = self.board, self.board.study.settings
+        board, models = self.board, self.board.session.settings
         for letter, column, model in zip(LETTERS, self.columns, models, strict=False):
             column.arrange(board.views)
             title = model_title(model, differences(models), NOTATIONS[board.notation])
@@ -110,7 +110,7 @@ class ComparisonDashboard(Dashboard):
         race = [self.race.widget] * (SHARED_VIEW in board.views)
         put(self.main, children=(*(column.widget for column in self.columns), *race))
         set_class(self.main, "svmw-no-race", not race)
-        first, *others = map(hints.notes, board.study.experiments)
+        first, *others = map(hints.notes, board.session.experiments)
         shared = [note for note in first if all(note in notes for notes in others)]
         for display in self.displays:
             display.shared_notes = shared
@@ -129,7 +129,7 @@ class ComparisonDashboard(Dashboard):
         return columns
 
 
-class Comparison(Board):
+class Comparison(BaseExplorer):
     """Two to four SVMs on the same points. Make one with `sw.compare`.
 
     It has an explorer's transport, edits and traits. A trait holds the first model's value, and
@@ -144,8 +144,8 @@ class Comparison(Board):
                 f"models={models!r} is not a list of two to four models; "
                 "pass one such as ['c-svc', sw.NuSVC(nu=0.3)]."
             )
-        study, shown = open_study(data, target, models, settings)
-        super().__init__(study, **shown)
+        session, shown = open_study(data, target, models, settings)
+        super().__init__(session, **shown)
 
     @property
     def traces(self) -> list[Trace | None]:
@@ -162,8 +162,8 @@ class Comparison(Board):
 
     @property
     def frames(self) -> list[Frame | None]:
-        study = self.settled()
-        return [experiment.frame(study.position[0]) for experiment in study.experiments]
+        session = self.settled()
+        return [experiment.frame(session.position[0]) for experiment in session.experiments]
 
     def panel(self, name: str, model: int = 0) -> Any:
         """One model's panel of a view that is in `views`; the models count from 0."""
@@ -175,8 +175,8 @@ class Comparison(Board):
         return column.data if name == DataPanel.name else column.slots[name].panel
 
     def __repr__(self) -> str:
-        variants = ", ".join(settings.variant for settings in self.study.settings)
-        return f"<Comparison: {variants} on {self.study.history.dataset.name}>"
+        variants = ", ".join(settings.variant for settings in self.session.settings)
+        return f"<Comparison: {variants} on {self.session.history.dataset.name}>"
 
 
 def compare(

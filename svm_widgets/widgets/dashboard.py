@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from svm_widgets import export
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.code_box import CodeBox
-from svm_widgets.widgets.controls import Controls
-from svm_widgets.widgets.data_controls import DataControls
-from svm_widgets.widgets.hands import Hands
-from svm_widgets.widgets.inputs import NOTE_LINES, Kit, set_class
+from svm_widgets.widgets.controls.code_box import CodeBox
+from svm_widgets.widgets.controls.data import DataControls
+from svm_widgets.widgets.controls.point_tools import PointTools
+from svm_widgets.widgets.controls.progress_row import ProgressRow
+from svm_widgets.widgets.controls.settings import Controls
+from svm_widgets.widgets.controls.transport import Transport
 from svm_widgets.widgets.model_display import ModelDisplay
-from svm_widgets.widgets.playback import Playback
-from svm_widgets.widgets.progress_row import ProgressRow
-from svm_widgets.widgets.transport import Transport
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.inputs import NOTE_LINES, Kit, set_class
+from svm_widgets.widgets.toolkit.playback import Playback
 
 if TYPE_CHECKING:
-    from svm_widgets.widgets.board import Board
+    from svm_widgets.widgets.base import BaseExplorer
 
 # Nobody reads text that changes more often than this in a second.
 READING_RATE = 10
@@ -33,12 +33,12 @@ class Dashboard:
     A subclass fills `displays`, one for each model, and lays them out in `arrange`.
     """
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: BaseExplorer) -> None:
         self.board = board
         self.kit = Kit(board.dispatcher)
         self.playback = Playback(board.dispatcher, board.advance, board.rate, board.pause)
         self.code = CodeBox(board, self.kit)
-        self.hands = Hands(board, self.kit)
+        self.hands = PointTools(board, self.kit)
         switches = (self.code.switch.widget, self.hands.form_switch.widget)
         self.transport = Transport(board, self.kit, *switches)
         # The browser builds anew all that follows a changed child, which would take the focus
@@ -48,7 +48,7 @@ class Dashboard:
         self.data_controls = DataControls(board, self.kit)
         self.progress: ProgressRow | None = None
         self.style = theme.style_sheet()
-        self.displays = [ModelDisplay(self.kit) for _ in board.study.settings]
+        self.displays = [ModelDisplay(self.kit) for _ in board.session.settings]
         self.is_tight = False
         """Whether further rows of controls may leave the charts less room."""
         self._written_at = 0.0
@@ -80,7 +80,7 @@ class Dashboard:
         theme.put(self.board, children=(self.style, self.top, *controls, *rows))
 
     def _top_row(self) -> widgets.Widget:
-        solving = self.board.study.solving
+        solving = self.board.session.solving
         if not solving.is_pending and not solving.is_stopped:
             return self.transport.widget
         self.progress = self.progress or ProgressRow(self.board, self.kit)
@@ -89,20 +89,20 @@ class Dashboard:
 
     def draw_step(self) -> None:
         """Bring up to date all that depends on the step."""
-        board, study = self.board, self.board.study
+        board, session = self.board, self.board.session
         fleeting = board.playing and board.rate() > READING_RATE
         self.draw_charts(fleeting)
         if not fleeting or time.monotonic() - self._written_at >= 1 / READING_RATE:
             self._written_at = time.monotonic()
-            for display, experiment in zip(self.displays, study.experiments, strict=True):
+            for display, experiment in zip(self.displays, session.experiments, strict=True):
                 display.write(
-                    board, experiment, study.remark if display is self.displays[0] else None
+                    board, experiment, session.remark if display is self.displays[0] else None
                 )
             self.transport.draw_position()
         board.keeping.still.refresh()
 
     def draw_charts(self, fleeting: bool) -> None:
-        experiments = self.board.study.experiments
+        experiments = self.board.session.experiments
         with theme.together():
             for display, experiment in zip(self.displays, experiments, strict=True):
                 display.draw(self.board, experiment, fleeting)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from svm_widgets import datasets
-from svm_widgets.experiments import edits
-from svm_widgets.widgets.changes import Changeable
+from svm_widgets.session import edits
+from svm_widgets.widgets.controller import Changeable
 from svm_widgets.widgets.opening import turn_to
 
 
@@ -24,20 +24,20 @@ class Editable(Changeable):
 
     def _dataset(self) -> datasets.Dataset:
         self.dispatcher.drain()
-        return self.study.history.dataset
+        return self.session.history.dataset
 
     @property
     def pinned(self) -> int | None:
         """The row of the point that stays lit in every view, or None. It can be assigned."""
         point = self.pointer.pinned
-        return None if point is None else int(self.study.rows[point])
+        return None if point is None else int(self.session.rows[point])
 
     @pinned.setter
     def pinned(self, row: int | None) -> None:
-        with self.solved() as study:
+        with self.solved() as session:
             if row is not None:
-                row = edits.checked_row(study.history.dataset, row)
-            self.pointer.pinned = next(iter(np.flatnonzero(study.rows == row).tolist()), None)
+                row = edits.checked_row(session.history.dataset, row)
+            self.pointer.pinned = next(iter(np.flatnonzero(session.rows == row).tolist()), None)
 
     def add_point(self, features: Any, target: Any = None) -> None:
         """Add a point as the last row."""
@@ -59,18 +59,18 @@ class Editable(Changeable):
 
     def edit(self, change: Callable[..., Any], *args: Any, gesture: Hashable = None) -> None:
         """Replace the data by `change(dataset, *args)`, as one step of undo per `gesture`."""
-        with self.changing() as study:
-            study.history.edit(change(study.history.dataset, *args), gesture)
+        with self.changing() as session:
+            session.history.edit(change(session.history.dataset, *args), gesture)
 
     def load(self, data: Any, target: Any = None, test: Any = None) -> None:
         """Turn to other data, given as to `sw.explore`. Undo brings the present points back."""
-        with self.changing() as study:
-            turn_to(study, data, target, test)
+        with self.changing() as session:
+            turn_to(session, data, target, test)
 
     def undo(self) -> None:
-        with self.changing() as study:
-            study.history.undo()
+        with self.changing() as session:
+            session.history.undo()
 
     def redo(self) -> None:
-        with self.changing() as study:
-            study.history.redo()
+        with self.changing() as session:
+            session.history.redo()

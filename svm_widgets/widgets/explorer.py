@@ -6,20 +6,20 @@ from typing import Any
 import ipywidgets as widgets
 
 from svm_widgets import export
-from svm_widgets.experiments.experiment import Experiment
-from svm_widgets.experiments.frame import Frame
-from svm_widgets.experiments.trace import Trace
+from svm_widgets.session.experiment import Experiment
+from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.trace import Trace
 from svm_widgets.variants import VARIANTS
-from svm_widgets.widgets.board import Board
+from svm_widgets.widgets.base import BaseExplorer
 from svm_widgets.widgets.dashboard import Dashboard
-from svm_widgets.widgets.inputs import set_class
-from svm_widgets.widgets.keeping import view_of
 from svm_widgets.widgets.opening import open_study
 from svm_widgets.widgets.panels import VIEWS, panel_class
 from svm_widgets.widgets.panels.base import Panel
-from svm_widgets.widgets.panels.data import DataPanel
+from svm_widgets.widgets.panels.data.panel import DataPanel
+from svm_widgets.widgets.saving import view_of
 from svm_widgets.widgets.slot import Slot
-from svm_widgets.widgets.theme import put
+from svm_widgets.widgets.toolkit.inputs import set_class
+from svm_widgets.widgets.toolkit.theme import put
 
 SIDE_VIEWS = [name for name in VIEWS if name != DataPanel.name]
 
@@ -27,7 +27,7 @@ SIDE_VIEWS = [name for name in VIEWS if name != DataPanel.name]
 class ExplorerDashboard(Dashboard):
     """The data on the left, and the other views beside it, each under a chooser."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: BaseExplorer) -> None:
         super().__init__(board)
         self.panels: dict[str, Panel] = {}
         self.slots: list[Slot] = []
@@ -87,7 +87,7 @@ class ExplorerDashboard(Dashboard):
         self.board.views = [{old: name, name: old}.get(view, view) for view in self.board.views]
 
 
-class Explorer(Board):
+class Explorer(BaseExplorer):
     """An SVM that refits as you touch it. Make one with `sw.explore`.
 
     Its settings (`variant`, `kernel`, `C`, `lam`, `nu`, `epsilon`, `gamma`, `views`, `notation`
@@ -98,8 +98,8 @@ class Explorer(Board):
     dashboard_class = ExplorerDashboard
 
     def __init__(self, data: Any = None, target: Any = None, model: Any = None, **settings: Any):
-        study, shown = open_study(data, target, [model], settings)
-        super().__init__(study, **shown)
+        session, shown = open_study(data, target, [model], settings)
+        super().__init__(session, **shown)
 
     @property
     def experiment(self) -> Experiment:
@@ -123,7 +123,7 @@ class Explorer(Board):
     def frame(self) -> Frame | None:
         """The step on screen."""
         with self.dispatcher.lock:
-            return self.experiment.frame(self.study.position[0])
+            return self.experiment.frame(self.session.position[0])
 
     @property
     def caption(self) -> str:
@@ -148,7 +148,7 @@ class Explorer(Board):
         return dashboard.panel(name)
 
     def __repr__(self) -> str:
-        dataset = self.study.history.dataset
+        dataset = self.session.history.dataset
         return (
             f"<Explorer: {VARIANTS[self.variant].title} on {dataset.name}, {len(dataset.X)} points>"
         )

@@ -6,13 +6,13 @@ from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svm_widgets.widgets.board import Board
+    from svm_widgets.widgets.base import BaseExplorer
 
 
 class Host:
     """With no board, as for a panel on its own, an action runs at once and settings stay."""
 
-    def __init__(self, board: Board | None = None) -> None:
+    def __init__(self, board: BaseExplorer | None = None) -> None:
         self.board = board
 
     @property

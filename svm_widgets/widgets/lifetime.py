@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from IPython import get_ipython
 
 if TYPE_CHECKING:
-    from svm_widgets.widgets.board import Board
+    from svm_widgets.widgets.base import BaseExplorer
 
 # An output that is moved or shown again loses its view just before it gets the next.
 GRACE = 1.0
@@ -21,7 +21,7 @@ class Lifetime:
     It is closed too once every cell that displayed it has been run again.
     """
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: BaseExplorer) -> None:
         self.board = board
         self._cells: set[str | None] = set()
         self._replaced = False

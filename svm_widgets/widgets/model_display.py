@@ -6,22 +6,22 @@ import html
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from svm_widgets.experiments import hints
-from svm_widgets.experiments.captions import caption
-from svm_widgets.experiments.class_problems import problem_title
-from svm_widgets.experiments.experiment import Experiment
-from svm_widgets.experiments.frame import Frame
-from svm_widgets.experiments.notation import NOTATIONS, Notation
-from svm_widgets.experiments.scene import Scene
-from svm_widgets.experiments.status import check_status, point_status, status
-from svm_widgets.widgets.inputs import Kit, paragraphs
+from svm_widgets.session.class_problems import problem_title
+from svm_widgets.session.experiment import Experiment
+from svm_widgets.session.scene import Scene
+from svm_widgets.traces.captions import caption
+from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.notation import NOTATIONS, Notation
+from svm_widgets.viewdata import hints
+from svm_widgets.viewdata.status import check_status, point_status, status
 from svm_widgets.widgets.panels.base import Panel
-from svm_widgets.widgets.panels.data import DataPanel
+from svm_widgets.widgets.panels.data.panel import DataPanel
 from svm_widgets.widgets.slot import Slot
-from svm_widgets.widgets.theme import put
+from svm_widgets.widgets.toolkit.inputs import Kit, paragraphs
+from svm_widgets.widgets.toolkit.theme import put
 
 if TYPE_CHECKING:
-    from svm_widgets.widgets.board import Board
+    from svm_widgets.widgets.base import BaseExplorer
 
 
 class ModelDisplay:
@@ -44,14 +44,14 @@ class ModelDisplay:
     def side_panels(self) -> list[Panel]:
         return [slot.panel for slot in self.slots if slot.panel is not None and slot.is_showing]
 
-    def draw(self, board: Board, experiment: Experiment, fleeting: bool) -> None:
-        study = board.study
-        scene = study.scene(experiment, NOTATIONS[board.notation], board.check, fleeting)
+    def draw(self, board: BaseExplorer, experiment: Experiment, fleeting: bool) -> None:
+        session = board.session
+        scene = session.scene(experiment, NOTATIONS[board.notation], board.check, fleeting)
         self.scene = scene
         if self.data is not None:
             self.data.shows_terms = any(getattr(s.panel, "shows_terms", False) for s in self.slots)
             if scene is None:
-                self.data.draw_without_fit(experiment, study.plane)
+                self.data.draw_without_fit(experiment, session.plane)
             else:
                 self.data.draw(scene)
         self.keep_showing([slot.panel for slot in self.slots if slot.panel is not None])
@@ -67,7 +67,7 @@ class ModelDisplay:
         for panel in gone:
             panel.hidden()
 
-    def write(self, board: Board, experiment: Experiment, remark: str | None) -> None:
+    def write(self, board: BaseExplorer, experiment: Experiment, remark: str | None) -> None:
         """Put the scene last drawn into words."""
         self._write_caption(experiment, remark, board.check)
         self._write_status(board.pointer.point)

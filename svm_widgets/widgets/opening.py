@@ -10,10 +10,10 @@ from IPython import get_ipython
 from IPython.display import HTML, display
 
 from svm_widgets import datasets, solvers
-from svm_widgets.experiments.history import Revision, is_made_up
-from svm_widgets.experiments.settings import Settings
-from svm_widgets.experiments.source import Source
-from svm_widgets.experiments.study import Study, default_variant
+from svm_widgets.session.history import Revision, is_made_up
+from svm_widgets.session.session import Session, default_variant
+from svm_widgets.session.settings import Settings
+from svm_widgets.session.source import Source
 from svm_widgets.variants import PARAMETERS, VARIANTS
 from svm_widgets.widgets.traits import DISPLAY_CHECKS
 
@@ -28,7 +28,7 @@ COMPILING = (
 
 def open_study(
     data: Any, target: Any, models: Sequence[Any], keywords: dict[str, Any]
-) -> tuple[Study, dict[str, Any]]:
+) -> tuple[Session, dict[str, Any]]:
     """The study, and those of the keywords that concern its display. A model may be None."""
     test = keywords.pop("test", None)
     shown = {name: value for name, value in keywords.items() if name in DISPLAY_CHECKS}
@@ -61,10 +61,10 @@ def open_study(
         replace(each, own=each.own and replace(each.own, columns=dataset.feature_names))
         for each in settings
     ]
-    study = Study(_revision(Source(dataset, data, target, test)), settings)
-    study.checked(classes=settings[0].classes, split=settings[0].split)
+    session = Session(_revision(Source(dataset, data, target, test)), settings)
+    session.checked(classes=settings[0].classes, split=settings[0].split)
     _compile()
-    return study, shown
+    return session, shown
 
 
 def _warn_of_idle_parameters(default: str, given: dict[str, Any]) -> None:
@@ -80,18 +80,18 @@ def _warn_of_idle_parameters(default: str, given: dict[str, Any]) -> None:
         )
 
 
-def turn_to(study: Study, data: Any, target: Any, test: Any) -> None:
+def turn_to(session: Session, data: Any, target: Any, test: Any) -> None:
     """Give a study other data. A table goes through its model's first steps, as at the opening."""
-    encoder = None if isinstance(data, str) else _encoder(study.settings)
+    encoder = None if isinstance(data, str) else _encoder(session.settings)
     dataset, was_made_up = (
         datasets.load(data, target, None, encoder),
-        study.history.current.is_made_up,
+        session.history.current.is_made_up,
     )
-    study.history.load(_revision(Source(dataset, data, target, test)))
+    session.history.load(_revision(Source(dataset, data, target, test)))
     if was_made_up and not is_made_up(dataset.name):
-        study.settings = [
+        session.settings = [
             each.changed(gamma="scale") if each.gamma == NAMED_DATA_GAMMA else each
-            for each in study.settings
+            for each in session.settings
         ]
 
 

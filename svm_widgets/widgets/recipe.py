@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 from IPython import get_ipython
 
-from svm_widgets.experiments.code import Control, cell
+from svm_widgets.session.to_code import Control, cell
 from svm_widgets.widgets.opening import NAMED_DATA_GAMMA
 from svm_widgets.widgets.traits import DISPLAY_CHECKS
 
 if TYPE_CHECKING:
-    from svm_widgets.widgets.board import Board
+    from svm_widgets.widgets.base import BaseExplorer
     from svm_widgets.widgets.panels.base import Panel
 
 
-def to_code(board: Board) -> str:
+def to_code(board: BaseExplorer) -> str:
     with board.dispatcher.lock:
-        study = board.settled()
+        session = board.settled()
         display = {
             name: list(value) if name in ("views", "controls") else value
             for name in DISPLAY_CHECKS
@@ -33,8 +33,8 @@ def to_code(board: Board) -> str:
             for name, value in _touched_controls(panel)
         ]
         namespace = getattr(get_ipython(), "user_ns", {})
-        named = {"gamma": NAMED_DATA_GAMMA} if study.history.current.is_made_up else {}
-        return cell(study, display, controls, board.pinned, named, namespace)
+        named = {"gamma": NAMED_DATA_GAMMA} if session.history.current.is_made_up else {}
+        return cell(session, display, controls, board.pinned, named, namespace)
 
 
 def _touched_controls(panel: Panel) -> Iterator[tuple[str, Any]]:

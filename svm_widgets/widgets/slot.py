@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 import ipywidgets as widgets
 
-from svm_widgets.experiments.experiment import Experiment
-from svm_widgets.experiments.notation import Notation
-from svm_widgets.experiments.scene import Scene
+from svm_widgets.session.experiment import Experiment
+from svm_widgets.session.scene import Scene
+from svm_widgets.traces.notation import Notation
 from svm_widgets.variants import VARIANTS
-from svm_widgets.widgets.inputs import Kit, set_class, write
 from svm_widgets.widgets.panels import panel_class
 from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.toolkit.inputs import Kit, set_class, write
 
 
 class Slot:

@@ -4,9 +4,9 @@ import math
 from numbers import Integral
 
 from svm_widgets.errors import checked_number
-from svm_widgets.experiments.scene import PHASES
-from svm_widgets.widgets.changes import Changeable
-from svm_widgets.widgets.dispatcher import running_loop
+from svm_widgets.session.scene import PHASES
+from svm_widgets.widgets.controller import Changeable
+from svm_widgets.widgets.toolkit.dispatcher import running_loop
 
 
 class Steppable(Changeable):
@@ -20,10 +20,10 @@ class Steppable(Changeable):
         Frames are drawn by the notebook's event loop, between cells.
         """
         self.dispatcher.loop = running_loop() or self.dispatcher.loop
-        with self.solved() as study:
-            if study.at_end:
-                study.seek(0)
-            if self.dashboard is not None and study.last_step:
+        with self.solved() as session:
+            if session.at_end:
+                session.seek(0)
+            if self.dashboard is not None and session.last_step:
                 self.dashboard.playback.start()
 
     def pause(self) -> None:
@@ -34,35 +34,35 @@ class Steppable(Changeable):
     def step(self, n: int = 1) -> None:
         """Go `n` steps on, or back if it is negative; in slow motion, `n` phases."""
         n = checked_number("n", n, math.isfinite, "a whole number of steps", Integral)
-        with self.solved() as study:
+        with self.solved() as session:
             self.pause()
-            study.advance(n, self.slow_motion)
+            session.advance(n, self.slow_motion)
 
     def seek(self, t: int) -> None:
         """Show step `t`: 0 is the cold start and -1 the fitted model."""
-        with self.solved() as study:
-            count = study.last_step + 1
+        with self.solved() as session:
+            count = session.last_step + 1
             wanted = f"a whole number from 0 to {count - 1}, or -1 for the end"
             t = checked_number("t", t, lambda step: -count <= step < count, wanted, Integral)
             self.pause()
-            study.seek(t % count)
+            session.seek(t % count)
 
     def move_by_hand(self, rows: list[int]) -> bool:
-        with self.solved() as study:
+        with self.solved() as session:
             self.pause()
-            return study.move_by_hand(rows)
+            return session.move_by_hand(rows)
 
     def stop(self) -> None:
         """Stop a solve that is running in the background."""
-        with self.changing() as study:
-            if study.experiments[0].is_pending:
-                study.solving.stop()
+        with self.changing() as session:
+            if session.experiments[0].is_pending:
+                session.solving.stop()
 
     def solve(self) -> None:
         """Start a stopped solve again."""
-        with self.changing() as study:
-            if study.solving.is_stopped:
-                study.solving.start_again()
+        with self.changing() as session:
+            if session.solving.is_stopped:
+                session.solving.start_again()
 
     def rate(self) -> float:
         """Steps a second, or in slow motion phases a second."""
@@ -70,7 +70,7 @@ class Steppable(Changeable):
 
     def advance(self, count: int) -> bool:
         """Draw one frame of play, `count` steps on, and say whether any are left."""
-        self.study.advance(count, self.slow_motion)
+        self.session.advance(count, self.slow_motion)
         if self.dashboard is not None:
             self.dashboard.draw_step()
-        return not self.study.at_end
+        return not self.session.at_end

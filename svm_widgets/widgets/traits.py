@@ -7,9 +7,9 @@ from typing import Any
 import traitlets
 
 from svm_widgets.errors import checked_number, checked_switch, choose
-from svm_widgets.experiments.notation import NOTATIONS
+from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.variants import PARAMETERS
-from svm_widgets.widgets.controls import CONTROLS
+from svm_widgets.widgets.controls.settings import CONTROLS
 from svm_widgets.widgets.panels import VIEWS
 
 _ParameterTraits: Any = type(

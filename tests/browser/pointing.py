@@ -35,7 +35,7 @@ def choose(notebook, title, option, nth=0):
 def pixel(notebook, x, y):
     """Where on the page the place (x, y) of the data view is, for an explorer named `ex`."""
     (left, right), (bottom, top) = notebook.value(
-        "(lambda plane: (plane.x_range, plane.y_range))(ex.study.plane)"
+        "(lambda plane: (plane.x_range, plane.y_range))(ex.session.plane)"
     )
     box = notebook.output.locator(".svmw-square image").first.bounding_box()
     return (

@@ -7,7 +7,7 @@ import nbformat
 import numpy as np
 
 from svm_widgets.extension.course import course_notebooks
-from svm_widgets.widgets.board import Board
+from svm_widgets.widgets.base import BaseExplorer
 
 NOTEBOOKS = {path.stem: nbformat.read(path, as_version=4) for path in course_notebooks()}
 
@@ -28,7 +28,7 @@ def _before_each_cell(name):
         states[source] = dict(namespace)
         exec(source, namespace)
     for value in namespace.values():
-        if isinstance(value, Board):
+        if isinstance(value, BaseExplorer):
             value.sleep()
     return states
 

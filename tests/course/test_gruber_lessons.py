@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from svm_widgets.experiments.conditions import conditions
-from svm_widgets.experiments.notation import NOTATIONS
+from svm_widgets.traces.notation import NOTATIONS
+from svm_widgets.viewdata.formulas import conditions
 from tests.course.lessons import fresh, run_cell, support
 
 margin = partial(fresh, "01-soft-margin")

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from svm_widgets.experiments.loss_curve import LossCurve
-from svm_widgets.experiments.notation import NOTATIONS
+from svm_widgets.traces.notation import NOTATIONS
+from svm_widgets.viewdata.loss import LossCurve
 from tests.course.lessons import fresh, mistakes, outside, run_cell, slope, support
 
 loss = partial(fresh, "04-loss-and-lambda")

@@ -43,11 +43,12 @@ def test_it_fits_with_no_writable_cache_and_for_a_generic_processor():
     # Such code may be cached on one machine and run on another, so all must pad rows alike.
     # Numba finds no folder when its only locator wants one that is not set.
     script = """
-from svm_widgets.kernels import strips, tiles
+from svm_widgets.compiled import simd
+from svm_widgets.kernels import tiles
 from tests.truth import model_for, problem_for, violation_of
 X, y, _ = problem_for("nu-svr", 900, d=5)
 violation = violation_of(model_for("nu-svr").fit(X, y), X, y)
-print(tiles.fill.stats.cache_path, strips.LANES, violation <= 1e-3)
+print(tiles.fill.stats.cache_path, simd.SIMD_WIDTH, violation <= 1e-3)
 """
     only = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
     assert run(script, NUMBA_CPU_NAME="generic", **only) == "None 8 True"

@@ -13,7 +13,7 @@ import scipy.sparse as sp
 from sklearn import svm
 
 import svm_widgets as sw
-from svm_widgets.kernels.threads import thread_count
+from svm_widgets.compiled.threads import thread_count
 from svm_widgets.solvers import SELECTION_RULES, watching
 from tests.truth import FORMS, kernel_matrix, model_for, problem_for, violation_of
 

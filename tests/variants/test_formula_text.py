@@ -3,7 +3,7 @@ import itertools
 import pytest
 from matplotlib.mathtext import MathTextParser
 
-from svm_widgets.experiments.notation import NOTATIONS
+from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.variants import VARIANTS
 from svm_widgets.variants.formulas import Formulas
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn import svm
 
 import svm_widgets as sw
-from svm_widgets.widgets.points import Grab
+from svm_widgets.widgets.panels.data.points import Grab
 
 
 def test_each_model_gets_its_own_fit_of_the_shared_edited_points():

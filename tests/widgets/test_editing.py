@@ -3,7 +3,7 @@ import pytest
 from sklearn import svm
 
 import svm_widgets as sw
-from svm_widgets.widgets.points import Grab
+from svm_widgets.widgets.panels.data.points import Grab
 
 
 def choose_tool(board, tool):

@@ -152,7 +152,7 @@ def test_slow_motion_moves_the_bars_only_in_the_last_of_four_phases():
     seen = []
     for _ in range(5):
         explorer.step()
-        seen.append((*explorer.study.position, has_bars(explorer)))
+        seen.append((*explorer.session.position, has_bars(explorer)))
     assert seen == [
         (1, "choose", False),
         (1, "solve", False),
@@ -161,7 +161,7 @@ def test_slow_motion_moves_the_bars_only_in_the_last_of_four_phases():
         (2, "choose", True),
     ]
     explorer.step(-2)
-    assert explorer.study.position == (1, "clip")
+    assert explorer.session.position == (1, "clip")
 
 
 def test_a_step_by_hand_follows_the_hand_calculation_and_the_solver_carries_on():

@@ -11,10 +11,10 @@ import ipywidgets
 import pytest
 
 import svm_widgets as sw
-from svm_widgets.experiments.background import Job, Stopped
 from svm_widgets.solvers import watching
-from svm_widgets.widgets.dispatcher import Dispatcher
+from svm_widgets.solvers.jobs import Job, Stopped
 from svm_widgets.widgets.explorer import ExplorerDashboard
+from svm_widgets.widgets.toolkit.dispatcher import Dispatcher
 from tests.widgets.test_large_data import HeldKernel, X, until, y
 
 
@@ -43,9 +43,9 @@ def test_interrupting_a_cell_that_waits_for_a_solve_stops_it_and_keeps_the_edit(
         kernel = HeldKernel()
         explorer = sw.explore(X[::3], y[::3], kernel=kernel)
         explorer.add_point([0, 0], y[0])
-        job = explorer.study.solving.job
+        job = explorer.session.solving.job
         with monkeypatch.context() as patch:
-            patch.setattr("svm_widgets.experiments.solving.wait", interrupt)
+            patch.setattr("svm_widgets.session.fitter.wait", interrupt)
             with pytest.raises(KeyboardInterrupt):
                 explorer.seek(0)
         kernel.go.set()
@@ -147,7 +147,7 @@ def test_freeing_the_charts_during_cvxopts_check_keeps_the_steps_taken_by_hand(m
         explorer.seek(0)
         assert explorer.move_pair(0, int((y[::3] != y[0]).argmax()))
         trace, explorer.check = explorer.trace, True
-        assert explorer.study.solving.job is not None
+        assert explorer.session.solving.job is not None
         explorer.sleep()
         go.set()
         assert explorer.trace is trace
@@ -198,7 +198,7 @@ def test_no_still_is_drawn_for_an_output_that_has_gone(monkeypatch):
 
 
 def test_play_outlasts_a_cell_that_holds_up_the_browsers_receipt(monkeypatch):
-    monkeypatch.setattr("svm_widgets.widgets.playback.PATIENCE", 2)
+    monkeypatch.setattr("svm_widgets.widgets.toolkit.playback.PATIENCE", 2)
 
     async def main():
         explorer = sw.explore(speed=30)

@@ -6,7 +6,7 @@ import pytest
 from sklearn import svm
 
 import svm_widgets as sw
-from svm_widgets.experiments.background import Stopped
+from svm_widgets.solvers.jobs import Stopped
 
 X, y = sw.dataset("moons", n=2000, noise=0.3)
 
@@ -48,7 +48,7 @@ def test_a_newer_change_cancels_an_older_solve_and_code_waits_for_the_newer():
     async def main():
         kernel = HeldKernel()
         explorer = sw.explore(X[::3], y[::3], kernel=kernel, tol=1e-6)
-        older = explorer.study.solving.job
+        older = explorer.session.solving.job
         explorer.update(kernel="rbf", C=3)
         kernel.go.set()
         truth = svm.SVC(C=3, tol=1e-6).fit(X[::3], y[::3]).decision_function(X)
@@ -73,13 +73,13 @@ def test_a_stopped_solve_says_so_and_can_be_started_again():
 
 
 def test_a_small_solve_that_drags_on_moves_to_the_background(monkeypatch):
-    monkeypatch.setattr("svm_widgets.experiments.solving.PATIENCE", -1)
-    monkeypatch.setattr("svm_widgets.experiments.solving.GRACE", 0)
+    monkeypatch.setattr("svm_widgets.session.fitter.PATIENCE", -1)
+    monkeypatch.setattr("svm_widgets.session.fitter.GRACE", 0)
 
     async def main():
         explorer = sw.explore("breast-cancer", kernel="linear", C=1000, solver="smo")
-        assert explorer.study.solving.is_pending
-        job = explorer.study.solving.job
+        assert explorer.session.solving.is_pending
+        job = explorer.session.solving.job
         explorer.close()
         assert isinstance(job.future.exception(30), Stopped)
 

@@ -133,7 +133,7 @@ def test_early_in_a_curved_solve_slack_lines_are_few_and_short():
     lengths = np.hypot(np.diff(badges.x[:2]), np.diff(badges.y[:2]))
     assert np.count_nonzero(frame.slack > 1e-9) > 20
     assert 0 < np.count_nonzero(lengths > 0) <= np.count_nonzero(frame.alpha)
-    assert np.nanmax(lengths) <= 0.2 * explorer.study.plane.size[0]
+    assert np.nanmax(lengths) <= 0.2 * explorer.session.plane.size[0]
 
 
 def test_a_handful_of_points_are_all_numbered():

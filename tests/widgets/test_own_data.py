@@ -21,7 +21,7 @@ from sklearn.preprocessing import (
 )
 
 import svm_widgets as sw
-from svm_widgets.widgets.points import Grab
+from svm_widgets.widgets.panels.data.points import Grab
 
 TIGHT = {"tol": 1e-8}
 
@@ -171,11 +171,11 @@ def test_a_few_far_points_do_not_squeeze_a_crowd_into_a_corner():
     X, y = sw.dataset("moons", n=1200)
     X[:3] = 500
     explorer = sw.explore(X, y)
-    plane = explorer.study.plane
+    plane = explorer.session.plane
     assert plane.size.max() < 10
     assert "3 off the chart" in explorer.panel("data").remarks.text
     explorer.move_point(9, [0, 0])
-    assert explorer.study.plane is plane
+    assert explorer.session.plane is plane
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ class Walker:
         task = sw.VARIANTS[self.explorer.variant].task
         # A coarse lattice, so that points often coincide.
         features = tuple(float(self.random.randint(-2, 2)) for _ in self.explorer.X.T)
-        classes = self.explorer.study.history.dataset.classes
+        classes = self.explorer.session.history.dataset.classes
         targets = {"regression": [-1.0, 0.0, 2.5], "novelty": [None]}
         return features, self.random.choice(targets.get(task) or classes.tolist())
 
@@ -133,7 +133,7 @@ class Walker:
             self.done.append(self.undone.pop())
 
     def travel(self):
-        self.explorer.seek(self.random.randint(0, self.explorer.study.last_step))
+        self.explorer.seek(self.random.randint(0, self.explorer.session.last_step))
         self.explorer.step(self.random.randint(-3, 3))
 
     def play(self):

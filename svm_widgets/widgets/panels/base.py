@@ -9,13 +9,13 @@ import bqplot as bq
 import ipywidgets as widgets
 
 from svm_widgets.widgets.host import Host
-from svm_widgets.widgets.selection import Selection
+from svm_widgets.widgets.toolkit.pointer import Pointer
 
 if TYPE_CHECKING:
-    from svm_widgets.experiments.experiment import Experiment
-    from svm_widgets.experiments.notation import Notation
-    from svm_widgets.experiments.scene import Scene
     from svm_widgets.export import Block
+    from svm_widgets.session.experiment import Experiment
+    from svm_widgets.session.scene import Scene
+    from svm_widgets.traces.notation import Notation
     from svm_widgets.variants import Variant
 
 
@@ -41,7 +41,7 @@ class Panel:
     #: Plain text of up to about 45 characters, set by `draw` and shown beside the title.
     headline: str = ""
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         self.selection = selection
 
     @classmethod

@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.progress import Progress
-from svm_widgets.experiments.scene import Scene
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.gap_chart import GapChart
+from svm_widgets.session.scene import Scene
+from svm_widgets.traces.notation import number
+from svm_widgets.viewdata.convergence import Convergence
 from svm_widgets.widgets.panels.base import Panel
-from svm_widgets.widgets.selection import Selection
-from svm_widgets.widgets.theme import put
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.gap_chart import GapChart
+from svm_widgets.widgets.toolkit.pointer import Pointer
+from svm_widgets.widgets.toolkit.theme import put
 
 
 class ConvergencePanel(Panel):
     name = "convergence"
     title = "Convergence"
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self._drawn: tuple[object, object] = (None, None)
         self.gap = GapChart()
@@ -39,7 +39,7 @@ class ConvergencePanel(Panel):
         frame, notation = scene.standing, scene.notation
         if self._drawn[0] is not frame.trace or self._drawn[1] is not notation:
             self._drawn = (frame.trace, notation)
-            progress = Progress.of(frame.trace, notation)
+            progress = Convergence.of(frame.trace, notation)
             low, high = progress.limits
             theme.set_axis(self.axis, low, high, "objective", ticks=5)
             # A browser gives up on a path with huge coordinates.

@@ -5,13 +5,14 @@ import re
 import bqplot as bq
 import numpy as np
 
-from svm_widgets.experiments import bars, outlines
-from svm_widgets.experiments.outlines import NO_PATH
-from svm_widgets.experiments.scene import Scene
-from svm_widgets.widgets import theme
+from svm_widgets.session.scene import Scene
+from svm_widgets.viewdata import duals as bars
+from svm_widgets.viewdata import outlines
+from svm_widgets.viewdata.outlines import NO_PATH
 from svm_widgets.widgets.panels.base import Panel
-from svm_widgets.widgets.selection import Selection
-from svm_widgets.widgets.theme import paths, put
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.pointer import Pointer
+from svm_widgets.widgets.toolkit.theme import paths, put
 
 HEADROOM = 1.08
 
@@ -22,7 +23,7 @@ class DualsPanel(Panel):
     name = "duals"
     title = "Dual variables"
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self._drawn: tuple[object, object] = (None, None)
         self._rows = np.empty(0, dtype=int)

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import ipywidgets as widgets
 
-from svm_widgets.experiments import conditions
 from svm_widgets.export import Block, Heading, Maths, Table
 from svm_widgets.variants.formulas import Formulas
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.panels.annotated import ControlledPanel
+from svm_widgets.viewdata import formulas as conditions
+from svm_widgets.widgets.panels.point_chart import ControlledPanel
+from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
-    from svm_widgets.experiments.frame import Frame
-    from svm_widgets.experiments.notation import Notation
-    from svm_widgets.experiments.scene import Scene
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.session.scene import Scene
+    from svm_widgets.traces.frame import Frame
+    from svm_widgets.traces.notation import Notation
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 _ARROW = "→"
 Reading = Callable[["Frame", "Notation"], list[str | Table]]
@@ -80,7 +80,7 @@ class FormulasPanel(ControlledPanel):
     title = "Formulas"
     refresh_limit = 5
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self.page = widgets.ToggleButtons(options=[*_PAGES, "All"])
         self.sections = {

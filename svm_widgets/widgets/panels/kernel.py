@@ -10,11 +10,10 @@ import ipywidgets as widgets
 import numpy as np
 from PIL import Image, ImageColor
 
-from svm_widgets.experiments.kernel_image import Matrix, matrix
-from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.standing import sample_note, span
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.panels.annotated import (
+from svm_widgets.traces.notation import number
+from svm_widgets.traces.optimality import sample_note, span
+from svm_widgets.viewdata.kernel import Matrix, matrix
+from svm_widgets.widgets.panels.point_chart import (
     NOTE_MARGIN,
     ControlledPanel,
     note_mark,
@@ -23,10 +22,11 @@ from svm_widgets.widgets.panels.annotated import (
     share_pointer,
     write,
 )
+from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
-    from svm_widgets.experiments.scene import Scene
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.session.scene import Scene
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 # Browsers blur an image that they enlarge, so a small matrix is enlarged here.
 _PIXELS = 300
@@ -52,7 +52,7 @@ class KernelPanel(ControlledPanel):
     title = "Kernel matrix"
     shows_terms = True
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self.figures = [self._build_image(), self._build_row()]
         self.which = widgets.ToggleButtons(

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.staircase import height_label, heights, staircase, staircase_limits
-from svm_widgets.experiments.standing import standing
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.panels.annotated import PointChart, write
+from svm_widgets.traces.notation import number
+from svm_widgets.traces.optimality import standing
+from svm_widgets.viewdata.kkt import height_label, heights, staircase, staircase_limits
+from svm_widgets.widgets.panels.point_chart import PointChart, write
+from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
-    from svm_widgets.experiments.scene import Scene
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.session.scene import Scene
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 
 class KKTPanel(PointChart):
     name = "kkt"
     title = "Optimality (KKT)"
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self.staircase = theme.line(self.scales)
         self.misses = theme.line(self.scales, theme.MUTED, line_style="dotted")

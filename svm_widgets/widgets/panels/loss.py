@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.experiments.loss_curve import LossCurve
-from svm_widgets.experiments.notation import number
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.panels.annotated import PointChart, trace_out, write
+from svm_widgets.traces.notation import number
+from svm_widgets.viewdata.loss import LossCurve
+from svm_widgets.widgets.panels.point_chart import PointChart, trace_out, write
+from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
-    from svm_widgets.experiments.scene import Scene
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.session.scene import Scene
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 
 class LossPanel(PointChart):
@@ -23,7 +23,7 @@ class LossPanel(PointChart):
     name = "loss"
     title = "Loss"
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self.curve = theme.line(self.scales)
         self.reference = theme.line(self.scales, theme.MUTED, line_style="dashed")

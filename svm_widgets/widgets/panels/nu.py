@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.shares import FeasibleRange, shares
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.panels.annotated import NOTE_MARGIN, outlines, write
+from svm_widgets.traces.notation import number
+from svm_widgets.viewdata.nu import FeasibleRange, shares
 from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.panels.point_chart import NOTE_MARGIN, outlines, write
+from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
-    from svm_widgets.experiments.scene import Scene
+    from svm_widgets.session.scene import Scene
     from svm_widgets.variants import Variant
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 _ROWS = np.array([0.85, 0.6, 0.35])
 _HALF_BAR = 0.085
@@ -30,7 +30,7 @@ class NuPanel(Panel):
     def applies(cls, variant: Variant) -> bool:
         return "nu" in variant.parameters
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         scales = theme.scales()
         self.feasible_range = FeasibleRange()

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.offsets import demand_limits, demands
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.panels.annotated import PointChart, outlines, write
+from svm_widgets.traces.notation import number
+from svm_widgets.viewdata.offset import demand_limits, demands
+from svm_widgets.widgets.panels.point_chart import PointChart, outlines, write
+from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
-    from svm_widgets.experiments.scene import Scene
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.session.scene import Scene
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 _KEY = "A tail shows what a point allows; one with none fixes it"
 
@@ -22,7 +22,7 @@ class OffsetPanel(PointChart):
     name = "offset"
     title = "Offset (b, ρ, ε)"
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self.bands = theme.area(self.scales, theme.MUTED, 0.22)
         self.tails = theme.line(self.scales, theme.MUTED)

@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING
 import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.experiments.grids import tunable
-from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.path_curves import Curves, Heights, Ruler, values_to_solve
-from svm_widgets.experiments.paths import ROLES
-from svm_widgets.experiments.standing import sample_note
+from svm_widgets.traces.notation import number
+from svm_widgets.traces.optimality import sample_note
+from svm_widgets.tuning.grids import tunable
+from svm_widgets.tuning.paths import ROLES
 from svm_widgets.variants import VARIANTS
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.inputs import set_class
-from svm_widgets.widgets.panels.annotated import (
+from svm_widgets.viewdata.path import Curves, Heights, Ruler, values_to_solve
+from svm_widgets.widgets.panels.background import BackgroundPanel, Errand, offer
+from svm_widgets.widgets.panels.point_chart import (
     AXIS_MARGIN,
     NOTE_MARGIN,
     fit_axis,
@@ -26,15 +25,16 @@ from svm_widgets.widgets.panels.annotated import (
     trace_out,
     value_axis,
 )
-from svm_widgets.widgets.panels.tiles import name_ticks, notes
-from svm_widgets.widgets.panels.working import Errand, WorkingPanel, offer
-from svm_widgets.widgets.playback import Playback
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.heat_map import name_ticks, notes
+from svm_widgets.widgets.toolkit.inputs import set_class
+from svm_widgets.widgets.toolkit.playback import Playback
 
 if TYPE_CHECKING:
     import bqplot as bq
 
-    from svm_widgets.experiments.standing import Limits
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.traces.optimality import Limits
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 ROLE_COLORS = (theme.MUTED, theme.INK, theme.CHECK)
 ROLE_OPACITIES = (0.35, 0.8, 0.6)
@@ -44,13 +44,13 @@ PLAY_SECONDS = 8
 LINE_HEIGHT = 16
 
 
-class PathPanel(WorkingPanel):
+class PathPanel(BackgroundPanel):
     """`param` chooses the parameter, and `absolute` shows α itself along C, in place of α/C."""
 
     name = "path"
     title = "Path"
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self.figures = [self._build_figure()]
         self.param = widgets.ToggleButtons(tooltip="The parameter to vary")

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.experiments.class_grid import MEASURES, ClassGrid
-from svm_widgets.experiments.class_problems import label_text, problem_title
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.key import shortened
-from svm_widgets.widgets.panels.annotated import ControlledPanel, say, trace_out
-from svm_widgets.widgets.panels.tiles import Tiles, squares
+from svm_widgets.session.class_problems import label_text, problem_title
+from svm_widgets.viewdata.problems import MEASURES, ClassGrid
+from svm_widgets.widgets.panels.point_chart import ControlledPanel, say, trace_out
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.heat_map import HeatMap, squares
+from svm_widgets.widgets.toolkit.legend import shortened
 
 if TYPE_CHECKING:
-    from svm_widgets.experiments.scene import Scene
+    from svm_widgets.session.scene import Scene
     from svm_widgets.variants import Variant
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 MOST_NUMBERED_COLUMNS = 12
 
@@ -29,10 +29,10 @@ class ProblemsPanel(ControlledPanel):
     name = "problems"
     title = "Class problems"
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         outline = partial(theme.line, color=theme.MOVED, stroke_width=2.5, apply_clip=False)
-        self.tiles = Tiles(True, outline, left=92, top=30)
+        self.tiles = HeatMap(True, outline, left=92, top=30)
         self.tiles.note.x_offset = -86
         self.tiles.on_click(self.choose)
         self.measure = widgets.ToggleButtons(options=MEASURES)

@@ -7,28 +7,28 @@ from typing import TYPE_CHECKING
 import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.experiments.class_problems import label_text
-from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.scores import Scores, Verdict
-from svm_widgets.experiments.search_map import yardstick_of
-from svm_widgets.experiments.standing import sample, span
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.inputs import set_class
-from svm_widgets.widgets.key import shortened
-from svm_widgets.widgets.panels.annotated import (
+from svm_widgets.session.class_problems import label_text
+from svm_widgets.traces.notation import number
+from svm_widgets.traces.optimality import sample, span
+from svm_widgets.viewdata.score import Scores, Verdict
+from svm_widgets.viewdata.search import yardstick_of
+from svm_widgets.widgets.panels.point_chart import (
     NOTE_MARGIN,
     ControlledPanel,
     say,
     share_pointer,
     trace_out,
 )
-from svm_widgets.widgets.panels.tiles import Tiles, notes
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.heat_map import HeatMap, notes
+from svm_widgets.widgets.toolkit.inputs import set_class
+from svm_widgets.widgets.toolkit.legend import shortened
 
 if TYPE_CHECKING:
     import bqplot as bq
 
-    from svm_widgets.experiments.scene import Scene
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.session.scene import Scene
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 SIDES = ("training", "held out")
 COLORS = (theme.INK, theme.CHECK)
@@ -42,10 +42,10 @@ class ScorePanel(ControlledPanel):
     title = "Score"
     refresh_limit = 10
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self.errors_figure, self.plot_figure = self._build_errors(), self._build_plot()
-        self.confusion = Tiles(True, left=84, top=NOTE_MARGIN + 2)
+        self.confusion = HeatMap(True, left=84, top=NOTE_MARGIN + 2)
         self.confusion.note.x_offset = -70
         self.chart = widgets.ToggleButtons(
             options=[("Counts", "confusion"), ("ROC", "roc")],

@@ -10,26 +10,31 @@ from typing import TYPE_CHECKING
 import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.experiments.grids import searched
-from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.path_curves import Ruler, cause
-from svm_widgets.experiments.search_map import MEASURES, SearchMap, measure_title, open_search
+from svm_widgets.traces.notation import number
+from svm_widgets.tuning.grids import searched
 from svm_widgets.variants import VARIANTS
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.inputs import set_class
-from svm_widgets.widgets.panels.annotated import say, trace_out
-from svm_widgets.widgets.panels.tiles import Tiles, squares
-from svm_widgets.widgets.panels.working import SECONDS_BETWEEN_DRAWS, Errand, WorkingPanel, offer
+from svm_widgets.viewdata.path import Ruler, cause
+from svm_widgets.viewdata.search import MEASURES, SearchMap, measure_title, open_search
+from svm_widgets.widgets.panels.background import (
+    SECONDS_BETWEEN_DRAWS,
+    BackgroundPanel,
+    Errand,
+    offer,
+)
+from svm_widgets.widgets.panels.point_chart import say, trace_out
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.heat_map import HeatMap, squares
+from svm_widgets.widgets.toolkit.inputs import set_class
 
 if TYPE_CHECKING:
-    from svm_widgets.experiments.experiment import Experiment
-    from svm_widgets.experiments.searches import Search
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.session.experiment import Experiment
+    from svm_widgets.tuning.searches import Search
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-class SearchPanel(WorkingPanel):
+class SearchPanel(BackgroundPanel):
     """`measure` chooses what the cells show, and `cell` sets the model as a click does."""
 
     name = "search"
@@ -37,9 +42,9 @@ class SearchPanel(WorkingPanel):
     mirrors = ("cell",)
     is_stopped = False
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
-        self.tiles = Tiles(
+        self.tiles = HeatMap(
             False,
             partial(theme.line, color=theme.INK, stroke_width=2, apply_clip=False),
             partial(theme.line, color=theme.MOVED, stroke_width=2.5, apply_clip=False),

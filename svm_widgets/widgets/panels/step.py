@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.scene import PHASES
-from svm_widgets.experiments.standing import span
-from svm_widgets.experiments.step_geometry import (
+from svm_widgets.session.scene import PHASES
+from svm_widgets.traces.notation import number
+from svm_widgets.traces.optimality import span
+from svm_widgets.viewdata.step import (
     Box,
     Lanes,
     Parabola,
@@ -18,8 +18,8 @@ from svm_widgets.experiments.step_geometry import (
     parabola,
     step_label,
 )
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.panels.annotated import (
+from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.panels.point_chart import (
     AXIS_MARGIN,
     NOTE_MARGIN,
     fit_axis,
@@ -30,13 +30,13 @@ from svm_widgets.widgets.panels.annotated import (
     value_axis,
     write,
 )
-from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
     import bqplot as bq
 
-    from svm_widgets.experiments.scene import Scene
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.session.scene import Scene
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 CHOOSE, SOLVE, CLIP, UPDATE = range(len(PHASES))
 
@@ -157,7 +157,7 @@ class StepPanel(Panel):
     name = "step"
     title = "This step"
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self.box, self.line = _BoxChart(), _LineChart()
         self.show(self.box.figure, self.line.figure)

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.experiments.notation import number
-from svm_widgets.experiments.point_table import columns, slack_multipliers, sorted_points
 from svm_widgets.export import Block, Table
-from svm_widgets.widgets import theme
-from svm_widgets.widgets.panels.annotated import ControlledPanel
+from svm_widgets.traces.notation import number
+from svm_widgets.viewdata.table import columns, slack_multipliers, sorted_points
+from svm_widgets.widgets.panels.point_chart import ControlledPanel
+from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
-    from svm_widgets.experiments.scene import Scene
-    from svm_widgets.widgets.selection import Selection
+    from svm_widgets.session.scene import Scene
+    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 PAGE_ROWS = 20
 
@@ -40,7 +40,7 @@ class TablePanel(ControlledPanel):
     title = "Table of points"
     refresh_limit = 5
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Pointer) -> None:
         super().__init__(selection)
         self.sort_by = widgets.Dropdown(options=["point"], description="sort by")
         self.descending = widgets.Checkbox(description="largest first", indent=False)

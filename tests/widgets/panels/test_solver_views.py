@@ -12,11 +12,11 @@ from sklearn.svm import SVC, SVR
 
 import svm_widgets as sw
 from svm_widgets.datasets import load
-from svm_widgets.experiments.kernel_image import term
-from svm_widgets.experiments.notation import NOTATIONS
-from svm_widgets.experiments.scene import PHASES, Scene
+from svm_widgets.session.scene import PHASES, Scene
+from svm_widgets.traces.notation import NOTATIONS
+from svm_widgets.viewdata.kernel import term
 from svm_widgets.widgets.panels import panel_class
-from svm_widgets.widgets.selection import Selection
+from svm_widgets.widgets.toolkit.pointer import Pointer
 from tests.textbook import CASES, GAMMA, NU, C, N, problem
 
 VIEWS = ["step", "kkt", "offset", "loss", "nu", "kernel", "formulas", "table"]
@@ -32,7 +32,7 @@ def drawn(view, scene, fresh=False):
     """One panel serves all tests, as it serves all variants in an explorer."""
     panel = None if fresh else _panels.get(view)
     if panel is None:
-        panel = panel_class(view)(Selection())
+        panel = panel_class(view)(Pointer())
         if not fresh:
             _panels[view] = panel
     panel.draw(scene)

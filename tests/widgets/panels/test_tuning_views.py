@@ -12,8 +12,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import svm_widgets as sw
-from svm_widgets.experiments import folds, path_curves
-from svm_widgets.widgets.panels import working
+from svm_widgets.tuning import folds
+from svm_widgets.viewdata import path as path_curves
+from svm_widgets.widgets.panels import background
 from svm_widgets.widgets.panels.path import ROLE_COLORS
 
 VIEWS = ["path", "search", "score", "problems"]
@@ -408,5 +409,5 @@ def test_a_slow_path_counts_the_values_that_are_done(explore, monkeypatch):
         await until(lambda: panel.curves is not None)
 
     monkeypatch.setattr(path_curves, "path", halting_path)
-    monkeypatch.setattr(working, "SECONDS_BETWEEN_DRAWS", -60)
+    monkeypatch.setattr(background, "SECONDS_BETWEEN_DRAWS", -60)
     asyncio.run(main())

@@ -1,0 +1,1 @@
+"""The only code that uses llvmlite and Numba's extension API."""

@@ -1,0 +1,71 @@
+"""How this package calls Numba."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numba.extending
+from numba.core import cgutils
+
+_PACKAGE = Path(__file__).parent.parent
+_SOURCES = (
+    path.read_bytes()
+    for folder in ("compiled", "kernels", "dual", "solvers")
+    for path in sorted((_PACKAGE / folder).rglob("*.py"))
+)
+# Numba notices a change to a function's own file only, and would go on running the old code of a
+# callee in another. So the name of each cache file carries a digest of all compiled sources.
+DIGEST = hashlib.sha256(b"".join(_SOURCES)).hexdigest()[:10]
+
+
+def jit(function: Callable[..., Any], nogil: bool = True) -> Any:
+    """Compile on first call, release the GIL, and keep the result on disk where that is possible.
+
+    Compiled functions fill arrays in place and return a scalar at most: Ctrl-C turns into a
+    SystemError when it interrupts a call that returns arrays.
+    """
+    function.__qualname__ += f"_{DIGEST}"
+    options: dict[str, Any] = {"nogil": nogil, "error_model": "numpy"}
+    try:
+        return numba.njit(cache=True, **options)(function)
+    except RuntimeError:  # No folder is writable.
+        return numba.njit(**options)(function)
+
+
+def jit_brief(function: Callable[..., Any]) -> Any:
+    """`jit` for one pass over the points, which is over before another thread could wake."""
+    return jit(function, nogil=False)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """A part of other compiled functions. Called from Python, it runs as it is written."""
+    return numba.extending.register_jitable(error_model="numpy")(function)
+
+
+def intrinsic(definition: Callable[..., Any]) -> Any:
+    """Numba's decorator, whose stubs do not drop the typing context from the arguments."""
+    return numba.extending.intrinsic(definition)
+
+
+@intrinsic
+def borrowed(_: Any, array: Any) -> Any:
+    """The same array, for use while the caller holds it, without a count of its references.
+
+    Numba keeps that count with atomic instructions, which would take a sixth of an SMO step.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        fields = cgutils.create_struct_proxy(array)(context, builder, value=values[0])
+        fields.meminfo = fields.meminfo.type(None)
+        return fields._getvalue()  # As in Numba's guide to extensions.
+
+    return array(array), generate
+
+
+def is_ready(function: Any) -> bool:
+    """Whether a function from `jit` is in memory or on disk, so that calling it is quick."""
+    folder = function.stats.cache_path
+    pattern = f"*.{function.py_func.__qualname__}-*.nbi"
+    return bool(function.signatures) or (folder is not None and any(Path(folder).glob(pattern)))

@@ -1,0 +1,1 @@
+"""An explorer's state, with no widget in it."""

@@ -1,0 +1,171 @@
+"""One model on one set of points: the solve, or the reason why there is none."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from svm_widgets.arrays import Indices
+from svm_widgets.datasets import Dataset
+from svm_widgets.errors import Unsolvable
+from svm_widgets.session import edits
+from svm_widgets.session.class_problems import problems_of
+from svm_widgets.session.preparation import Preparation, prepare
+from svm_widgets.session.settings import Settings
+from svm_widgets.solvers import best_step
+from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.notation import number
+from svm_widgets.traces.trace import Trace, trace
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """It never changes: other points or settings, or a step by hand, make a new one.
+
+    Exactly one of `trace` and `error` is None.
+    """
+
+    dataset: Dataset
+    settings: Settings
+    trace: Trace | None = None
+    error: str | None = None
+    test: Dataset | None = None
+    """The test data that was given. `data.held_out` also covers a split."""
+    is_pending: bool = False
+    """Whether this stands in for a solve that is still running."""
+
+    @classmethod
+    def run(cls, dataset: Dataset, settings: Settings, test: Dataset | None = None) -> "Experiment":
+        posed = cls(dataset, settings, test=test)
+        try:
+            _require_points(dataset)
+            data = posed.data
+            _ = data.X_held_out  # If the preprocessing refuses them, that is said now.
+            solved = trace(settings.model(), data.X, dataset.y, posed.classes, data.weight)
+            return replace(posed, trace=solved)
+        except ValueError as refusal:
+            return replace(posed, error=str(refusal))
+        except Exception as failure:
+            # A student's own selection rule or kernel can fail in any way.
+            if not callable(settings.selection) and not callable(settings.kernel):
+                raise
+            error = f"Your function raised {failure!r}. Correct it, or choose a built-in one."
+            return replace(posed, error=error)
+
+    @cached_property
+    def data(self) -> Preparation:
+        """The training and held-out points, before and after the preprocessing."""
+        settings = self.settings
+        return prepare(self.dataset, self.test, settings.split, settings.standardise, settings.own)
+
+    @cached_property
+    def problems(self) -> list[tuple[Any, ...]]:
+        """The labels of each problem of a fit to more than two classes, in the model's order."""
+        return problems_of(self.dataset, self.settings.multiclass)
+
+    @cached_property
+    def classes(self) -> tuple[Any, ...] | None:
+        """Which of `problems` is stepped through; None if there is no choice."""
+        wanted = set(self.settings.classes or ())
+        chosen = (problem for problem in self.problems if set(problem) == wanted)
+        return next(chosen, next(iter(self.problems), None))
+
+    @cached_property
+    def rows(self) -> Indices:
+        """The data's row for each point of the problem, whether or not that could be solved."""
+        if self.trace is not None:
+            return self.trace.rows
+        rows = self.data.train_rows
+        if self.classes is None or len(self.classes) == 1:
+            return rows
+        first, second = (np.asarray(self.dataset.y)[rows] == label for label in self.classes)
+        return rows[first | second]
+
+    @cached_property
+    def model(self) -> Any:
+        """The fitted estimator, in a Pipeline if there is preprocessing."""
+        return None if self.trace is None else self.data.joined(self.trace.model)
+
+    @property
+    def last_step(self) -> int:
+        return 0 if self.trace is None else len(self.trace) - 1
+
+    def frame(self, step: int) -> Frame | None:
+        """The frame at `step`, or the last one if the solve has ended by then."""
+        return None if self.trace is None else self.trace[min(step, self.last_step)]
+
+    @property
+    def check(self) -> "Experiment":
+        """The same problem, solved by cvxopt."""
+        # cached_property would hold a lock that all experiments share for as long as that takes.
+        if not self.is_checked:
+            checked = Experiment.run(self.dataset, self.settings.changed(solver="qp"), self.test)
+            vars(self)["_check"] = checked
+        return vars(self)["_check"]
+
+    @property
+    def is_checked(self) -> bool:
+        return "_check" in vars(self)
+
+    @cached_property
+    def score(self) -> str | None:
+        """How the fitted model does on the held-out points, or else over all of many classes."""
+        data, model = self.data, None if self.trace is None else self.trace.model
+        if model is None or (data.held_out is None and not self.problems):
+            return None
+        points = data.held_out or self.dataset
+        predicted = model.predict(data.X if data.X_held_out is None else data.X_held_out)
+        if points.y is None:
+            result = f"{np.mean(predicted < 0):.1%} outside"
+        elif points.classes is None:
+            measure, values = model.variant.measure, model._values_of(model.variant)
+            result = f"{measure.name} {number(measure.error(points.y - predicted, values))}"
+        else:
+            result = f"{np.mean(predicted == points.y):.1%} right"
+        return f"{'all classes' if data.held_out is None else 'held out'}: {result}"
+
+    def made_ready(self) -> "Experiment":
+        """Do now the slow parts of a first drawing, which also make every later seek short."""
+        if self.trace is not None:
+            self.trace.history()
+            _ = self.score
+        return self
+
+    def by_hand(self, step: int, rows: list[int]) -> "Experiment":
+        """Move these points' variables from the iterate at `step`, and solve on from there.
+
+        Raises `Unsolvable`, with the reason, if they cannot move.
+        """
+        rows = [edits.checked_row(self.dataset, row) for row in rows]
+        if self.trace is None:
+            raise Unsolvable(self.error)
+        if self.settings.solver == "qp":
+            raise Unsolvable("cvxopt takes no SMO steps; choose the solver 'smo' or 'auto'.")
+        if self.trace.dual.moves_in_pairs and len(rows) < 2:
+            raise Unsolvable("An equality ties the variables together, so pick two points.")
+        if not self.trace.dual.moves_in_pairs and len(rows) > 1:
+            raise Unsolvable("This dual has no equality, so a step moves one point; pick one.")
+        if not np.isin(rows, self.trace.rows).all():
+            raise Unsolvable(
+                "A point that is held out, or not part of this problem, has no variable to move; "
+                "pick another."
+            )
+        points = np.searchsorted(self.trace.rows, rows).tolist()
+        plan = best_step(self.trace[step].iterate, points)
+        if plan.obstacle is not None:
+            who = " and ".join(map(str, rows))
+            raise Unsolvable(f"Point{'s' * (len(rows) > 1)} {who} cannot move: {plan.obstacle}.")
+        return replace(self, trace=self.trace.branch(step, plan.variables))
+
+
+def _require_points(dataset: Dataset) -> None:
+    if not len(dataset.X):
+        raise Unsolvable("There are no points yet. Choose an Add tool and click on the canvas.")
+    if dataset.classes is not None:
+        present = set(np.asarray(dataset.y).tolist())
+        if len(present) < 2:
+            raise Unsolvable(
+                f"Every point is of class {present.pop()!r}, and a classifier needs two classes. "
+                "Add a point of the other class, or relabel one."
+            )

@@ -1,0 +1,95 @@
+"""Keeps a set of experiments solved: at once where that is quick, and else in the background."""
+
+from collections.abc import Sequence
+from concurrent.futures import wait
+from dataclasses import replace
+
+from svm_widgets.datasets import Dataset
+from svm_widgets.session.experiment import Experiment
+from svm_widgets.session.settings import Settings
+from svm_widgets.solvers.block.methods import ONE_BLOCK
+from svm_widgets.solvers.jobs import Job, within
+
+# The seconds for which a small solve may hold the event loop.
+PATIENCE = 0.25
+# A large solve that ends within this is drawn with no progress bar flashing up before it.
+GRACE = 0.08
+STOPPED = "The solve was stopped. Choose Solve to start it again, or change a setting."
+
+
+class Fitter:
+    """While a `job` runs, `experiments` holds stand-ins that are `is_pending`."""
+
+    def __init__(self) -> None:
+        self.experiments: list[Experiment] = []
+        self.job: Job[list[Experiment]] | None = None
+        self.may_defer = False
+        """Whether someone will come back to `collect`."""
+        self._asked: object = None
+
+    @property
+    def is_pending(self) -> bool:
+        return any(experiment.is_pending for experiment in self.experiments)
+
+    @property
+    def is_stopped(self) -> bool:
+        return any(experiment.error == STOPPED for experiment in self.experiments)
+
+    def ask(self, dataset: Dataset, test: Dataset | None, models: Sequence[Settings]) -> bool:
+        """Solve these, in place of any older solve. Says whether they are new."""
+        models = tuple(models)
+        if (asked := (dataset, test, models)) == self._asked:
+            return False
+        self.stop()
+        self._asked = None
+
+        def run() -> list[Experiment]:
+            return [Experiment.run(dataset, settings, test) for settings in models]
+
+        solved = None
+        if not self.may_defer:
+            solved = run()
+        elif len(dataset.X) <= ONE_BLOCK:
+            solved = within(PATIENCE, run)
+        waiting = f"Solving on {len(dataset.X):,} rows…"
+        self.experiments = solved or [
+            Experiment(dataset, settings, None, waiting, test, is_pending=True)
+            for settings in models
+        ]
+        self._asked = asked
+        if solved is None:
+            self.job = Job(lambda: [experiment.made_ready() for experiment in run()])
+            self.collect(GRACE)
+        return True
+
+    def collect(self, seconds: float | None = 0) -> bool:
+        """Take the job's result if it comes within `seconds`. Says whether a new solve came."""
+        if (job := self.job) is None or not wait([job.future], seconds).done:
+            return False
+        was_pending = self.is_pending
+        self.stop()  # If the job has failed, its stand-ins must not wait for ever.
+        solved = job.future.result()
+        if was_pending:
+            self.experiments = solved
+        return was_pending
+
+    def stop(self) -> None:
+        if self.job is not None:
+            self.job.stop()
+            self.job = None
+            self.experiments = [
+                replace(each, error=STOPPED, is_pending=False) if each.is_pending else each
+                for each in self.experiments
+            ]
+
+    def start_again(self) -> None:
+        self._asked = None
+
+    def check_of(self, experiment: Experiment) -> Experiment | None:
+        """cvxopt's solve of the same problem, or None while that runs in the background."""
+        if experiment.is_checked or not self.may_defer or len(experiment.dataset.X) <= ONE_BLOCK:
+            return experiment.check
+        if self.job is None:
+            experiments = list(self.experiments)
+            self.job = Job(lambda: [each.check for each in experiments])
+        return None

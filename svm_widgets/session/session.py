@@ -1,0 +1,218 @@
+"""One or more models on shared points, and the step of their solves that is on screen."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from svm_widgets.errors import Unsolvable
+from svm_widgets.session.class_problems import require_problem
+from svm_widgets.session.experiment import Experiment
+from svm_widgets.session.fitter import Fitter
+from svm_widgets.session.history import History, Revision
+from svm_widgets.session.plane import Plane
+from svm_widgets.session.preparation import prepare
+from svm_widgets.session.projection import AUTO, COMPONENTS, Axes, checked_axes, resolved
+from svm_widgets.session.scene import PHASES, Scene
+from svm_widgets.session.settings import Settings
+from svm_widgets.traces.notation import Notation
+from svm_widgets.variants import VARIANTS
+from svm_widgets.variants.spacing import Sizes
+
+
+class Session:
+    """The whole state of an explorer, with no widget in it.
+
+    Change `history` or the settings freely: `experiments` solves again when it is next read,
+    and then the position moves to the end of the new solve.
+    """
+
+    def __init__(self, start: Revision, settings: Sequence[Settings]) -> None:
+        self.history = History(start)
+        self.settings = list(settings)
+        self.remark: str | None = None
+        """An answer to the last action, shown in place of the caption until the next."""
+        self.axes: Axes = AUTO
+        self.solving = Fitter()
+        self._sizes: tuple[object, Sizes] = (None, Sizes())
+        self._last_variants: dict[str, list[str]] = {}
+        self._position: tuple[int, str | None] = (0, None)
+
+    @property
+    def experiments(self) -> list[Experiment]:
+        """Each model's solve, or while that runs in the background a stand-in for it."""
+        current = self._encoded_anew()
+        if self.solving.ask(current.dataset, current.test, self.settings):
+            self._move_to_end()
+        return self.solving.experiments
+
+    def _encoded_anew(self) -> Revision:
+        """The points, once a Pipeline's first steps have learnt from the training rows alone."""
+        current, first = self.history.current, self.settings[0]
+        if current.dataset.encoding is not None:
+            data = prepare(current.dataset, current.test, first.split, first.standardise, first.own)
+            with suppress(Unsolvable):  # The experiment meets this too, and says why.
+                if data.encoded != (current.dataset, current.test):
+                    self.history.amend(*data.encoded)
+                    self._check_axes()
+        return self.history.current
+
+    def _check_axes(self) -> None:
+        try:
+            checked_axes(self.history.dataset, self.axes)
+        except ValueError:
+            self.axes = AUTO
+
+    def collect(self, seconds: float | None = 0) -> None:
+        """Take a solve that ends within `seconds` from the background; None waits for it."""
+        is_pending = self.experiments[0].is_pending
+        if (is_pending or seconds == 0) and self.solving.collect(seconds):
+            self._move_to_end()
+
+    def _move_to_end(self) -> None:
+        self.move_to(max(experiment.last_step for experiment in self.solving.experiments))
+
+    @property
+    def plane(self) -> Plane:
+        """The window of the data view. Where the model rescales, so do the components."""
+        current = self._encoded_anew()
+        axes = resolved(current.dataset, self.axes)
+        is_scaled = axes == COMPONENTS and any(each.preprocesses for each in self.settings)
+        return current.plane(axes, is_scaled)
+
+    @property
+    def sizes(self) -> Sizes:
+        """The scales of the data as the SVM sees it. With no fit they stay as they were."""
+        first = self.experiments[0]
+        if first.trace is not None and first.data is not self._sizes[0]:
+            targets = first.trace.y if first.dataset.task == "regression" else None
+            self._sizes = (first.data, Sizes.of(first.data.X, targets))
+        return self._sizes[1]
+
+    def change(self, **changes: Any) -> None:
+        """Change these settings in every model. A variant for another task brings other points."""
+        changed = self.checked(**changes)
+        self._note_variants()
+        self.settings = changed
+        self.history.suit(VARIANTS[changed[0].variant])
+
+    def checked(self, **changes: Any) -> list[Settings]:
+        """Each model's settings after these changes, or ValueError if they do not suit the data."""
+        changed = [settings.changed(**changes) for settings in self.settings]
+        if "classes" in changes:
+            require_problem(self.history.dataset, changed[0].multiclass, changed[0].classes)
+        if changes.get("split") and self.history.current.test is not None:
+            raise ValueError("test= and split= both say what to hold out; give one of them.")
+        return changed
+
+    def follow_data(self) -> None:
+        """After the points have turned to another task, take the variants last used for it.
+
+        A choice of axes or of classes that the points no longer have is forgotten.
+        """
+        dataset = self.history.dataset
+        self._check_axes()
+        try:
+            require_problem(dataset, self.settings[0].multiclass, self.settings[0].classes)
+        except ValueError:
+            self.settings = [settings.changed(classes=None) for settings in self.settings]
+        if self.history.current.test is not None and any(each.split for each in self.settings):
+            self.settings = [settings.changed(split=0.0) for settings in self.settings]
+        task = dataset.task
+        if VARIANTS[self.settings[0].variant].task != task:
+            self._note_variants()
+            names = self._last_variants.get(task, [default_variant(task)] * len(self.settings))
+            pairs = zip(self.settings, names, strict=True)
+            self.settings = [settings.changed(variant=name) for settings, name in pairs]
+        self._encoded_anew()
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The data's row for each point that the views number."""
+        return self.experiments[0].rows
+
+    @property
+    def last_step(self) -> int:
+        return max(experiment.last_step for experiment in self.experiments)
+
+    @property
+    def position(self) -> tuple[int, str | None]:
+        """The step on screen, and in slow motion the phase within it."""
+        last = self.last_step
+        return min(self._position[0], last), self._position[1]
+
+    @property
+    def at_end(self) -> bool:
+        step, phase = self.position
+        return step == self.last_step and phase in (None, PHASES[-1])
+
+    def seek(self, step: int) -> None:
+        self.move_to(min(max(step, 0), self.last_step))
+
+    def advance(self, count: int, slow_motion: bool = False) -> None:
+        """Move by `count` steps, or in slow motion by `count` phases; backwards if negative."""
+        step, phase = self.position
+        if not slow_motion:
+            self.seek(step + count)
+            return
+        direction = 1 if count > 0 else -1
+        for _ in range(abs(count)):
+            phases = self._phases(step)
+            index = (phases.index(phase) if phase else len(phases) - 1) + direction
+            if 0 <= index < len(phases):
+                phase = phases[index]
+            elif 0 <= step + direction <= self.last_step:
+                step += direction
+                phase = self._phases(step)[0 if direction > 0 else -1]
+            else:
+                break
+        self.move_to(step, phase)
+
+    def move_by_hand(self, rows: list[int]) -> bool:
+        """Take this step in the first model. If it cannot be taken, `remark` says why."""
+        step, phase = self.position
+        step -= phase not in (None, PHASES[-1])
+        try:
+            self.experiments[0] = self.experiments[0].by_hand(step, rows)
+        except Unsolvable as obstacle:
+            self.remark = str(obstacle)
+            return False
+        self.move_to(step + 1)
+        return True
+
+    def scene(
+        self, experiment: Experiment, notation: Notation, check: bool, fleeting: bool = False
+    ) -> Scene | None:
+        step, phase = self.position
+        if (frame := experiment.frame(step)) is None:
+            return None
+        checked = self.solving.check_of(experiment) if check else None
+        return Scene(
+            frame,
+            notation,
+            experiment.dataset,
+            phase if phase and frame.step == step and frame.plan is not None else None,
+            None if checked is None else checked.frame(checked.last_step),
+            self.plane,
+            fleeting,
+            experiment,
+        )
+
+    def _phases(self, step: int) -> Sequence[str | None]:
+        """Only an SMO step has phases."""
+        frames = [e.frame(step) for e in self.experiments if step <= e.last_step]
+        return PHASES if any(f is not None and f.plan is not None for f in frames) else [None]
+
+    def move_to(self, step: int, phase: str | None = None) -> None:
+        self._position = (step, phase)
+        self.remark = None
+
+    def _note_variants(self) -> None:
+        names = [settings.variant for settings in self.settings]
+        self._last_variants[VARIANTS[names[0]].task] = names
+
+
+def default_variant(task: str) -> str:
+    """The first variant for `task` that any data can be fitted with."""
+    return next(v.name for v in VARIANTS.values() if v.task == task and not v.loss.hard)

@@ -1,0 +1,1 @@
+"""Compiled SMO on one dense block of K."""

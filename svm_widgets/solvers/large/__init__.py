@@ -1,0 +1,1 @@
+"""Problems of many blocks: working sets, shrinking and float32."""

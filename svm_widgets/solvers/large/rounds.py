@@ -1,0 +1,160 @@
+"""The loop over a large problem's blocks. Each round chooses one, steps in it, and updates g.
+
+It is compiled because a round can be over in 50 µs, and threads that came back for Python's lock
+so often would mostly wait for each other. It returns only with a job for Python, and is then
+called again with the next stage.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from svm_widgets.arrays import Floats, Indices
+from svm_widgets.compiled.jit import borrowed, inlined, jit
+from svm_widgets.compiled.simd import padded
+from svm_widgets.kernels.tiles import SmallJobs, fill_if_small
+from svm_widgets.solvers.block import smo
+from svm_widgets.solvers.block.table import ALONE, ROWS, G
+from svm_widgets.solvers.large import gather, sizing
+
+# The stages of a round, each named after the job that Python may be given in it. Then two ends.
+START, REVIEW, FREEZE, FILL, STEP, PASS_ON, DONE, STUCK = range(8)
+# Rows of the scratch arrays.
+ORDER, CHOSEN, PREVIOUS, MOVED, COUNTS = range(5)
+SHIFTS, CHANGES = range(2)
+
+# A block is solved until its violation is this share of the whole problem's.
+BLOCK_ACCURACY = 0.2
+STEPS_PER_POINT = 12
+REVIEW_EVERY = 6
+
+TALLY = np.dtype(
+    [(name, np.intp) for name in ("rounds", "active", "chosen", "moved", "steps", "first", "last")]
+    + [(name, float) for name in ("violation", "enough", "travel")]
+)
+"""What outlasts a call. `active`, `chosen` and `moved` count the points that lead their scratch
+rows. This round goes from step `first` until its block's violation is `enough`, or to step `last`.
+"""
+
+
+@inlined
+def block_in(memory: Floats, count: int) -> tuple[Floats, Floats]:
+    """The table and the kernel matrix of a block of `count` points."""
+    width = padded(count)
+    both = memory[: (count + ROWS) * width].reshape(count + ROWS, width)
+    return both[:ROWS], both[ROWS:]
+
+
+@jit
+def take_rounds(
+    resume_after: int,
+    tally: Any,
+    sizes: sizing.Sizing,
+    cells: Floats,
+    n_lanes: int,
+    pairs: Indices,
+    rule: int,
+    aim: float,
+    cap: int,
+    patience: float,
+    is_logged: bool,
+    loop: tuple[Floats, Indices, Floats],
+    small_jobs: SmallJobs,
+    memory: Floats,
+    asleep: Floats,
+    scores: Floats,
+    taken: np.ndarray,
+    lists: Indices,
+    values: Floats,
+    weights: np.ndarray,
+) -> int:
+    """Go on until the active points' violation is down to `aim`, or `cap` steps are taken."""
+    cells, lists, values = borrowed(cells), borrowed(lists), borrowed(values)
+    (floats, integers, entries), done = loop, resume_after
+    while True:
+        if done < REVIEW:
+            tally["violation"] = gather.score(cells, asleep, n_lanes, pairs, scores)
+            if tally["violation"] <= aim or tally["steps"] >= cap:
+                return DONE
+            tally["rounds"] += 1
+            if tally["rounds"] % REVIEW_EVERY == 0:
+                return REVIEW
+        if done < FREEZE and choose_and_freeze(
+            tally, sizes, cells, pairs, asleep, scores, taken, lists
+        ):
+            return FREEZE
+
+        active, chosen = lists[ORDER, : tally["active"]], lists[CHOSEN, : tally["chosen"]]
+        block, K = block_in(memory, len(chosen))
+        if done < FILL and not fill_if_small(small_jobs, chosen, chosen, weights[:0], K):
+            return FILL
+
+        if done < STEP:
+            gather.copy_out(cells, chosen, K, block)
+            # A block with no active point left outside may as well be solved to the end.
+            share = 0.0 if len(chosen) == len(active) else BLOCK_ACCURACY
+            tally["enough"] = enough = max(0.6 * aim, share * tally["violation"])
+            tally["first"] = first = tally["steps"]
+            tally["last"] = min(cap, first + STEPS_PER_POINT * len(chosen))
+            log = entries[: tally["last"] - first]
+            tally["steps"] += smo.take_steps(
+                block, K, len(chosen), n_lanes, pairs, rule, enough, patience, floats, integers, log
+            )
+            if is_logged or floats[smo.REPORT, smo.STATUS] != smo.CONVERGED:
+                return STEP
+
+        steps = tally["steps"] - tally["first"]
+        if done < PASS_ON:
+            if steps == 0:
+                return STUCK
+            moved, travel = gather.copy_back(cells, chosen, block, lists[MOVED], values[SHIFTS])
+            tally["moved"], tally["travel"] = moved, tally["travel"] + travel
+            sizing.note(sizes, tally["violation"], len(chosen), steps, moved, len(active))
+            for k in range(moved):
+                weights[0, k] = values[SHIFTS, k]
+            changes = values[CHANGES:]
+            if not fill_if_small(small_jobs, active, lists[MOVED, :moved], weights, changes):
+                return PASS_ON
+            gather.add_at(cells[G], active, changes[0])
+        done = START
+
+
+@inlined
+def choose_and_freeze(
+    tally: Any,
+    sizes: sizing.Sizing,
+    cells: Floats,
+    pairs: Indices,
+    asleep: Floats,
+    scores: Floats,
+    taken: np.ndarray,
+    lists: Indices,
+) -> bool:
+    """Pick the next block. Says whether it has frozen any points, for being far from any step."""
+    active, violation = lists[ORDER, : tally["active"]], tally["violation"]
+    if len(active) <= sizes["size"]:
+        for k in range(len(active)):
+            lists[CHOSEN, k] = active[k]
+        tally["chosen"] = len(active)
+        return False
+    for k in range(tally["chosen"]):
+        lists[PREVIOUS, k] = lists[CHOSEN, k]
+    tally["chosen"] = gather.choose(
+        cells,
+        active,
+        scores,
+        violation,
+        lists[PREVIOUS, : tally["chosen"]],
+        sizing.most_kept(sizes),
+        sizes["breadth"],
+        taken,
+        lists[MOVED],
+        lists[COUNTS],
+        lists[CHOSEN, : sizes["size"]],
+    )
+    # A pair's score counts on the steepest partner, a safety margin that singles lack.
+    level = -violation if pairs[0, 1] == ALONE else 0.0
+    tally["active"] = gather.freeze(active, scores, level, taken, asleep, lists[MOVED])
+    for k in range(tally["chosen"]):
+        taken[lists[CHOSEN, k]] = False
+    return tally["active"] < len(active)

@@ -1,0 +1,1 @@
+"""A solve as a sequence of frames: `sw.trace`."""

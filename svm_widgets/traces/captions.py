@@ -1,0 +1,197 @@
+"""A plain sentence, with its numbers, on what a step of the solver did and why."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svm_widgets.errors import choose
+from svm_widgets.session.scene import PHASES
+from svm_widgets.traces.notation import Notation, apart, as_notation, number
+from svm_widgets.viewdata.offset import common_shift, offsets
+from svm_widgets.viewdata.step import parabola, variable_name
+
+if TYPE_CHECKING:
+    from svm_widgets.dual import Iterate
+    from svm_widgets.solvers import StepPlan
+    from svm_widgets.traces.frame import Frame
+
+
+def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None = None) -> str:
+    """Describe the step that led to `frame`, or one of the `PHASES` of a pair or single step.
+
+    Points are named by the caller's row numbers.
+    """
+    notation = as_notation(notation)
+    choose("phase", phase, (None, *PHASES))
+    if frame.plan is not None and frame.before is not None:
+        step = _Step(frame, notation, frame.plan, frame.before)
+        if phase is not None:
+            return getattr(step, phase)()
+        if frame.is_last:
+            return f"{step.moves()} {_verdict(frame, notation)}"
+        return f"{step.choose()} {step.update()}"
+    if frame.kind == "qp":
+        return f"cvxopt solved the whole dual, with no SMO steps. {_verdict(frame, notation)}"
+    if frame.kind == "newton":
+        count = _count(len(frame.moved), "variable")
+        opening = f"A Newton round moves {count} at once, with one linear solve."
+        if frame.is_last:
+            return f"{opening} {_verdict(frame, notation)}"
+        assert frame.before is not None
+        gain = frame.before.objective - frame.iterate.objective
+        return f"{opening} {_gain(frame, notation, gain)}"
+    return f"{_start(frame, notation)} {_verdict(frame, notation)}"
+
+
+def brief_caption(frame: Frame, notation: Notation, phase: str | None = None) -> str:
+    """The gist of `caption`, for a narrow column."""
+    if phase is None and frame.is_last and frame.trace.converged:
+        count = _count(int(np.count_nonzero(frame.role != "inactive")), "support vector")
+        steps = "by cvxopt" if frame.kind == "qp" else f"after {_count(frame.step, 'step')}"
+        dual = number(frame.dual_objective * notation.units(frame).objective, 4)
+        return f"Solved {steps}: {count}, dual objective {dual}."
+    if phase is None and frame.is_last:
+        return _verdict(frame, notation)
+    if phase is None and frame.plan is not None and frame.before is not None:
+        return _Step(frame, notation, frame.plan, frame.before).moves()
+    return caption(frame, notation, phase).partition(". ")[0].rstrip(".") + "."
+
+
+class _Step:
+    """The sentences of a pair or single step, with a method for each phase."""
+
+    def __init__(self, frame: Frame, notation: Notation, plan: StepPlan, before: Iterate) -> None:
+        self.frame, self.notation, self.plan, self.before = frame, notation, plan, before
+        self.units = notation.units(frame)
+        self.rows = [frame.trace.rows[frame.trace.dual.point[k]] for k in plan.variables]
+        article = "the " if frame.variant.loss.hard else ""
+        self.names = [article + variable_name(frame, notation, k) for k in plan.variables]
+
+    def choose(self) -> str:
+        rows, miss = self.rows, number(self.units.level * self.plan.slope)
+        if len(rows) == 1:
+            who = f"You picked point {rows[0]}, which" if self.frame.by_hand else f"Point {rows[0]}"
+            return (
+                f"{who} misses its optimality condition by {miss}, "
+                f"and with no equality to keep, {self.names[0]} can move alone."
+            )
+        opening = "You picked a pair: point" if self.frame.by_hand else "Point"
+        # The variable with the larger v bounds the offset from below, the other from above.
+        order = np.argsort(-self.before.v[list(self.plan.variables)], kind="stable")
+        first, second = (self.plan.variables[i] for i in order)
+        one, other = (rows[i] for i in order)
+        if self.frame.variant.loss.hard:
+            taker, giver = rows if self.plan.direction[0] > 0 else rows[::-1]
+            return f"{opening} {taker} is classified less safely than point {giver}."
+        offset = next(each for each in offsets(self.frame, self.notation) if each.members[first])
+        shift = common_shift(self.frame, self.notation, self.before)
+        low, high = apart(*(shift + offset.scale * self.before.v[k] for k in (first, second)))
+        above, below = "≥≤" if offset.scale > 0 else "≤≥"
+        return (
+            f"{opening} {one} needs {offset.name} {above} {low}, "
+            f"but point {other} needs {offset.name} {below} {high}."
+        )
+
+    def solve(self) -> str:
+        along = parabola(self.frame, self.notation)
+        assert along is not None
+        changes = " and ".join(
+            f"{name} {'rises' if direction > 0 else 'falls'}"
+            for name, direction in zip(self.names, self.plan.direction, strict=True)
+        )
+        kept = ", the equality holds and" if len(self.names) == 2 else ","
+        if along.unclipped > 1e8 * along.length:
+            return f"If {changes} by t{kept} D falls in a straight line: only a bound can stop it."
+        return (
+            f"If {changes} by t{kept} D is a parabola in t. Its minimum is at t = slope ÷ "
+            f"curvature = {number(along.slope)} ÷ {number(along.curvature)} "
+            f"= {number(along.unclipped)}."
+        )
+
+    def clip(self) -> str:
+        plan = self.plan
+        wanted, length = (self.units.multiplier * t for t in (plan.unclipped, plan.length))
+        stops = [
+            f"{name} reaches {bound}"
+            for name, k in zip(self.names, plan.variables, strict=True)
+            if (bound := self._bound(k))
+        ]
+        if plan.length >= plan.unclipped or not stops:
+            return f"The minimum, t = {number(length)}, is within the bounds: nothing is clipped."
+        return (
+            f"The minimum is out of bounds: {' and '.join(stops)} first, "
+            "so t is clipped from {} to {}.".format(*apart(wanted, length))
+        )
+
+    def update(self) -> str:
+        return f"{self.moves()} {_gain(self.frame, self.notation, self.plan.gain)}"
+
+    def moves(self) -> str:
+        parts = []
+        for name, k in zip(self.names, self.plan.variables, strict=True):
+            old, new = (self.units.multiplier * it.alpha[k] for it in (self.before, self.after))
+            verb, (old_text, new_text) = "rises" if new > old else "falls", apart(old, new)
+            if bound := self._bound(k):
+                parts.append(f"{name} {verb} from {old_text} and stops at {bound}")
+            else:
+                parts.append(f"{name} {verb} from {old_text} to {new_text}")
+        return _sentence("; ".join(parts))
+
+    @property
+    def after(self) -> Iterate:
+        return self.frame.iterate
+
+    def _bound(self, variable: int) -> str:
+        """The bound on which the variable ends, or "" if it ends between them."""
+        value = self.after.alpha[variable]
+        if value == self.frame.trace.dual.upper[variable]:
+            cap = self.notation.cap(self.frame, variable)
+            return cap if cap == "C" else f"its cap of {cap}"
+        return "0" if value == 0 else ""
+
+
+def _start(frame: Frame, notation: Notation) -> str:
+    dual, symbol = frame.trace.dual, notation.symbols(frame.variant).multipliers[0][0]
+    if dual.total is None:
+        return f"Start: every {symbol} is 0, so w = 0 and f is flat."
+    filled = _count(int(np.count_nonzero(frame.iterate.alpha)), "variable")
+    if frame.variant.loss.hard:
+        return f"Start: to find the nearest points of convex hulls, {filled} take all weight."
+    total = number(dual.total * notation.factor(frame))
+    return f"Start: the {symbol} must add up to {total}, so the first {filled} hold that much."
+
+
+def _gain(frame: Frame, notation: Notation, gain: float) -> str:
+    if frame.variant.loss.hard:
+        return f"The margin can be at most {number(np.sqrt(frame.readout.w_squared))} wide."
+    return f"The dual objective gains {number(gain * notation.units(frame).objective)}."
+
+
+def _verdict(frame: Frame, notation: Notation) -> str:
+    """How far there is to go, or what the solve has found."""
+    scale = notation.units(frame).objective
+    gap = number(scale * max(frame.gap, 0), 2)
+    if not frame.is_last:
+        return f"The gap between primal and dual is {gap}."
+    steps = "" if frame.kind == "qp" else f" after {_count(frame.step, 'step')}"
+    if not frame.trace.converged:
+        return f"Stopped{steps} without converging: the gap is still {gap}."
+    role = frame.role
+    free, bounded = int((role == "free").sum()), int((role == "bounded").sum())
+    cap = notation.cap(frame)
+    kinds = f" ({bounded:,} at {cap if cap == 'C' else 'the cap'})" if bounded else ""
+    return (
+        f"Solved{steps}: {free + bounded:,} of {len(role):,} points are support vectors{kinds}, "
+        f"and primal and dual meet at {number(scale * frame.dual_objective, 4)} (gap {gap})."
+    )
+
+
+def _count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def _sentence(text: str) -> str:
+    """Greek letters keep their case: a capital α would read as A."""
+    return (text[0].upper() if text[0].isascii() else text[0]) + text[1:] + "."

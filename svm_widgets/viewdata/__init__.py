@@ -1,0 +1,1 @@
+"""Each view's numbers, in a file named after the view."""

@@ -1,0 +1,114 @@
+"""The dual variables as one bar per point."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svm_widgets.arrays import Floats
+from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.notation import Notation
+from svm_widgets.traces.snapshot import Snapshot
+from svm_widgets.viewdata import outlines
+
+HALF_WIDTH = 0.4
+MOST_BARS, BINS = 600, 100
+# A cap further above the tallest bar than this would flatten the bars, so it is left off the axis.
+FARTHEST_CAP = 3.0
+
+
+def heights(frame: Snapshot, notation: Notation) -> Floats:
+    """Each point's multiplier; where a point has two, the upper one less the lower one."""
+    dual = frame.iterate.dual
+    return notation.factor(frame) * (dual.beta(frame.alpha) if dual.paired else frame.alpha)
+
+
+def round_up(value: float) -> float:
+    """The next of ten steps in each decade, so that an axis holds still under a small change."""
+    return float(10 ** (np.ceil(10 * np.log10(value)) / 10)) if value > 0 else 0.0
+
+
+@dataclass(frozen=True)
+class Reach:
+    """How far the bars of one solve are drawn, so that their axis stands still during play."""
+
+    tallest: float
+    caps: Floats | None
+    """The upper bounds, if there are any: a row for each variable of a point."""
+
+    @classmethod
+    def of(cls, solved: Frame, notation: Notation) -> "Reach":
+        tallest = float(np.abs(heights(solved, notation)).max())
+        caps = notation.factor(solved) * solved.upper.reshape(-1, solved.trace.dual.n_points)
+        if not np.isfinite(caps).all():
+            return cls(round_up(1.1 * tallest) or 1.0, None)
+        within_sight = caps.max() <= FARTHEST_CAP * tallest or not tallest
+        return cls(float(caps.max()) if within_sight else round_up(1.1 * tallest), caps)
+
+    @property
+    def shows_caps(self) -> bool:
+        return self.caps is not None and self.caps.min() <= self.tallest
+
+
+@dataclass(frozen=True)
+class Bins:
+    """Runs of neighbouring points that share a bar; of few points, each has its own."""
+
+    rows: np.ndarray
+    size: int
+
+    @classmethod
+    def of(cls, rows: np.ndarray) -> "Bins":
+        return cls(rows, 1 if len(rows) <= MOST_BARS else -(-len(rows) // BINS))
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return np.arange(0, len(self.rows), self.size)
+
+    @cached_property
+    def centres(self) -> Floats:
+        return self.means(self.rows)
+
+    @cached_property
+    def half_width(self) -> float:
+        """A problem's rows may be spread among many others, and a bar must stay visible."""
+        if self.size > 1:
+            return HALF_WIDTH * float(np.median(np.diff(self.centres)))
+        return max(HALF_WIDTH, float(np.ptp(self.rows)) / 900)
+
+    def means(self, values: np.ndarray) -> Floats:
+        if self.size == 1:
+            return values
+        return np.add.reduceat(values, self.starts) / np.diff(self.starts, append=len(values))
+
+    def by_sign(self, heights: Floats, beta: Floats, paired: bool) -> tuple[Floats, Floats]:
+        """Each bar's height for the positive and the negative points. In a bin they are stacked."""
+        positive, negative = (self.means(heights * side) for side in (beta > 0, beta < 0))
+        return positive if paired else positive + negative * (positive > 0), negative
+
+    def tallest_point(self, heights: Floats, bar: int) -> int:
+        first = bar * self.size
+        return first + int(np.abs(heights[first : first + self.size]).argmax())
+
+
+def outline(positions: np.ndarray, values: Floats, half_width: float = HALF_WIDTH) -> Floats:
+    """One path round a bar from 0 to each value."""
+    corners = np.empty((len(positions), 4, 2))
+    corners[..., 0] = positions[:, None] + half_width * np.array([-1, -1, 1, 1])
+    corners[..., 1] = values[:, None] * np.array([0, 1, 1, 0])
+    return outlines.chain(corners)
+
+
+def tops(positions: np.ndarray, values: Floats, half_width: float = HALF_WIDTH) -> Floats:
+    """A level stroke across the full width of each bar, at its value."""
+    reach = half_width / HALF_WIDTH / 2
+    return outlines.chain(
+        np.stack([np.column_stack([positions + side, values]) for side in (-reach, reach)], axis=1)
+    )
+
+
+def ceiling(positions: np.ndarray, values: Floats) -> Floats:
+    """One stepped line over all bars, with a corner only where the value changes."""
+    starts = np.flatnonzero(np.diff(values, prepend=np.nan))
+    edges = np.append(positions[starts] - 0.5, positions[-1] + 0.5)
+    return np.column_stack([np.repeat(edges, 2)[1:-1], np.repeat(values[starts], 2)])

@@ -1,0 +1,162 @@
+"""What each point demands of b, ρ, ε or R², and whether one value can satisfy them all.
+
+A variable that can still grow bounds the offset from one side, one that can still shrink bounds
+it from the other, and a free one fixes it. The solver is done when the bounds no longer cross.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svm_widgets.traces.notation import Notation, apart, number
+from svm_widgets.traces.optimality import (
+    Limits,
+    group_labels,
+    sample,
+    sample_note,
+    solver_units,
+    span,
+    tolerance,
+)
+from svm_widgets.variants.variant import radius_squared
+
+if TYPE_CHECKING:
+    from svm_widgets.dual import Iterate
+    from svm_widgets.traces.frame import Frame
+
+
+@dataclass(frozen=True)
+class Offset:
+    """A quantity that the variables in `members` bound, each by `shift + scale * v`."""
+
+    name: str
+    members: np.ndarray
+    value: float  # The value in use: the best one for the current w.
+    scale: float
+    shift: float | np.ndarray = 0.0
+
+
+def common_shift(frame: Frame, notation: Notation, iterate: Iterate) -> float:
+    """What every implied value has on top of the solver's: ‖w‖² in R², and in b the effect of
+    a linear kernel whose origin was moved to the data."""
+    trace = frame.trace
+    if frame.variant.learns == "radius":
+        return float((iterate.beta * iterate.g).sum())
+    shift = trace.kernel.origin_shift(trace.X, iterate.beta) if trace.dual.balanced else 0.0
+    return solver_units(frame, notation).level * shift
+
+
+def offsets(frame: Frame, notation: Notation) -> list[Offset]:
+    """One offset, or one for each sign where the dual has two equalities."""
+    dual, readout, learns = frame.trace.dual, frame.readout, frame.variant.learns
+    level = solver_units(frame, notation).level
+    shift = common_shift(frame, notation, frame.iterate)
+    b, mu = level * readout.b + shift, level * readout.mu
+    everyone = np.ones(len(dual.sign), dtype=bool)
+    if dual.total is None:
+        return [Offset("b", everyone, b, level, shift)]
+    if frame.variant.loss.hard and dual.balanced:
+        return [Offset("b", everyone, b, level, shift - dual.sign * mu)]
+    if dual.balanced:
+        names = ("b + ε", "b − ε") if learns == "epsilon" else ("b − ρ", "b + ρ")
+        return [
+            Offset(name, dual.sign == sign, b + sign * mu, level, shift)
+            for name, sign in zip(names, (1, -1), strict=True)
+        ]
+    if learns == "radius":
+        return [Offset("R²", everyone, radius_squared(readout), 2.0, shift)]
+    if learns == "epsilon":
+        return [Offset("ε", everyone, mu, level)]
+    return [Offset("margin" if frame.variant.loss.hard else "ρ", everyone, -mu, -level)]
+
+
+@dataclass(frozen=True)
+class Band:
+    """The tightest bounds on one offset. They cross (`floor > ceiling`) until the solve ends."""
+
+    name: str
+    value: float
+    floor: float
+    ceiling: float
+    crossed: bool
+    columns: tuple[float, float]  # The stretch of the horizontal axis that holds its points.
+
+
+@dataclass(frozen=True)
+class Demands:
+    """Per drawn variable: where it goes, the value that it implies, and which way it bounds."""
+
+    bands: list[Band]
+    variables: np.ndarray
+    column: np.ndarray
+    implied: np.ndarray
+    at_least: np.ndarray  # The offset must be at least `implied`. With `at_most`: equal to it.
+    at_most: np.ndarray
+    groups: list[tuple[float, str]]
+    summary: str
+    note: str
+
+
+def demands(frame: Frame, notation: Notation) -> Demands:
+    dual, iterate = frame.trace.dual, frame.iterate
+    v, up, down = iterate.v, iterate.can_go_up, iterate.can_go_down
+    if not dual.balanced and dual.total is None:
+        # With b fixed at 0 the solver ignores the signs; the b that each point wants needs them.
+        positive = dual.sign > 0
+        v, up, down = dual.sign * v, np.where(positive, up, down), np.where(positive, down, up)
+    found = offsets(frame, notation)
+    if found[0].scale < 0:
+        up, down = down, up
+    implied = found[0].shift + found[0].scale * v
+
+    points = sample(dual.n_points, 100 if dual.paired else 200)
+    drawn = np.concatenate([points, points + dual.n_points]) if dual.paired else points
+    drawn = drawn[np.argsort(-dual.sign[drawn], kind="stable")]
+    bands, first = [], 0
+    for offset in found:
+        floor = implied.max(where=up & offset.members, initial=-np.inf)
+        ceiling = implied.min(where=down & offset.members, initial=np.inf)
+        crossed = floor - ceiling > abs(offset.scale) * tolerance(frame)
+        last = first + int(offset.members[drawn].sum())
+        bands.append(Band(offset.name, offset.value, floor, ceiling, crossed, (first, last)))
+        first = last
+    return Demands(
+        bands=bands,
+        variables=drawn,
+        groups=group_labels(frame.trace, notation, dual.sign[drawn] > 0, len(drawn)),
+        column=np.arange(len(drawn)) + 0.5,
+        implied=implied[drawn],
+        at_least=up[drawn],
+        at_most=down[drawn],
+        summary=_summary(frame, bands),
+        note=sample_note(len(points), dual.n_points),
+    )
+
+
+def demand_limits(state: Demands) -> tuple[Limits, Limits]:
+    """Limits for a solved state, with room for each offset to come from either side."""
+    values = np.array([band.value for band in state.bands])
+    room = 0.3 * np.ptp(state.implied)
+    return (0, len(state.column)), span(state.implied, values.min() - room, values.max() + room)
+
+
+def _summary(frame: Frame, bands: list[Band]) -> str:
+    worst = max(bands, key=lambda band: band.floor - band.ceiling)
+    name, floor, ceiling = worst.name, number(worst.floor), number(worst.ceiling)
+    if not frame.trace.dual.moves_in_pairs:
+        if max(worst.floor, -worst.ceiling) <= tolerance(frame):
+            return "No intercept, and all points allow b = 0"
+        return "No intercept: some points still reject b = 0"
+    if worst.crossed:
+        floor, ceiling = apart(worst.floor, worst.ceiling)
+        return f"Conflict: {name} ≥ {floor} but ≤ {ceiling}"
+    if len(bands) == 2:
+        upper, lower = (band.value for band in bands)
+        half = (upper - lower) / 2 * (1 if "+" in bands[0].name else -1)
+        return f"So b = {number((upper + lower) / 2)} and {name[-1]} = {number(half)}"
+    if floor != ceiling and worst.ceiling - worst.floor > 1e-9 * abs(worst.value):
+        return f"Any {name} from {floor} to {ceiling} fits"
+    return f"{name} = {number(worst.value)} suits every point"

@@ -1,0 +1,86 @@
+"""Shapes in the drawing plane as paths: arrays of shape (n, 2), with NaN between the pieces."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import contourpy
+import numpy as np
+
+from svm_widgets.arrays import Floats
+from svm_widgets.session.plane import Plane
+
+NO_PATH = np.empty((0, 2))
+_GAP = np.full((1, 2), np.nan)
+_ANGLES = np.linspace(0, 2 * np.pi, 17)
+CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+# One corner more than a square needs, so that the stroke is mitred all the way round.
+SQUARE = 0.88 * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1], [1, 1], [-1, 1]])
+
+
+class Surface:
+    """The level lines and bands of values given at `plane.inputs`."""
+
+    def __init__(self, plane: Plane, values: Floats) -> None:
+        # contour_generator() would spend longer on checking the grid than the contours take.
+        self._contours = contourpy.SerialContourGenerator(
+            *plane.grid,
+            values.reshape(plane.grid[0].shape),
+            None,  # type: ignore[arg-type]
+            corner_mask=False,
+            line_type=contourpy.LineType.ChunkCombinedNan,
+            fill_type=contourpy.FillType.ChunkCombinedOffset,
+            quad_as_tri=False,
+            z_interp=contourpy.ZInterp.Linear,
+        )
+
+    def line(self, level: float) -> Floats:
+        [[path]] = self._contours.lines(level)  # type: ignore[misc]
+        return NO_PATH if path is None else np.asarray(path)
+
+    def band(self, low: float, high: float) -> Floats:
+        [path], [offsets] = self._contours.filled(low, high)  # type: ignore[misc]
+        if path is None or offsets is None:
+            return NO_PATH
+        return join([path[start:end] for start, end in pairwise(offsets.tolist())])
+
+
+def chain(pieces: Floats) -> Floats:
+    """One path from pieces of equal length, shape (count, length, 2)."""
+    if not len(pieces):
+        return NO_PATH
+    gaps = np.full((len(pieces), 1, 2), np.nan)
+    return np.concatenate([pieces, gaps], axis=1).reshape(-1, 2)[:-1]
+
+
+def join(paths: Sequence[Floats]) -> Floats:
+    parts = [part for path in paths if len(path) for part in (_GAP, path)]
+    return np.concatenate(parts[1:]) if parts else NO_PATH
+
+
+def stamps(shape: Floats, centres: Floats, radii: Floats, plane: Plane) -> Floats:
+    """A copy of `shape` around each centre; `radii` are shares of the window's side."""
+    return chain(centres[:, None] + radii[:, None, None] * (shape * plane.size))
+
+
+def spokes(places: Floats, path: Floats, plane: Plane, longest: float = np.inf) -> Floats:
+    """A segment from each place to the spot on `path` that is nearest on screen.
+
+    Those longer than `longest`, as a share of the window's side, are left out.
+    """
+    if not len(places) or len(path) < 2:
+        return NO_PATH
+    # Complex numbers in units of the window, so that one array holds both coordinates.
+    corner = np.array([plane.x_range[0], plane.y_range[0]])
+    spots, vertices = (((xy - corner) / plane.size) @ np.array([1, 1j]) for xy in (places, path))
+    whole = np.flatnonzero(np.abs(np.diff(vertices)) > 0)
+    if not len(whole):
+        return NO_PATH
+    starts, edges = vertices[whole], vertices[whole + 1] - vertices[whole]
+    # In each edge's own frame, the edge runs from 0 to 1 along the real axis.
+    relative = (spots[:, None] - starts) * (1 / edges)
+    along = np.clip(relative.real, 0, 1)
+    distances = ((relative.real - along) ** 2 + relative.imag**2) * np.abs(edges) ** 2
+    nearest = distances.argmin(axis=1)
+    feet = starts[nearest] + along[np.arange(len(spots)), nearest] * edges[nearest]
+    ends = np.column_stack([feet.real, feet.imag]) * plane.size + corner
+    return chain(np.stack([places, ends], axis=1)[np.abs(feet - spots) <= longest])

@@ -1,0 +1,195 @@
+"""A path as one curve per point, on the axes of a chart."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svm_widgets.arrays import Floats, Indices
+from svm_widgets.errors import Unsolvable
+from svm_widgets.traces.notation import NOTATIONS, Notation
+from svm_widgets.traces.optimality import Limits, sample, span
+from svm_widgets.tuning.paths import ROLES, path
+from svm_widgets.variants import PARAMETERS
+from svm_widgets.variants.slider_stops import rounded, stops
+from svm_widgets.variants.spacing import Sizes
+from svm_widgets.viewdata.duals import heights
+
+if TYPE_CHECKING:
+    from svm_widgets.session.experiment import Experiment
+    from svm_widgets.traces.snapshot import Snapshot
+    from svm_widgets.traces.trace import Trace
+    from svm_widgets.variants import Variant
+
+MAX_CURVES = 150
+# Past this many points a path is solved at fewer values than its slider has stops.
+MANY_POINTS = 1000
+FEWER_VALUES = 25
+LOGARITHMIC = ("gamma", *(name for name, parameter in PARAMETERS.items() if parameter.is_log))
+
+
+@dataclass(frozen=True)
+class Ruler:
+    """Where the values of a parameter lie along a chart. With `inverse`, C is shown as λ = 1/C."""
+
+    param: str
+    inverse: bool = False
+
+    @classmethod
+    def of(cls, param: str, notation: Notation) -> Ruler:
+        return cls(param, inverse=param == "C" and notation.regulariser != "C")
+
+    @property
+    def setting(self) -> str:
+        return "lam" if self.inverse else self.param
+
+    @property
+    def is_log(self) -> bool:
+        return self.param in LOGARITHMIC
+
+    def shown(self, value: float) -> float:
+        return 1 / value if self.inverse else value
+
+    def place(self, values: Any) -> Floats:
+        if not self.is_log:
+            return np.asarray(values, float)
+        return np.log10(np.maximum(values, 1e-300)) * (-1 if self.inverse else 1)
+
+    def in_order(self, values: Floats) -> Floats:
+        """Rising values, from left to right."""
+        return values[:: -1 if self.inverse else 1]
+
+    def nearest(self, values: Floats, place: float) -> int:
+        return int(np.abs(self.place(values) - place).argmin())
+
+    def covers(self, values: Floats, value: float) -> bool:
+        """Whether `value` lies among the rising `values`, or could never be drawn anyway."""
+        return bool(len(values) and values[0] <= value <= values[-1]) or (self.is_log and not value)
+
+
+def values_to_solve(experiment: Experiment, param: str, current: float | None) -> Floats:
+    """The slider's stops, stretched as far as the `current` value if that lies beyond them."""
+    data, sizes = experiment.dataset, Sizes()
+    with suppress(Unsolvable):  # If the preprocessing fails, the path will say so.
+        if len(data.X):
+            sizes = Sizes.of(experiment.data.X, data.y if data.task == "regression" else None)
+    values, ruler = np.array(stops(param, sizes), float), Ruler(param)
+    if current is not None and not ruler.covers(values, current):
+        low, high = min(values[0], current), max(values[-1], current)
+        spread = (np.geomspace if ruler.is_log else np.linspace)(low, high, len(values))
+        values = np.unique([low, *np.clip([rounded(v) for v in spread[1:-1]], low, high), high])
+    if len(data.X) > MANY_POINTS:
+        values = values[np.linspace(0, len(values) - 1, FEWER_VALUES).round().astype(int)]
+    return values
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """What a chart keeps of a `Path`. Arrays have a row per value and a column per point."""
+
+    param: str
+    values: Floats
+    errors: list[str | None]
+    warnings: list[str]
+    multipliers: dict[str, Floats]
+    """In each notation, by its name; NaN where there is no solution."""
+    roles: np.ndarray
+    """Positions in `ROLES`."""
+    rows: Indices
+
+    @classmethod
+    def solve(
+        cls, experiment: Experiment, param: str, values: Floats, on_progress: Callable[[int], None]
+    ) -> Curves:
+        model, data, y = experiment.settings.model(), experiment.data, experiment.dataset.y
+        if not len(experiment.dataset.X):
+            raise ValueError("There are no points yet")
+        solved = path(model, data.X, y, param, values, experiment.classes, data.weight, on_progress)
+        shape = (len(solved), len(solved.rows))
+        multipliers = {name: np.full(shape, np.nan) for name in NOTATIONS}
+        roles = np.zeros(shape, np.int8)
+        for k in (k for k, error in enumerate(solved.errors) if error is None):
+            roles[k] = _role_codes(solved[k])
+            for name, notation in NOTATIONS.items():
+                multipliers[name][k] = heights(solved[k], notation)
+        return cls(param, values, solved.errors, solved.warnings, multipliers, roles, solved.rows)
+
+    @property
+    def points(self) -> Indices:
+        """The points whose curves are drawn."""
+        return sample(len(self.rows), MAX_CURVES)
+
+    @cached_property
+    def solved(self) -> Indices:
+        """The positions from the first value that has a solution to the last."""
+        found = np.flatnonzero([error is None for error in self.errors])
+        return np.arange(found[0], found[-1] + 1) if len(found) else found
+
+    def gaps(self, ruler: Ruler) -> list[tuple[Limits, str]]:
+        """Each stretch with no solution, and the cause at its value nearest to a solved one."""
+        places = ruler.place(self.values)
+        edges = np.concatenate([places[:1], (places[1:] + places[:-1]) / 2, places[-1:]])
+        found = []
+        for is_gap, run in groupby(range(len(places)), lambda k: self.errors[k] is not None):
+            members = list(run)
+            if is_gap:
+                low, high = sorted(edges[[members[0], members[-1] + 1]].tolist())
+                found.append(((low, high), cause(str(self.errors[members[0] or members[-1]]))))
+        return found
+
+
+def cause(refusal: str) -> str:
+    """The first clause of a refusal, without the classes that it is about."""
+    clause = re.split(r"[;,] ", refusal.rpartition(": ")[2])[0].replace("nu=", "ν = ")
+    return clause[:1].lower() + clause[1:]
+
+
+class Heights:
+    """The y of each curve.
+
+    Along C the multipliers span as many decades as C does. So they are divided by it, which the
+    lambda notation does anyway, or if `absolute` their sizes go on a log axis, with 0 on its floor.
+    """
+
+    def __init__(self, curves: Curves, variant: Variant, notation: Notation, absolute: bool):
+        grows = Ruler.of(curves.param, notation).setting == "C"
+        self.curves, self.is_log = curves, grows and absolute
+        self._units = NOTATIONS["lambda"] if grows and not absolute else notation
+        up, down = notation.symbols(variant).multipliers
+        self.label = f"{up} − {down}" if variant.loss.two_sided else up
+        multipliers = curves.multipliers[self._units.name]
+        known = np.nan_to_num(multipliers)
+        if self.is_log:
+            self.label = f"|{self.label}|" if variant.loss.two_sided else self.label
+            low = np.log10(curves.values[0]) - 1.5
+            self.limits = (low, max(np.log10(np.abs(known).max() or 1.0), low + 2) + 0.2)
+        else:
+            if grows:
+                self.label = f"({self.label}) / C" if variant.loss.two_sided else f"{up} / C"
+            self.limits = span(known, 0.0, padding=0.09)
+        self.along = self._scaled(multipliers)
+
+    def _scaled(self, multipliers: Floats) -> Floats:
+        if not self.is_log:
+            return multipliers
+        return np.log10(np.maximum(np.abs(multipliers), 10 ** (self.limits[0] + 0.15)))
+
+    def at(self, trace: Trace | None, nearest: int) -> tuple[Floats, np.ndarray]:
+        """Each point's y and role: in the fitted model, or else at the `nearest` of the values."""
+        if trace is None:
+            return self.along[nearest], self.curves.roles[nearest]
+        fitted = trace[-1]
+        return np.clip(self._scaled(heights(fitted, self._units)), *self.limits), _role_codes(
+            fitted
+        )
+
+
+def _role_codes(snapshot: Snapshot) -> np.ndarray:
+    return (snapshot.role[:, None] == np.array(ROLES)).argmax(axis=1)

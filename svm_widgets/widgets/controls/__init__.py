@@ -1,0 +1,1 @@
+"""The menus, sliders and buttons around the views."""

@@ -1,0 +1,161 @@
+"""Views that solve many models, off the event loop."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+
+from svm_widgets.solvers.jobs import Job
+from svm_widgets.widgets.panels.point_chart import ControlledPanel
+
+if TYPE_CHECKING:
+    from svm_widgets.session.experiment import Experiment
+    from svm_widgets.session.scene import Scene
+    from svm_widgets.traces.notation import Notation
+
+# While a point is dragged each errand is replaced within this time, and so never begins.
+DELAY = 0.12
+SECONDS_BETWEEN_DRAWS = 0.1
+
+
+class Errand:
+    """Runs `work`, and keeps the last thing that it has yielded as `result`.
+
+    With `notify` it runs in a thread, which calls that after each result and at the end.
+    """
+
+    def __init__(
+        self, work: Callable[[Errand], Iterable[Any]], notify: Callable[[], None] | None
+    ) -> None:
+        self.result: Any = None
+        self.error: str | None = None
+        self.interrupt: Callable[[], None] = lambda: None
+        """For `work` to set, if it solves on other threads, which `cancel` cannot reach."""
+        self._cancelled, self._done = threading.Event(), threading.Event()
+        self.count = 0
+        """How many parts of the work are done, if it tells `report`."""
+        self._notify, self._reported_at = notify or (lambda: None), time.monotonic() + DELAY
+        self._job = None
+        if notify is None:
+            self._run(work, 0.0)
+        else:
+            self._job = Job(lambda: self._run(work, DELAY))
+
+    @property
+    def is_done(self) -> bool:
+        return self._done.is_set()
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    def cancel(self) -> None:
+        if self._job is not None and not self.is_done:
+            self._cancelled.set()
+            self._job.stop()
+            self.interrupt()
+
+    def wait(self) -> None:
+        self._done.wait()
+
+    def report(self, count: int) -> None:
+        self.count = count
+        if time.monotonic() - self._reported_at > SECONDS_BETWEEN_DRAWS:
+            self._reported_at = time.monotonic()
+            self._notify()
+
+    def _run(self, work: Callable[[Errand], Iterable[Any]], delay: float) -> None:
+        try:
+            for result in () if self._cancelled.wait(delay) else work(self):
+                self.result = result
+                if self.is_cancelled:
+                    break
+                self._notify()
+        except Exception as failure:  # In a thread it would appear nowhere.
+            self.error = str(failure) if isinstance(failure, ValueError) else repr(failure)
+        finally:
+            self._done.set()
+        if not self.is_cancelled:
+            self._notify()
+
+
+def offer(menu: widgets.ValueWidget, options: Iterable[tuple[str, Any]]) -> None:
+    """Give a menu these (label, value) options, and keep its choice if that is among them."""
+    if (options := tuple(options)) != menu.options:
+        values, chosen = [value for _, value in options], menu.value
+        with menu.hold_sync():
+            menu.options = options
+            menu.value = chosen if chosen in values else next(iter(values), None)
+
+
+class BackgroundPanel(ControlledPanel):
+    """It shows other models than the one that is fitted, so it needs neither a fit nor a step."""
+
+    needs_fit = False
+    experiment: Experiment
+    notation: Notation
+    errand: Errand | None = None
+    _is_on_screen = False
+
+    def render(self) -> None:
+        """Draw `experiment`, with what the errand has found so far."""
+        raise NotImplementedError
+
+    def draw(self, scene: Scene) -> None:
+        assert scene.experiment is not None
+        self.draw_unsolved(scene.experiment, scene.notation)
+
+    def draw_unsolved(self, experiment: Experiment, notation: Notation) -> None:
+        is_drawn = self._is_on_screen and (self.experiment, self.notation) == (experiment, notation)
+        self.experiment, self.notation, self._is_on_screen = experiment, notation, True
+        if not is_drawn or not self.host.is_live:
+            self.render()
+
+    def hidden(self) -> None:
+        self._is_on_screen = False
+        if self.errand is not None:
+            self.errand.cancel()
+
+    def begin(self, work: Callable[[Errand], Iterable[Any]]) -> Errand:
+        if self.errand is not None:
+            self.errand.cancel()
+        self.errand = Errand(work, self.render_soon if self.host.is_live else None)
+        return self.errand
+
+    def wait(self) -> None:
+        """Return once the view is complete."""
+        if self.host.board is not None:
+            self.host.board.settled()
+        if self.errand is not None:
+            self.errand.wait()
+        self.render_soon()
+        if self.host.board is not None:
+            self.host.board.settled()
+
+    def render_soon(self) -> None:
+        self.host.post(self._render_again, key=self)
+
+    def on_control(self, control: widgets.ValueWidget) -> None:
+        self._render_again()
+
+    def _render_again(self) -> None:
+        if self._is_on_screen:
+            self.render()
+            self.host.refresh()
+
+    def all_but(self, *names: str) -> object:
+        """What stays equal for as long as only these settings change."""
+        blanks: dict[str, Any] = dict.fromkeys(names)
+        return self.experiment.dataset, replace(self.experiment.settings, **blanks)
+
+    def value_of(self, param: str) -> float | None:
+        """The model's own value of a parameter; None for a gamma that only a fit can tell."""
+        value = getattr(self.experiment.settings, param)
+        if isinstance(value, str):
+            return getattr(self.experiment.trace and self.experiment.trace.kernel, "gamma", None)
+        return float(value)

@@ -1,0 +1,1 @@
+"""Widget parts that know no explorer."""

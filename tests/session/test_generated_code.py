@@ -1,0 +1,170 @@
+"""The cell that `to_code` writes, run afresh, gives the same explorer."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import svm
+from sklearn.compose import make_column_transformer
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
+
+import svm_widgets as sw
+from svm_widgets.widgets import recipe
+from svm_widgets.widgets.traits import DISPLAY_CHECKS
+
+
+@pytest.fixture
+def rebuilt(monkeypatch):
+    """Runs a board's cell among these variables, checks the result, and returns it and the cell."""
+
+    def rebuild(board, **variables):
+        monkeypatch.setattr(recipe, "get_ipython", lambda: SimpleNamespace(user_ns=variables))
+        code, namespace = board.to_code(), dict(variables)
+        *body, last = code.split("\n")
+        exec("\n".join(body), namespace)
+        copy = namespace[last]
+        assert all(namespace[name] is value for name, value in variables.items())
+        assert_same(board, copy)
+        assert copy.to_code() == code
+        return copy, code
+
+    return rebuild
+
+
+def assert_same(board, copy):
+    np.testing.assert_array_equal(copy.X, board.X)
+    np.testing.assert_array_equal(copy.y, board.y)
+    assert copy.session.position == board.session.position
+    for name in (*DISPLAY_CHECKS, "pinned"):
+        assert getattr(copy, name) == getattr(board, name)
+    for ours, theirs in zip(board.session.experiments, copy.session.experiments, strict=True):
+        assert theirs.error == ours.error
+        assert theirs.dataset.feature_names == ours.dataset.feature_names
+        assert theirs.settings.model().get_params() == ours.settings.model().get_params()
+        if ours.trace is not None:
+            np.testing.assert_array_equal(theirs.data.X_held_out, ours.data.X_held_out)
+            assert theirs.trace.classes == ours.trace.classes
+            assert theirs.trace.hand_picked == ours.trace.hand_picked
+            assert len(theirs.trace) == len(ours.trace)
+            step = board.session.position[0]
+            np.testing.assert_array_equal(theirs.frame(step).alpha, ours.frame(step).alpha)
+
+
+def test_an_untouched_explorer_is_one_call(rebuilt):
+    _, code = rebuilt(sw.explore())
+    assert code == "import svm_widgets as sw\n\nex = sw.explore('moons', model='c-svc')\nex"
+
+
+@pytest.mark.parametrize("variant", sw.VARIANTS)
+def test_edits_settings_and_hand_picked_steps_come_back(rebuilt, variant):
+    ex = sw.explore(model=variant, lam=0.3, nu=0.4, gamma="scale", notation="lambda")
+    ex.remove_point(3)
+    ex.move_point(5, ex.X[5] + 1 / 30)
+    ex.add_point(ex.X[7] + 0.01, None if ex.y is None else ex.y[7])
+    ex.update(selection="random", random_state=4, views=["data", "kkt"], controls=["lam"])
+    for step in (1, 3):
+        ex.seek(step)
+        assert any(ex.move_pair(i, j) for i in range(9) for j in range(25, 9, -1))
+    ex.step(2)
+    ex.pinned = 4
+    _, code = rebuilt(ex)
+    assert code.count("move_pair") == 2
+    assert len(code.splitlines()) < 20
+
+
+def test_a_canvas_drawn_from_nothing_and_a_phase_of_slow_motion_come_back(rebuilt):
+    ex = sw.explore(slow_motion=True)
+    ex.clear()
+    rebuilt(ex)
+    for k in range(5):
+        ex.add_point([k / 3, k % 2], [-1, 1][k % 2])
+    ex.set_target(4, 1)
+    ex.seek(1)
+    ex.step(3)
+    assert ex.session.position == (2, "clip")
+    rebuilt(ex)
+
+
+def test_points_borrowed_by_a_one_class_model_come_back(rebuilt):
+    ex = sw.explore("rings")
+    ex.move_point(0, [0.1, 0.2])
+    ex.variant = "svdd"
+    rebuilt(ex)
+
+
+def test_the_views_own_controls_come_back(rebuilt):
+    ex = sw.explore(model="nu-svc", views=["loss", "table", "kernel", "path", "search", "score"])
+    values = {
+        ("loss", "by_hand"): True,
+        ("loss", "slider"): 0.25,
+        ("table", "descending"): True,
+        ("table", "sort_by"): ex.panel("table").sort_by.options[2],
+        ("table", "page"): 2,
+        ("kernel", "which"): "Q",
+        ("path", "param"): "gamma",
+        ("search", "measure"): "steps",
+        ("score", "chart"): "roc",
+    }
+    for (view, control), value in values.items():
+        getattr(ex.panel(view), control).value = value
+    ex.panel("search").choose(4, 3)
+    copy, code = rebuilt(ex)
+    assert {key: getattr(copy.panel(key[0]), key[1]).value for key in values} == values
+    assert code.count(".value = ") == len(values)
+
+
+def test_a_small_table_is_written_out_and_its_text_stays_text(rebuilt):
+    X, y = sw.dataset("three-classes", n=18)
+    labels = np.array(["'); raise SystemExit #", 'a\n"""b\\', "{x} $\\alpha"])
+    table = pd.DataFrame(X, columns=["it's", "<b>\nimport os"], index=[f"r'{k}" for k in range(18)])
+    table["kind\"'"] = labels[np.unique(y, return_inverse=True)[1]]
+    ex = sw.explore(table, "kind\"'", test=table[::2], classes=tuple(labels[1:]), standardise=True)
+    ex.set_target(0, labels[2])
+    copy, code = rebuilt(ex, points="the user's own")
+    assert "Define" not in code
+    assert copy.experiment.dataset.index.tolist() == table.index.tolist()
+
+
+def test_large_data_and_functions_are_named_by_their_variables(rebuilt):
+    features, labels = sw.dataset("moons", n=400)
+    held_out = sw.dataset("moons", n=300, random_state=2)
+
+    def square(A, B):
+        return (A @ B.T + 1) ** 2
+
+    ex = sw.explore(features, labels, test=held_out, kernel=square)
+    ex.remove_point(10)
+    _, code = rebuilt(ex, features=features, labels=labels, A=held_out[0], b=held_out[1], k=square)
+    assert "# Define these first: features, labels, A, b, k" in code
+    assert len(code) < 300
+
+
+def test_a_pipeline_is_written_out_with_its_imports(rebuilt):
+    X, y = sw.dataset("wine", n=30)
+    model = svm.SVC(C=3, class_weight={"class_0": 2.0}, max_iter=900)
+    pipeline = make_pipeline(MinMaxScaler((-1, 1)), PCA(3), model)
+    _, code = rebuilt(sw.explore(X, y, model=pipeline, split=0.3, multiclass="ovr"))
+    assert "from sklearn.decomposition import PCA" in code
+
+
+@pytest.mark.parametrize("n", [20, 300])
+def test_a_pipeline_that_encodes_text_columns_comes_back(rebuilt, n):
+    X, y = sw.dataset("moons", n=n)
+    table = pd.DataFrame({"a": X[:, 0], "side": np.where(X[:, 1] > 0, "up", "down"), "y": y})
+    encoder = make_column_transformer((OneHotEncoder(), ["side"]), remainder="passthrough")
+    rebuilt(sw.explore(table, "y", model=make_pipeline(encoder, svm.SVC())), table=table)
+
+
+def test_a_comparison_comes_back(rebuilt):
+    models = ["c-svc", sw.NuSVC(nu=0.3, selection="platt"), sw.SVC(C=np.inf, gamma=4.0)]
+    comparison = sw.compare("moons", models=models, views=["data", "kernel"], tol=1e-4)
+    comparison.move_point(2, [0.5, 0.5])
+    comparison.seek(0)
+    assert comparison.move_by_hand([0, int(np.flatnonzero(comparison.y != comparison.y[0])[0])])
+    comparison.seek(7)
+    comparison.panel("kernel", 1).which.value = "Q"
+    copy, _ = rebuilt(comparison)
+    assert [copy.panel("kernel", model).which.value for model in range(3)] == ["K", "Q", "K"]
