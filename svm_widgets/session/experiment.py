@@ -34,6 +34,8 @@ class Experiment:
     """The test data that was given. `data.held_out` also covers a split."""
     is_pending: bool = False
     """Whether this stands in for a solve that is still running."""
+    refusal: Unsolvable | None = None
+    """The `error` with its cures, where the settings define no model on this data."""
 
     @classmethod
     def run(cls, dataset: Dataset, settings: Settings, test: Dataset | None = None) -> "Experiment":
@@ -44,6 +46,10 @@ class Experiment:
             _ = data.X_held_out  # If the preprocessing refuses them, that is said now.
             solved = trace(settings.model(), data.X, dataset.y, posed.classes, data.weight)
             return replace(posed, trace=solved)
+        except Unsolvable as refusal:
+            # A new one, because the traceback of the first holds the solver's matrices.
+            kept = Unsolvable(refusal.cause, *refusal.cures)
+            return replace(posed, error=str(kept), refusal=kept)
         except ValueError as refusal:
             return replace(posed, error=str(refusal))
         except Exception as failure:
