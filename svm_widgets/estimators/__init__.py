@@ -13,7 +13,13 @@ from svm_widgets.variants import VARIANTS
 ESTIMATORS: dict[str, type[KernelMachine]] = {
     variant.estimator: globals()[variant.estimator] for variant in VARIANTS.values()
 }
-SETTINGS = sorted({name for cls in ESTIMATORS.values() for name in cls.__dataclass_fields__})
+DEFAULTS: dict[str, Any] = {
+    name: field.default
+    for cls in reversed(ESTIMATORS.values())
+    for name, field in cls.__dataclass_fields__.items()
+}
+"""Every setting's default. Where estimators differ, it is that of the first one, `SVC`."""
+SETTINGS = sorted(DEFAULTS)
 
 
 def make_model(variant: str, **settings: Any) -> KernelMachine:
@@ -42,6 +48,7 @@ def fresh_copy(model: Any) -> KernelMachine:
 
 
 __all__ = [
+    "DEFAULTS",
     "ESTIMATORS",
     "LSSVC",
     "LSSVR",

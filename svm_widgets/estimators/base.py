@@ -21,9 +21,11 @@ from svm_widgets.estimators.checks import check_settings, seed_of
 from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.kernel_choice import make_kernel
 from svm_widgets.estimators.problems import Problem, Problems, Split
-from svm_widgets.kernels import Linear
+from svm_widgets.kernels import Kernel, Linear
 from svm_widgets.solvers import SolverOptions, progress_bar
 from svm_widgets.variants import VARIANTS, Variant
+
+_SOLVER = SolverOptions()
 
 
 # A dataclass writes the long __init__ that scikit-learn wants, and leaves repr and hash to it.
@@ -44,13 +46,13 @@ class KernelMachine(BaseEstimator):
     degree: int = 3
     gamma: str | float = "scale"
     coef0: float = 0.0
-    tol: float = 1e-3
+    tol: float = _SOLVER.tol
     shrinking: bool = True
-    cache_size: float = 200
+    cache_size: float = int(_SOLVER.cache_bytes / 2**20)
     verbose: bool | int = False
     max_iter: int = -1
-    solver: str = "auto"
-    selection: str | Callable[[Iterate], Any] = "second_order"
+    solver: str = _SOLVER.solver
+    selection: str | Callable[[Iterate], Any] = _SOLVER.selection
     random_state: Any = None
     n_jobs: int | None = None
     warm_start: bool = False
@@ -73,13 +75,13 @@ class KernelMachine(BaseEstimator):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Train on the rows of X. If that fails or is interrupted, nothing changes."""
         with self._all_or_nothing():
-            X, problems = self._pose(X, y, sample_weight)
+            X, problems = self.pose(X, y, sample_weight)
             fits = []
             for problem in problems:
                 title = problem.context.rstrip(": ") or type(self).__name__
                 with progress_bar(title) if self.verbose else nullcontext():
                     fits.append(Fit.of(problem, problem.solve(alpha=self._warm_alpha(problem))))
-            self._adopt(X, fits)
+            self.set_fits(X, fits)
             for message, is_unfinished in dict.fromkeys(w for fit in fits for w in fit.warnings):
                 warnings.warn(message, ConvergenceWarning if is_unfinished else UserWarning, 2)
         return self
@@ -93,8 +95,8 @@ class KernelMachine(BaseEstimator):
             self.__dict__ = before
             raise
 
-    def _pose(self, X: Any, y: Any, sample_weight: Any) -> tuple[Points, Problems]:
-        """Check the input and pose the problems."""
+    def pose(self, X: Any, y: Any = None, sample_weight: Any = None) -> tuple[Points, Problems]:
+        """The first part of `fit`: check the input, and return it with the problems to solve."""
         variant = self.variant
         check_settings(self, variant.fixed)
         X = inputs.check_points(self, X, fitting=True)
@@ -109,7 +111,7 @@ class KernelMachine(BaseEstimator):
         else:
             counted = X, sample_weight
         self._kernel = kernel = make_kernel(self, *counted, variant.ignores_origin(intercept))
-        parameters = self._values_of(variant)
+        parameters = self.parameters
         max_steps = None if self.max_iter < 0 else int(self.max_iter)
         settings = SolverOptions(
             self.solver,
@@ -141,8 +143,15 @@ class KernelMachine(BaseEstimator):
 
         return X, Problems(splits, problem)
 
-    def _values_of(self, variant: Variant) -> dict[str, float]:
-        return {name: float(getattr(self, name)) for name in variant.parameters}
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The values of the variant's own parameters, such as C and epsilon."""
+        return {name: float(getattr(self, name)) for name in self.variant.parameters}
+
+    @property
+    def fitted_kernel(self) -> Kernel:
+        """The kernel of the last `pose` or `fit`, with gamma as a number."""
+        return self._kernel
 
     def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
         """Each row's full weight, and the problems. Rows of weight 0 are in none of them."""
@@ -161,13 +170,13 @@ class KernelMachine(BaseEstimator):
         by_row[:, rows] = alpha.reshape(layers, -1)
         return warm_start(dual, by_row[:, split.rows].ravel(), first_cap)
 
-    def _adopt(self, X: Points, fits: list[Fit]) -> None:
-        """Set the fitted attributes."""
+    def set_fits(self, X: Points, fits: list[Fit]) -> None:
+        """The last part of `fit`: set the fitted attributes from a `Fit` of each posed problem."""
 
         def one_or_all(values: list[Any], collect: Callable[[list[Any]], Any] = np.array) -> Any:
             return values[0] if len(fits) == 1 else collect(values)
 
-        (support, self._coefficients), signs = self._lay_out(fits), self._orientation
+        (support, self._coefficients), signs = self._lay_out(fits), self._sign
         self._basis = self._kernel.basis(X, support)
         offsets = signs * np.array([fit.decision.offset for fit in fits])
         self._decision = fits[0].decision._replace(offset=offsets[:, None])
@@ -196,29 +205,57 @@ class KernelMachine(BaseEstimator):
         return fit.split.rows[used], fit.coefficients[used][None]
 
     @property
-    def _orientation(self) -> float:
-        """The sign with which each problem's f is reported."""
+    def _sign(self) -> float:
+        """The sign of `dual_coef_` and `intercept_` against each problem's own f."""
         return 1.0
 
     def _per_problem(self, apply: Callable[[Points, Floats], Floats]) -> Floats:
         """apply(support vectors, coefficients), which is linear in the latter, for each problem."""
         return apply(self._basis, self._coefficients)
 
-    def _decide(self, X: Any) -> Floats:
-        """The decision function, with a row for each problem."""
+    def decisions(self, X: Any) -> Floats:
+        """f at the rows of X, with a row for each problem: positive for its last class."""
         if "_decision" not in vars(self):
             check_is_fitted(self)
         X = inputs.check_points(self, X, fitting=False)
         kernel, threads = self._kernel, thread_count(self.n_jobs)
         g = self._per_problem(lambda basis, weights: kernel.expand(X, basis, weights, threads))
-        return self._decision(g, lambda: kernel.diagonal(X))
+        return self._sign * self._decision(g, lambda: kernel.diagonal(X))
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class, or its f(x), or +1 inside the learnt region and -1 outside."""
-        return self._predictions(self._decide(X))
+        return self.predict_from(self.decisions(X))
 
-    def _predictions(self, decisions: Floats) -> np.ndarray:
+    def predict_from(self, decisions: Floats) -> np.ndarray:
+        """What `predict` makes of these `decisions`."""
         raise NotImplementedError
+
+    # Former names, until their callers have moved.
+    _orientation = 1.0
+
+    def _pose(self, *data: Any) -> Any:
+        return self.pose(*data)
+
+    def _adopt(self, *fitted: Any) -> None:
+        self.set_fits(*fitted)
+
+    def _decide(self, X: Any) -> Any:
+        return self.decisions(X)
+
+    def _predictions(self, decisions: Any) -> Any:
+        return self.predict_from(decisions)
+
+    def _values_of(self, _: Any) -> Any:
+        return self.parameters
+
+    def _scores(self: Any, decisions: Any) -> Any:
+        return self.class_scores(decisions)
+
+    def _score(self: Any, *values: Any) -> Any:
+        return self.score_from(*values)
+
+    def _error(self: Any, *values: Any) -> Any:
+        return self.prediction_error(*values)
 
     @property
     def coef_(self) -> Floats:

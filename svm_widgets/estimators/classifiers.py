@@ -1,6 +1,5 @@
 """The classifiers, for two classes or more."""
 
-import itertools
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +14,9 @@ from svm_widgets.errors import Unsolvable, choose
 from svm_widgets.estimators import inputs
 from svm_widgets.estimators.base import KernelMachine
 from svm_widgets.estimators.fits import Fit
+from svm_widgets.estimators.multiclass import class_problems, problem_rows, votes
 from svm_widgets.estimators.problems import Split
+from svm_widgets.variants import PARAMETERS
 
 MAX_CLASSES = 300
 
@@ -52,21 +53,19 @@ class Classifier(ClassifierMixin, KernelMachine):
         self.classes_, self.class_weight_, self._codes = classes, class_weight, codes
         self._duels = count > 2 and self.multiclass == "ovo"
 
-        def split(members: np.ndarray, positive: int, *sides: int) -> Split:
-            rows = members.nonzero()[0]
-            return Split(rows, (codes[rows] == positive) * 2.0 - 1, tuple(labels[c] for c in sides))
-
-        if count == 2:
-            return weight, [split(codes >= 0, 1, 0, 1)]
-        if not self._duels:
-            return weight, [split(codes >= 0, c, c) for c in range(count)]
-        if count > MAX_CLASSES:
+        if self._duels and count > MAX_CLASSES:
             raise ValueError(
                 f"y has {count:,} classes, and one-vs-one takes at most {MAX_CLASSES}; "
                 "use multiclass='ovr', or SVR if y is a quantity."
             )
-        pairs = itertools.combinations(range(count), 2)
-        return weight, [split((codes == a) | (codes == b), b, a, b) for a, b in pairs]
+        kept = np.flatnonzero(codes >= 0)
+        kept_codes = codes[kept]
+
+        def split(sides: tuple[int, ...]) -> Split:
+            rows, targets = problem_rows(kept_codes, sides)
+            return Split(kept[rows], targets, tuple(labels[side] for side in sides))
+
+        return weight, [split(sides) for sides in class_problems(range(count), self.multiclass)]
 
     def _weigh_classes(self, classes: np.ndarray, codes: Indices, weight: Floats) -> Floats:
         if isinstance(self.class_weight, str):
@@ -85,7 +84,7 @@ class Classifier(ClassifierMixin, KernelMachine):
         del self._codes
         table = np.zeros((count - 1 if self._duels else len(fits), len(codes)))
         if self._duels:
-            for (a, b), fit in zip(itertools.combinations(range(count), 2), fits, strict=True):
+            for (a, b), fit in zip(class_problems(range(count), "ovo"), fits, strict=True):
                 table[np.where(fit.split.y < 0, b - 1, a), fit.split.rows] = 0.0 - fit.coefficients
         else:
             for row, fit in zip(table, fits, strict=True):
@@ -96,11 +95,11 @@ class Classifier(ClassifierMixin, KernelMachine):
         return support, table[:, support]
 
     @property
-    def _orientation(self) -> float:
+    def _sign(self) -> float:
         return -1.0 if self._duels else 1.0
 
-    def _adopt(self, X: Points, fits: list[Fit]) -> None:
-        super()._adopt(X, fits)
+    def set_fits(self, X: Points, fits: list[Fit]) -> None:
+        super().set_fits(X, fits)
         self.n_iter_ = np.array(self.n_iter_, np.int32, ndmin=1)
 
     def _per_problem(self, apply: Callable[[Points, Floats], Floats]) -> Floats:
@@ -110,35 +109,27 @@ class Classifier(ClassifierMixin, KernelMachine):
         ends = self.n_support_.cumsum()
         own = [slice(end - size, end) for end, size in zip(ends, self.n_support_, strict=True)]
         parts = [apply(self._basis[rows], self._coefficients[:, rows]) for rows in own]
-        pairs = itertools.combinations(range(len(own)), 2)
+        pairs = class_problems(range(len(own)), "ovo")
         return np.array([parts[a][b - 1] + parts[b][a] for a, b in pairs])
 
-    def _scores(self, decisions: Floats) -> Floats:
-        """A column per class. In duels: its wins, plus under 1/3 for how clear they were."""
-        if not self._duels:
-            return decisions.T
-        wins, lead = np.zeros((2, len(self.classes_), decisions.shape[1]))
-        for (a, b), values in zip(
-            itertools.combinations(range(len(wins)), 2), decisions, strict=True
-        ):
-            wins[a] += values >= 0
-            wins[b] += values < 0
-            lead[a] += values
-            lead[b] -= values
-        return (wins + lead / (3 * (np.abs(lead) + 1))).T
+    def class_scores(self, decisions: Floats) -> Floats:
+        """For more than two classes: a column per class, of which the highest is predicted."""
+        return votes(decisions, len(self.classes_)) if self._duels else decisions.T
 
     def decision_function(self, X: Any) -> Floats:
         """f(x), positive for `classes_[1]`; for more classes, a column per class or per duel."""
-        decisions = self._decide(X)
+        decisions = self.decisions(X)
         if len(decisions) == 1:
             return decisions[0]
-        return decisions.T if self.decision_function_shape == "ovo" else self._scores(decisions)
+        if self.decision_function_shape == "ovo":
+            return self._sign * decisions.T
+        return self.class_scores(decisions)
 
-    def _predictions(self, decisions: Floats) -> np.ndarray:
+    def predict_from(self, decisions: Floats) -> np.ndarray:
         """The class with the highest score. Decision values break ties between votes."""
         if len(decisions) == 1:
-            return self.classes_[(decisions[0] > 0).astype(np.intp)]
-        return self.classes_[self._scores(decisions).argmax(axis=1)]
+            return self.classes_[(decisions[0] >= 0).astype(np.intp)]
+        return self.classes_[self.class_scores(decisions).argmax(axis=1)]
 
 
 def _classes_of(y: np.ndarray) -> np.ndarray:
@@ -181,7 +172,7 @@ class SVC(Classifier):
     the fitted attributes are scikit-learn's, and those of `KernelMachine`.
     """
 
-    C: float = 1.0
+    C: float = PARAMETERS["C"].default
     loss: str = "hinge"
 
 
@@ -191,11 +182,11 @@ class NuSVC(Classifier):
     support vectors. The learnt margin level is `rho_`; `C = 1 / rho_` gives the same `SVC`.
     """
 
-    nu: float = 0.5
+    nu: float = PARAMETERS["nu"].default
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LSSVC(Classifier):
     """Least-squares classification: minimise ½‖w‖² + C Σ (y - f)², with y = ±1."""
 
-    C: float = 1.0
+    C: float = PARAMETERS["C"].default

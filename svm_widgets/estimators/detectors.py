@@ -10,6 +10,7 @@ from svm_widgets.arrays import Floats, Points
 from svm_widgets.estimators.base import KernelMachine
 from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.problems import Split
+from svm_widgets.variants import PARAMETERS
 
 # How far the edge is moved outwards, relative to the terms of the decision function.
 ROUNDING_ROOM = 1e-13
@@ -17,14 +18,14 @@ ROUNDING_ROOM = 1e-13
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Detector(OutlierMixin, KernelMachine):
-    nu: float = 0.5
+    nu: float = PARAMETERS["nu"].default
 
     def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
         rows = weight.nonzero()[0]
         return weight, [Split(rows, np.ones(len(rows)))]
 
-    def _adopt(self, X: Points, fits: list[Fit]) -> None:
-        super()._adopt(X, fits)
+    def set_fits(self, X: Points, fits: list[Fit]) -> None:
+        super().set_fits(X, fits)
         learnt, offset = fits[0].learnt, self._decision.offset
         self.offset_ = np.array([learnt["rho"] if "rho" in learnt else -(learnt["radius"] ** 2)])
         # Free support vectors lie on the edge. Rounding must not decide that they are outside.
@@ -34,13 +35,13 @@ class Detector(OutlierMixin, KernelMachine):
 
     def decision_function(self, X: Any) -> Floats:
         """Positive inside the learnt region, and negative outside."""
-        return self._decide(X)[0]
+        return self.decisions(X)[0]
 
     def score_samples(self, X: Any) -> Floats:
         """The decision function before `offset_` is taken off; higher is more normal."""
         return self.decision_function(X) + self.offset_
 
-    def _predictions(self, decisions: Floats) -> np.ndarray:
+    def predict_from(self, decisions: Floats) -> np.ndarray:
         return np.where(decisions[0] >= 0, 1, -1)
 
 

@@ -10,11 +10,12 @@ from svm_widgets.arrays import Floats
 from svm_widgets.estimators import inputs
 from svm_widgets.estimators.base import KernelMachine
 from svm_widgets.estimators.problems import Split
+from svm_widgets.variants import PARAMETERS
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Regressor(RegressorMixin, KernelMachine):
-    C: float = 1.0
+    C: float = PARAMETERS["C"].default
     fit_intercept: bool = True
 
     def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
@@ -22,19 +23,16 @@ class Regressor(RegressorMixin, KernelMachine):
         rows = weight.nonzero()[0]
         return weight, [Split(rows, targets[rows])]
 
-    def _predictions(self, decisions: Floats) -> np.ndarray:
+    def predict_from(self, decisions: Floats) -> np.ndarray:
         return decisions[0]
 
-    def _score(self, predicted: Floats, y: np.ndarray, weight: Floats | None = None) -> float:
-        variant = self.variant
-        return variant.measure.score(
-            inputs.as_numbers(y), predicted, self._values_of(variant), weight
-        )
+    def score_from(self, predicted: Floats, y: np.ndarray, weight: Floats | None = None) -> float:
+        """What `score` makes of these predictions."""
+        return self.variant.measure.score(inputs.as_numbers(y), predicted, self.parameters, weight)
 
-    def _error(self, X: Any, y: Any) -> float:
+    def prediction_error(self, X: Any, y: Any) -> float:
         """The RMSE on these rows, or the variant's own measure."""
-        variant = self.variant
-        return variant.measure.error(y - self.predict(X), self._values_of(variant))
+        return self.variant.measure.error(y - self.predict(X), self.parameters)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -45,7 +43,7 @@ class SVR(Regressor):
     fitted attributes are scikit-learn's, and those of `KernelMachine`.
     """
 
-    epsilon: float = 0.1
+    epsilon: float = PARAMETERS["epsilon"].default
     loss: str = "epsilon_insensitive"
 
 
@@ -53,7 +51,7 @@ class SVR(Regressor):
 class NuSVR(Regressor):
     """ν-SVR: learns the tube's half width, `epsilon_`, that leaves at most a share `nu` outside."""
 
-    nu: float = 0.5
+    nu: float = PARAMETERS["nu"].default
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -72,7 +70,7 @@ class QuantileSVR(Regressor):
     above the fit, and 1 - `quantile` for one below.
     """
 
-    quantile: float = 0.5
+    quantile: float = PARAMETERS["quantile"].default
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """D² of the pinball loss: 1 is perfect, and 0 is as good as the best constant.
@@ -81,4 +79,4 @@ class QuantileSVR(Regressor):
         """
         predicted = self.predict(X)
         y = inputs.check_column(self, y, len(predicted))
-        return self._score(predicted, y, inputs.check_weights(sample_weight, len(y)))
+        return self.score_from(predicted, y, inputs.check_weights(sample_weight, len(y)))
