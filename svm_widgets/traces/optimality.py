@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svm_widgets.traces.notation import Notation, Units
+from svm_widgets.variants.geometry import radius_squared
 from svm_widgets.variants.symbols import has_tube
-from svm_widgets.variants.variant import radius_squared
 
 if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame

@@ -7,8 +7,10 @@ import numpy as np
 
 from svm_widgets.dual import Dual, Readout
 from svm_widgets.errors import Unsolvable
+from svm_widgets.variants.geometry import HARD_MARGIN, LEARNT_MARGIN, NO_TUBE, UNIT_MARGIN, rho
+from svm_widgets.variants.measures import MISCLASSIFIED
 from svm_widgets.variants.regression import SQUARED_ERROR, least_squares
-from svm_widgets.variants.variant import Loss, Sample, Variant, linear_price, rho, squared_price
+from svm_widgets.variants.variant import Loss, Sample, Variant, linear_price, squared_price
 
 
 def soft_margin(sample: Sample, C: float) -> Dual:
@@ -71,6 +73,10 @@ VARIANTS = (
         fixed={"C": math.inf},
         parameters=(),
         loss=Loss("hard margin", hard=True),
+        geometry=HARD_MARGIN,
+        measure=MISCLASSIFIED,
+        without_slack="hard-svc",
+        example="separable",
         dual=hard_margin,
         divides_by_rho=True,
         no_margin="The classes are not separable with this kernel, so no hard margin exists; "
@@ -84,6 +90,9 @@ VARIANTS = (
         fixed={"loss": "hinge"},
         parameters=("C",),
         loss=HINGE,
+        geometry=UNIT_MARGIN,
+        measure=MISCLASSIFIED,
+        without_slack="hard-svc",
         dual=soft_margin,
     ),
     Variant(
@@ -94,6 +103,9 @@ VARIANTS = (
         fixed={"loss": "squared_hinge"},
         parameters=("C",),
         loss=Loss("squared hinge", power=2),
+        geometry=UNIT_MARGIN,
+        measure=MISCLASSIFIED,
+        without_slack="hard-svc",
         dual=squared_margin,
     ),
     Variant(
@@ -103,8 +115,9 @@ VARIANTS = (
         estimator="NuSVC",
         parameters=("nu",),
         loss=HINGE,
+        geometry=LEARNT_MARGIN,
+        measure=MISCLASSIFIED,
         dual=nu_margin,
-        learns="rho",
         divides_by_rho=True,
         no_margin="The classes overlap too much for nu={nu:g}, so the margin shrinks to nothing; "
         "use a larger nu or a more flexible kernel.",
@@ -116,6 +129,8 @@ VARIANTS = (
         estimator="LSSVC",
         parameters=("C",),
         loss=SQUARED_ERROR,
+        geometry=NO_TUBE,
+        measure=MISCLASSIFIED,
         dual=least_squares,
     ),
 )

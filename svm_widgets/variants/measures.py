@@ -1,7 +1,7 @@
-"""How the residuals y − f of a regression are judged."""
+"""How a fit's predictions are judged: the one definition of each task's error."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,27 +14,36 @@ class Measure(NamedTuple):
     """Its functions also take the values of the variant's parameters, by name."""
 
     name: str
-    cost: Callable[[Floats, Values], Floats]
-    """Of each residual."""
-    best_constant: Callable[[Floats, Floats, Values], float]
-    """The f of least cost for these targets and weights, among those that ignore x."""
+    cost: Callable[[Any, Any, Values], Floats]
+    """Of each prediction, given the targets and the predictions."""
+    predict: Callable[[Floats], Floats] = lambda f: f
+    """The predictions of one problem from its decision values: ±1, or f itself."""
+    best_constant: Callable[[Floats, Floats, Values], float] | None = None
+    """For a regression: the f of least cost for these targets and weights that ignores x."""
     power: int = 1
     """The cost is in the target's units to this power."""
+    has_best: bool = True
+    """Whether less is better. With no labels, it only describes the fit."""
+
+    @property
+    def is_share(self) -> bool:
+        """Whether the error is a share of the rows, and not in the target's units."""
+        return self.best_constant is None
+
+    def of(self, y: Any, predicted: Any, values: Values) -> float:
+        """The error. Classes may have any labels, and one class needs no `y`."""
+        return float(np.mean(self.cost(y, predicted, values)) ** (1 / self.power))
 
     def error(self, residuals: Floats, values: Values) -> float:
-        """The mean cost, in the target's units."""
-        return float(self.cost(residuals, values).mean() ** (1 / self.power))
+        return self.of(residuals, 0.0, values)
 
     def score(self, y: Floats, f: Floats, values: Values, weight: Floats | None = None) -> float:
         """The share of the best constant's cost that f saves: R², or D² for another cost."""
+        assert self.best_constant is not None
         weight = np.ones(len(y)) if weight is None else weight
         constant = self.best_constant(y, weight, values)
-        left, whole = ((weight * self.cost(y - fit, values)).sum() for fit in (f, constant))
+        left, whole = ((weight * self.cost(y, fit, values)).sum() for fit in (f, constant))
         return float(1 - left / whole if whole else left == 0)
-
-
-def _pinball(residuals: Floats, values: Values) -> Floats:
-    return residuals * (values["quantile"] - (residuals < 0))
 
 
 def _quantile(y: Floats, weight: Floats, values: Values) -> float:
@@ -43,10 +52,21 @@ def _quantile(y: Floats, weight: Floats, values: Values) -> float:
     return y[order[reached.searchsorted(values["quantile"] * reached[-1])]]
 
 
+def _side(f: Floats) -> Floats:
+    """As in scikit-learn, f = 0 goes to the positive class, or inside."""
+    return np.where(f >= 0, 1.0, -1.0)
+
+
+MISCLASSIFIED = Measure("error", lambda y, predicted, _: np.asarray(y) != predicted, _side)
+OUTSIDE = Measure("share outside", lambda _, predicted, __: predicted < 0, _side, has_best=False)
 RMSE = Measure(
     "RMSE",
-    cost=lambda residuals, _: residuals**2,
+    cost=lambda y, f, _: (y - f) ** 2,
     best_constant=lambda y, weight, _: (weight * y).sum() / weight.sum(),
     power=2,
 )
-PINBALL_LOSS = Measure("pinball loss", _pinball, _quantile)
+PINBALL_LOSS = Measure(
+    "pinball loss",
+    cost=lambda y, f, values: (y - f) * (values["quantile"] - (y < f)),
+    best_constant=_quantile,
+)

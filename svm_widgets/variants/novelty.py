@@ -4,7 +4,9 @@ import numpy as np
 
 from svm_widgets.dual import Dual, Readout
 from svm_widgets.variants.classification import HINGE, nu_margin
-from svm_widgets.variants.variant import Sample, Variant, linear_price, radius_squared
+from svm_widgets.variants.geometry import BALL, HALF_SPACE, radius_squared
+from svm_widgets.variants.measures import OUTSIDE
+from svm_widgets.variants.variant import Sample, Variant, linear_price
 
 
 def smallest_ball(sample: Sample, nu: float) -> Dual:
@@ -27,9 +29,10 @@ VARIANTS = (
         estimator="OneClassSVM",
         parameters=("nu",),
         loss=HINGE,
+        geometry=HALF_SPACE,
+        measure=OUTSIDE,
         # It is ν-SVC with every label +1 and no intercept: the other class is the origin.
         dual=nu_margin,
-        learns="rho",
         no_margin="With this kernel the origin lies inside the data, so at nu={nu:g} no plane "
         "separates the two; use the rbf kernel, a larger nu, or svdd.",
     ),
@@ -40,7 +43,8 @@ VARIANTS = (
         estimator="SVDD",
         parameters=("nu",),
         loss=HINGE,
+        geometry=BALL,
+        measure=OUTSIDE,
         dual=smallest_ball,
-        learns="radius",
     ),
 )

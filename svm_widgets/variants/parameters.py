@@ -1,4 +1,4 @@
-"""Each parameter of the variants, declared once.
+"""Each parameter of the variants, and the kernel's gamma, declared once.
 
 Its check, slider, trait, option of `%svm`, label, default path and default grid follow from here.
 """
@@ -6,9 +6,13 @@ Its check, slider, trait, option of `%svm`, label, default path and default grid
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
+from svm_widgets.arrays import Floats
+from svm_widgets.errors import checked_number, choose
 from svm_widgets.variants.spacing import Sizes, decades_around, powers_of_two, round_numbers
 from svm_widgets.variants.variant import Variant
 
@@ -18,19 +22,36 @@ class Parameter:
     name: str
     symbol: str
     meaning: str
-    default: float
+    default: Any
     allows: Callable[[float], bool]
     wanted: str
     """What `allows` accepts, in words."""
     stops: Callable[[Sizes], Iterable[float]]
     """Where its slider stops."""
     path: Callable[[float], Iterable[float]]
-    """The values of a default path, given its unit: 1, or the spread of y if it `follows_y`."""
+    """The values of a default path, given its `unit`."""
     grid: Callable[[float], list[float]] | None
     """Likewise for a default search. None if it says what to estimate, which no score can tune."""
     follows_y: Callable[[Variant], bool] = lambda _: False
     """Whether it is in the target's units in this variant."""
     is_log: bool = False
+    of_kernel: bool = False
+    """Whether it is an attribute of the kernel, so that each value has its own matrix K."""
+    rules: tuple[str, ...] = ()
+    """Words that may stand for a value which is worked out from the data."""
+
+    def check(self, value: Any) -> None:
+        """Raise ValueError, with the cure, unless `value` is allowed."""
+        if self.rules and isinstance(value, str):
+            choose(self.name, value, self.rules)
+        else:
+            checked_number(self.name, value, self.allows, self.wanted)
+
+    def unit(self, variant: Variant, y: Floats, kernel: object) -> float:
+        """A value that suits the scale of the data."""
+        if self.of_kernel:
+            return float(getattr(kernel, self.name)) or 1.0
+        return (float(y.std()) or 1.0) if self.follows_y(variant) else 1.0
 
 
 _DECLARATIONS = (
@@ -83,3 +104,40 @@ _DECLARATIONS = (
     ),
 )
 PARAMETERS = {parameter.name: parameter for parameter in _DECLARATIONS}
+"""Those that variants have."""
+
+GAMMA = Parameter(
+    name="gamma",
+    symbol="γ",
+    meaning="the kernel's parameter: the larger, the narrower the kernel",
+    default="scale",
+    allows=lambda gamma: 0 <= gamma < math.inf,
+    wanted="a number >= 0, 'scale' or 'auto'",
+    stops=lambda sizes: round_numbers(sizes.gamma_decade - 2, sizes.gamma_decade + 2),
+    path=decades_around,
+    grid=lambda unit: powers_of_two(unit, range(-8, 5, 2)),
+    is_log=True,
+    of_kernel=True,
+    rules=("scale", "auto"),
+)
+TUNABLE = {**PARAMETERS, GAMMA.name: GAMMA}
+"""All that a path or a search can run along."""
+
+STOPS: dict[str, Callable[[Sizes], Iterable[float]]] = {
+    "C": PARAMETERS["C"].stops,  # λ takes the place of C, which comes first.
+    "lam": lambda sizes: round_numbers(-3 - sizes.target_decade, 2),
+    **{name: parameter.stops for name, parameter in TUNABLE.items()},
+    "degree": lambda _: range(1, 9),
+    "coef0": lambda _: (tenths / 10 for tenths in range(-20, 21)),
+}
+"""Each slider, in their order on screen."""
+
+
+def rounded(value: float) -> float:
+    return value if isinstance(value, int) else float(f"{value:.3g}")
+
+
+@lru_cache(maxsize=32)
+def stops(name: str, sizes: Sizes) -> tuple[float, ...]:
+    """The round values at which a slider stops."""
+    return tuple(map(rounded, STOPS[name](sizes)))

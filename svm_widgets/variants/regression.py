@@ -7,7 +7,8 @@ import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.dual import Dual
-from svm_widgets.variants.measures import PINBALL_LOSS
+from svm_widgets.variants.geometry import LEARNT_TUBE, NO_TUBE, TUBE
+from svm_widgets.variants.measures import PINBALL_LOSS, RMSE
 from svm_widgets.variants.variant import Loss, Sample, Variant, linear_price, squared_price
 
 
@@ -60,6 +61,8 @@ VARIANTS = (
         fixed={"loss": "epsilon_insensitive"},
         parameters=("C", "epsilon"),
         loss=EPSILON_INSENSITIVE,
+        geometry=TUBE,
+        measure=RMSE,
         dual=tube,
     ),
     Variant(
@@ -70,6 +73,8 @@ VARIANTS = (
         fixed={"loss": "squared_epsilon_insensitive"},
         parameters=("C", "epsilon"),
         loss=Loss("squared ε-insensitive", power=2, two_sided=True),
+        geometry=TUBE,
+        measure=RMSE,
         dual=squared_tube,
     ),
     Variant(
@@ -79,8 +84,9 @@ VARIANTS = (
         estimator="NuSVR",
         parameters=("C", "nu"),
         loss=EPSILON_INSENSITIVE,
+        geometry=LEARNT_TUBE,
+        measure=RMSE,
         dual=learnt_tube,
-        learns="epsilon",
     ),
     Variant(
         name="ls-svr",
@@ -89,6 +95,8 @@ VARIANTS = (
         estimator="LSSVR",
         parameters=("C",),
         loss=SQUARED_ERROR,
+        geometry=NO_TUBE,
+        measure=RMSE,
         dual=least_squares,
     ),
     Variant(
@@ -98,7 +106,8 @@ VARIANTS = (
         estimator="QuantileSVR",
         parameters=("C", "quantile"),
         loss=Loss("pinball", two_sided=True, tilt="quantile"),
-        dual=pinball,
+        geometry=NO_TUBE,
         measure=PINBALL_LOSS,
+        dual=pinball,
     ),
 )

@@ -8,9 +8,13 @@ import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.dual import Dual, Readout
-from svm_widgets.variants.measures import RMSE, Measure
+from svm_widgets.variants.geometry import Geometry, radius_squared, rho
+from svm_widgets.variants.measures import Measure
 
 Task = Literal["classification", "regression", "novelty"]
+
+# How far a one-class edge is moved outwards, relative to the terms of the decision function.
+ROUNDING_ROOM = 1e-13
 
 
 class Sample(NamedTuple):
@@ -57,17 +61,21 @@ class Variant:
     parameters: tuple[str, ...]
     """Names in `PARAMETERS`."""
     loss: Loss
+    geometry: Geometry
+    measure: Measure
+    """What scores, searches and the status line judge its fit by."""
     dual: Callable[..., Dual]
     """Takes a `Sample` and the `parameters` by name."""
     fixed: Mapping[str, object] = field(default_factory=dict)
     """The estimator's settings that pick this variant among those that it fits."""
-    learns: Literal["rho", "epsilon", "radius"] | None = None
     divides_by_rho: bool = False
     """Whether f is reported in units of ρ, which puts the margins at ±1."""
     no_margin: str = ""
     """Why w = 0 has come out, and the cure, where that is no answer. May name a {parameter}."""
-    measure: Measure = RMSE
-    """For a regression: what scores, searches and the status line judge its fit by."""
+    without_slack: str = ""
+    """The variant that this one becomes at C = ∞, if there is one."""
+    example: str = ""
+    """A named data set that it can solve, if its task's first one may not do."""
 
     def __repr__(self) -> str:
         return f"<Variant {self.name}>"
@@ -76,15 +84,26 @@ class Variant:
     def optional_intercept(self) -> bool:
         return self.task != "novelty"
 
+    @property
+    def learnt_names(self) -> tuple[str, ...]:
+        """The keys of `learnt`."""
+        return (self.geometry.learnt.name,) if self.geometry.learnt else ()
+
+    @property
+    def learns(self) -> str | None:
+        return next(iter(self.learnt_names), None)
+
     def ignores_origin(self, intercept: bool) -> bool:
         """Whether moving the origin of the feature space leaves the fit unchanged."""
-        return intercept or self.learns == "radius"
+        return intercept or self.geometry.squares_w
 
     def decision(self, readout: Readout) -> Decision:
-        if self.learns == "radius":
-            return Decision(2.0, 2 * readout.mu, spherical=True)
         if self.task == "novelty":
-            return Decision(1.0, readout.mu)
+            gain, is_ball = self.geometry.stretch, self.geometry.squares_w
+            edge = radius_squared(readout) if is_ball else rho(readout)
+            # Free support vectors lie on the edge. Rounding must not decide that they are outside.
+            room = ROUNDING_ROOM * (gain * abs(readout.mu) + abs(edge))
+            return Decision(gain, gain * readout.mu + room, is_ball)
         gain = -1 / readout.mu if self.divides_by_rho and readout.mu < 0 else 1.0
         return Decision(gain, gain * readout.b)
 
@@ -93,7 +112,7 @@ class Variant:
 
         The hard margin is solved with Σα held at 2, which stays bounded if the classes overlap.
         """
-        return self.decision(readout).gain if self.loss.hard else 1.0
+        return self.decision(readout).gain if self.geometry.by_hulls else 1.0
 
     def coefficient_scale(self, readout: Readout) -> float:
         """The factor from the canonical β to the reported coefficients."""
@@ -101,7 +120,7 @@ class Variant:
 
     def objectives(self, readout: Readout) -> tuple[float, float, float]:
         """The textbook's primal objective, dual objective, and the gap between them."""
-        if not self.loss.hard:
+        if not self.geometry.by_hulls:
             return readout.primal, 0.0 - readout.objective, readout.gap
         w_squared, rho = readout.w_squared, -readout.mu
         primal = w_squared / (2 * rho**2) if rho > 0 else np.inf
@@ -110,19 +129,8 @@ class Variant:
 
     def learnt(self, readout: Readout) -> dict[str, float]:
         """The parameter that the solve chooses, by name; empty if there is none."""
-        if self.learns is None:
-            return {}
-        if self.learns == "radius":
-            return {"radius": max(radius_squared(readout), 0.0) ** 0.5}
-        return {self.learns: rho(readout) if self.learns == "rho" else max(readout.mu, 0.0)}
-
-
-def rho(readout: Readout) -> float:
-    return 0.0 - readout.mu
-
-
-def radius_squared(readout: Readout) -> float:
-    return 2 * readout.mu + readout.w_squared
+        learnt = self.geometry.learnt
+        return {learnt.name: learnt.value(readout)} if learnt else {}
 
 
 def linear_price(cap: Floats) -> tuple[Floats, Floats]:

@@ -21,7 +21,7 @@ from svm_widgets.traces.optimality import (
     span,
     tolerance,
 )
-from svm_widgets.variants.variant import radius_squared
+from svm_widgets.variants.geometry import radius_squared
 
 if TYPE_CHECKING:
     from svm_widgets.dual import Iterate

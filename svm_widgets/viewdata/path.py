@@ -17,8 +17,8 @@ from svm_widgets.errors import Unsolvable
 from svm_widgets.traces.notation import NOTATIONS, Notation
 from svm_widgets.traces.optimality import Limits, sample, span
 from svm_widgets.tuning.paths import ROLES, path
-from svm_widgets.variants import PARAMETERS
-from svm_widgets.variants.slider_stops import rounded, stops
+from svm_widgets.variants import TUNABLE
+from svm_widgets.variants.parameters import rounded, stops
 from svm_widgets.variants.spacing import Sizes
 from svm_widgets.viewdata.duals import heights
 
@@ -32,7 +32,6 @@ MAX_CURVES = 150
 # Past this many points a path is solved at fewer values than its slider has stops.
 MANY_POINTS = 1000
 FEWER_VALUES = 25
-LOGARITHMIC = ("gamma", *(name for name, parameter in PARAMETERS.items() if parameter.is_log))
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class Ruler:
 
     @property
     def is_log(self) -> bool:
-        return self.param in LOGARITHMIC
+        return TUNABLE[self.param].is_log
 
     def shown(self, value: float) -> float:
         return 1 / value if self.inverse else value
