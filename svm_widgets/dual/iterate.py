@@ -27,6 +27,8 @@ class Iterate:
     gram: Gram
     alpha: Floats
     g: Floats
+    w: Floats | None = None
+    """The weight vector, if it was solved for directly. Then g comes from it, and not from β."""
 
     @classmethod
     def at(cls, dual: Dual, gram: Gram, alpha: Floats) -> Iterate:

@@ -21,6 +21,8 @@ class Fit(NamedTuple):
     n_steps: int
     warnings: list[tuple[str, bool]]
     """Each with whether it says that the solve is unfinished."""
+    w: Floats | None = None
+    """The weight vector, scaled like `coefficients`, where float64 cannot get it from them."""
 
     @classmethod
     def of(cls, problem: Problem, solution: Solution) -> "Fit":
@@ -37,4 +39,5 @@ class Fit(NamedTuple):
             variant.objectives(readout)[2],
             solution.n_steps,
             problem.warnings(solution),
+            None if readout.iterate.w is None else scale * readout.iterate.w,
         )

@@ -1,16 +1,17 @@
 """The dual problems that one fit consists of: one, or several for more than two classes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Indices, Points
-from svm_widgets.dual import Dual, Readout
+from svm_widgets.arrays import Floats, Indices, Points, support_of
+from svm_widgets.dual import Dual, Iterate, Readout
 from svm_widgets.errors import Unsolvable
-from svm_widgets.kernels import Gram, Kernel
+from svm_widgets.kernels import Gram, Kernel, Linear, Precomputed
+from svm_widgets.kernels.features import apply_weights
 from svm_widgets.solvers import Solution, SolverOptions, solve
 from svm_widgets.variants import Sample, Variant
 
@@ -89,10 +90,32 @@ class Problem:
     def intercept_of(self, readout: Readout) -> float:
         """The textbook's constant term, for the kernel with its origin at 0."""
         offset = self.variant.decision(readout).offset
-        if not self.intercept:
-            return offset
-        shift = self.kernel.origin_shift(self.X, readout.iterate.beta)
-        return offset + self.variant.coefficient_scale(readout) * shift
+        return offset + self.variant.coefficient_scale(readout) * self.origin_shift(readout.iterate)
+
+    def origin_shift(self, iterate: Iterate) -> float:
+        """What to add to the dual's b to undo a move of the kernel's origin."""
+        kernel = self.kernel
+        if not (self.intercept and isinstance(kernel, Linear) and kernel.origin is not None):
+            return 0.0
+        w = kernel.weights(self.X, iterate.beta[None]) if iterate.w is None else iterate.w
+        return -float((w * kernel.origin).sum())
+
+    def decide(self, readouts: Sequence[Readout], X: Points) -> Floats:
+        """The decision function of each iterate at the rows of X, in one pass over the kernel.
+
+        The iterates may come from any problems that have this one's points and kernel. For a
+        precomputed kernel, X has a column for each row of the caller's training data.
+        """
+        kernel, betas = self.kernel, np.array([readout.iterate.beta for readout in readouts])
+        used = support_of(betas.any(axis=0))
+        basis = self.split.rows[used] if isinstance(kernel, Precomputed) else self.X[used]
+        values = kernel.expand(X, basis, betas[:, used], self.threads)
+        diagonal = cache(lambda: kernel.diagonal(X))
+        for g, readout in zip(values, readouts, strict=True):
+            if readout.iterate.w is not None:
+                g[:] = apply_weights(kernel, X, readout.iterate.w)
+            g[:] = self.variant.decision(readout)(g, diagonal)
+        return values
 
 
 @dataclass(frozen=True, eq=False)

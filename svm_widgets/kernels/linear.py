@@ -51,7 +51,11 @@ class Linear(Kernel):
         return DOT_PRODUCT.diagonal(self._moved(X))
 
     def expand(self, X: Points, basis: Points, coefficients: Floats, threads: int = 1) -> Floats:
-        return _times(self._moved(X), self.weights(basis, coefficients)).T
+        return self.apply(X, self.weights(basis, coefficients))
+
+    def apply(self, X: Points, weights: Floats) -> Floats:
+        """w · (x - origin), with a row for each row w of `weights`."""
+        return _times(self._moved(X), weights).T
 
     def origin_shift(self, X: Points, beta: Floats) -> float:
         if self.origin is None:
