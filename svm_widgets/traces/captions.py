@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svm_widgets.errors import choose
-from svm_widgets.session.scene import PHASES
-from svm_widgets.traces.notation import Notation, apart, as_notation, number
-from svm_widgets.viewdata.offset import common_shift, offsets
-from svm_widgets.viewdata.step import parabola, variable_name
+from svm_widgets.traces.notation import Notation, apart, as_notation, count, number
+from svm_widgets.traces.optimality import offsets
+from svm_widgets.traces.shown import Shown
+from svm_widgets.traces.steps import PHASES, parabola, variable_name
 
 if TYPE_CHECKING:
     from svm_widgets.dual import Iterate
@@ -35,8 +35,8 @@ def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None 
     if frame.kind == "qp":
         return f"cvxopt solved the whole dual, with no SMO steps. {_verdict(frame, notation)}"
     if frame.kind == "newton":
-        count = _count(len(frame.moved), "variable")
-        opening = f"A Newton round moves {count} at once, with one linear solve."
+        moved = count(len(frame.moved), "variable")
+        opening = f"A Newton round moves {moved} at once, with one linear solve."
         if frame.is_last:
             return f"{opening} {_verdict(frame, notation)}"
         assert frame.before is not None
@@ -48,10 +48,11 @@ def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None 
 def brief_caption(frame: Frame, notation: Notation, phase: str | None = None) -> str:
     """The gist of `caption`, for a narrow column."""
     if phase is None and frame.is_last and frame.trace.converged:
-        count = _count(int(np.count_nonzero(frame.role != "inactive")), "support vector")
-        steps = "by cvxopt" if frame.kind == "qp" else f"after {_count(frame.step, 'step')}"
-        dual = number(frame.dual_objective * notation.units(frame).objective, 4)
-        return f"Solved {steps}: {count}, dual objective {dual}."
+        return (
+            "Solved by cvxopt."
+            if frame.kind == "qp"
+            else f"Solved after {count(frame.step, 'step')}."
+        )
     if phase is None and frame.is_last:
         return _verdict(frame, notation)
     if phase is None and frame.plan is not None and frame.before is not None:
@@ -66,7 +67,7 @@ class _Step:
         self.frame, self.notation, self.plan, self.before = frame, notation, plan, before
         self.units = notation.units(frame)
         self.rows = [frame.trace.rows[frame.trace.dual.point[k]] for k in plan.variables]
-        article = "the " if frame.variant.loss.hard else ""
+        article = "the " if frame.variant.geometry.by_hulls else ""
         self.names = [article + variable_name(frame, notation, k) for k in plan.variables]
 
     def choose(self) -> str:
@@ -82,12 +83,12 @@ class _Step:
         order = np.argsort(-self.before.v[list(self.plan.variables)], kind="stable")
         first, second = (self.plan.variables[i] for i in order)
         one, other = (rows[i] for i in order)
-        if self.frame.variant.loss.hard:
+        if self.frame.variant.geometry.by_hulls:
             taker, giver = rows if self.plan.direction[0] > 0 else rows[::-1]
             return f"{opening} {taker} is classified less safely than point {giver}."
-        offset = next(each for each in offsets(self.frame, self.notation) if each.members[first])
-        shift = common_shift(self.frame, self.notation, self.before)
-        low, high = apart(*(shift + offset.scale * self.before.v[k] for k in (first, second)))
+        found = offsets(self.frame, self.notation, self.before)
+        offset = next(each for each in found if each.members[first])
+        low, high = apart(*(offset.shift + offset.scale * self.before.v)[[first, second]])
         above, below = "≥≤" if offset.scale > 0 else "≤≥"
         return (
             f"{opening} {one} needs {offset.name} {above} {low}, "
@@ -129,6 +130,8 @@ class _Step:
         return f"{self.moves()} {_gain(self.frame, self.notation, self.plan.gain)}"
 
     def moves(self) -> str:
+        if self.frame.variant.geometry.by_hulls:
+            return self._rescaled_moves()
         parts = []
         for name, k in zip(self.names, self.plan.variables, strict=True):
             old, new = (self.units.multiplier * it.alpha[k] for it in (self.before, self.after))
@@ -138,6 +141,14 @@ class _Step:
             else:
                 parts.append(f"{name} {verb} from {old_text} to {new_text}")
         return _sentence("; ".join(parts))
+
+    def _rescaled_moves(self) -> str:
+        """A step on hull weights changes ρ, and so every multiplier on screen."""
+        frames = (self.frame.trace[self.frame.step - 1], self.frame)
+        old, new = (Shown(frame, self.notation).heights for frame in frames)
+        names = {k: self.notation.variable(self.frame, k) for k in self.plan.variables}
+        changes = [f"{names[k]} goes from {number(old[k])} to {number(new[k])}" for k in names]
+        return _sentence("; ".join([*changes, "the others are rescaled"]))
 
     @property
     def after(self) -> Iterate:
@@ -156,26 +167,26 @@ def _start(frame: Frame, notation: Notation) -> str:
     dual, symbol = frame.trace.dual, notation.symbols(frame.variant).multipliers[0][0]
     if dual.total is None:
         return f"Start: every {symbol} is 0, so w = 0 and f is flat."
-    filled = _count(int(np.count_nonzero(frame.iterate.alpha)), "variable")
-    if frame.variant.loss.hard:
+    filled = count(int(np.count_nonzero(frame.iterate.alpha)), "variable")
+    if frame.variant.geometry.by_hulls:
         return f"Start: to find the nearest points of convex hulls, {filled} take all weight."
     total = number(dual.total * notation.factor(frame))
     return f"Start: the {symbol} must add up to {total}, so the first {filled} hold that much."
 
 
 def _gain(frame: Frame, notation: Notation, gain: float) -> str:
-    if frame.variant.loss.hard:
+    if frame.variant.geometry.by_hulls:
         return f"The margin can be at most {number(np.sqrt(frame.readout.w_squared))} wide."
     return f"The dual objective gains {number(gain * notation.units(frame).objective)}."
 
 
 def _verdict(frame: Frame, notation: Notation) -> str:
     """How far there is to go, or what the solve has found."""
-    scale = notation.units(frame).objective
-    gap = number(scale * max(frame.gap, 0), 2)
+    shown = Shown(frame, notation)
+    gap = number(shown.gap, 2)
     if not frame.is_last:
         return f"The gap between primal and dual is {gap}."
-    steps = "" if frame.kind == "qp" else f" after {_count(frame.step, 'step')}"
+    steps = "" if frame.kind == "qp" else f" after {count(frame.step, 'step')}"
     if not frame.trace.converged:
         return f"Stopped{steps} without converging: the gap is still {gap}."
     role = frame.role
@@ -184,12 +195,8 @@ def _verdict(frame: Frame, notation: Notation) -> str:
     kinds = f" ({bounded:,} at {cap if cap == 'C' else 'the cap'})" if bounded else ""
     return (
         f"Solved{steps}: {free + bounded:,} of {len(role):,} points are support vectors{kinds}, "
-        f"and primal and dual meet at {number(scale * frame.dual_objective, 4)} (gap {gap})."
+        f"and primal and dual meet at {number(shown.dual_objective, 4)}."
     )
-
-
-def _count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
 def _sentence(text: str) -> str:

@@ -1,4 +1,4 @@
-"""One moment of a solve."""
+"""An iterate in the textbook's numbers, and one as a step of a solve."""
 
 from __future__ import annotations
 
@@ -7,14 +7,101 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svm_widgets.arrays import Floats
+from svm_widgets.arrays import Floats, Points
 from svm_widgets.dual import Iterate, Readout
+from svm_widgets.kernels.linear import Linear
 from svm_widgets.solvers import StepPlan, plan_step
 from svm_widgets.solvers.log import Kind
-from svm_widgets.traces.snapshot import Snapshot
+from svm_widgets.traces.captions import caption
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from svm_widgets.estimators.problems import Problem
     from svm_widgets.traces.trace import Trace
+
+
+class Snapshot:
+    """Arrays have an entry for each of the problem's points.
+
+    `iterate` and `readout` hold the canonical dual's numbers. The rest differ from those in two
+    variants, once ρ > 0: hard-svc is divided by ρ throughout, and nu-svc in `dual_coef`,
+    `intercept` and `decision`.
+    """
+
+    def __init__(self, problem: Problem, readout: Readout) -> None:
+        self.problem, self.readout = problem, readout
+        self.variant, self.iterate = problem.variant, readout.iterate
+        self.primal_objective, self.dual_objective, self.gap = self.variant.objectives(readout)
+        self._scale = self.variant.alpha_scale(readout)
+        self._decision = self.variant.decision(readout)
+        learnt = self.variant.learnt(readout)
+        self.rho, self.radius = learnt.get("rho"), learnt.get("radius")
+        self.epsilon = learnt.get("epsilon", problem.parameters.get("epsilon"))
+        """The tube's half width, given or learnt."""
+
+    @cached_property
+    def alpha(self) -> Floats:
+        """The dual variables; where a point has two, all of the α and then all of the α*."""
+        return self._scale * self.iterate.alpha
+
+    @property
+    def upper(self) -> Floats:
+        """The cap of each variable."""
+        return self.iterate.dual.upper
+
+    @cached_property
+    def dual_coef(self) -> Floats:
+        return self.variant.coefficient_scale(self.readout) * self.iterate.beta
+
+    @property
+    def intercept(self) -> float:
+        return self.problem.intercept_of(self.readout)
+
+    @property
+    def w_norm(self) -> float:
+        return self._scale * max(self.readout.w_squared, 0.0) ** 0.5
+
+    @property
+    def margin(self) -> float | None:
+        """The level of `decision` at which the margin lines lie, if there are any."""
+        lacks_rho = self.variant.divides_by_rho and self.readout.mu >= 0
+        return None if self.variant.task != "classification" or lacks_rho else 1.0
+
+    @property
+    def margin_width(self) -> float | None:
+        """The distance between the margin lines, in feature space."""
+        if self.margin is None or self.readout.w_squared <= 0:
+            return None
+        return 2 / (self._decision.gain * self.readout.w_squared**0.5)
+
+    @cached_property
+    def decision(self) -> Floats:
+        return self._decision(self.iterate.g, lambda: self.iterate.gram.diagonal)
+
+    @cached_property
+    def slack(self) -> Floats:
+        """ξ of each point."""
+        slack = self.iterate.dual.per_point(self.readout.slack)
+        return self._scale * self.variant.geometry.stretch * slack
+
+    @cached_property
+    def role(self) -> np.ndarray:
+        """For each point: inactive (β = 0), free, or bounded (β at its cap)."""
+        dual, beta = self.iterate.dual, self.iterate.beta
+        caps = np.where(beta > 0, dual.upper[: len(beta)], dual.upper[-len(beta) :])
+        return np.where(beta == 0, "inactive", np.where(np.abs(beta) >= caps, "bounded", "free"))
+
+    @property
+    def error(self) -> float:
+        """The variant's measure on the problem's points: a share, or in the target's units."""
+        measure, problem = self.variant.measure, self.problem
+        return measure.of(problem.split.y, measure.predict(self.decision), problem.parameters)
+
+    @property
+    def violation(self) -> float:
+        """The KKT violation, which `tol` bounds at the end."""
+        return self._scale * self.iterate.violation
 
 
 class Frame(Snapshot):
@@ -57,20 +144,41 @@ class Frame(Snapshot):
     @property
     def caption(self) -> str:
         """A plain sentence on what this step did, and why."""
-        from svm_widgets.traces.captions import caption
-
         return caption(self)
 
     def decide(self, X: Any) -> Floats:
         """The decision function of this iterate, at any points."""
-        problem, beta = self.trace.problem, self.iterate.beta
-        kernel, support = problem.kernel, beta.nonzero()[0]
+        return self.trace.decide([self], self._checked(X))[0]
+
+    def explain(self, x: Any) -> pd.DataFrame:
+        """How f at one point `x` is made: the `term` column adds up to `decide([x])`.
+
+        Each support vector has a row under its row number, the largest term first, with
+        term = coefficient × kernel. The terms that belong to no point come last.
+        """
+        import pandas as pd
+
+        trace, support = self.trace, self.iterate.beta.nonzero()[0]
+        X = self._checked(x if hasattr(x, "tocsr") else np.atleast_2d(x))
+        if X.shape[0] != 1:
+            raise ValueError(f"x has {X.shape[0]:,} rows; explain one point at a time.")
+        # The user's own kernel, and not the one whose origin the solver has moved to the data.
+        kernel = Linear() if isinstance(trace.kernel, Linear) else trace.kernel
+        values = kernel.matrix(X, kernel.basis(trace.all_points, trace.rows[support]))[0]
+        coefficients = self._decision.gain * self.iterate.beta[support]
+        terms = coefficients * values
+        others = {"−k(x, x)": -kernel.diagonal(X)[0]} if self._decision.spherical else {}
+        others["b"] = self.decide(X)[0] - terms.sum() - sum(others.values())
+        columns = {"coefficient": coefficients, "kernel": values, "term": terms}
+        table = pd.DataFrame(columns, trace.rows[support])
+        table = table.sort_values("term", key=np.abs, ascending=False, kind="stable")
+        return pd.concat([table, pd.DataFrame({"term": others})]).rename_axis("point")
+
+    def _checked(self, X: Any) -> Points:
         X = X if hasattr(X, "tocsr") else np.asarray(X, self.trace.X.dtype)
         if X.shape[1:] != self.trace.model.shape_fit_[1:]:
             raise ValueError(
                 f"X has shape {X.shape}, but the model was trained on shape "
                 f"{self.trace.model.shape_fit_}; pass one row per point, with the same columns."
             )
-        basis = kernel.basis(self.trace.all_points, self.trace.rows[support])
-        g = kernel.expand(X, basis, beta[None, support], problem.threads)[0]
-        return self._decision(g, lambda: kernel.diagonal(X))
+        return X

@@ -19,8 +19,7 @@ from svm_widgets.variants import PARAMETERS
 from svm_widgets.variants.symbols import Symbols, price_symbols
 
 if TYPE_CHECKING:
-    from svm_widgets.traces.frame import Frame
-    from svm_widgets.traces.snapshot import Snapshot
+    from svm_widgets.traces.frame import Frame, Snapshot
     from svm_widgets.variants import Variant
 
 _SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
@@ -33,7 +32,7 @@ def number(value: float, digits: int = 3) -> str:
     if math.isinf(value):
         text = "∞" if value > 0 else "-∞"
     elif 10**digits - 0.5 <= abs(value) < 1e6:
-        text = f"{value:.0f}"
+        text = f"{value:,.0f}" if abs(value) >= 9999.5 else f"{value:.0f}"
     else:
         text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e")
     return text.replace("e+", "e").replace("-", "−")
@@ -43,6 +42,10 @@ def apart(first: float, second: float) -> tuple[str, str]:
     """Two numbers, with enough digits to tell them apart."""
     digits = next((d for d in range(3, 9) if number(first, d) != number(second, d)), 3)
     return number(first, digits), number(second, digits)
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
 def subscript(symbol: str, index: int | str) -> str:
@@ -81,15 +84,19 @@ class Notation:
         return self.labels.get(setting, setting)
 
     def symbols(self, variant: Variant) -> Symbols:
-        return self.two_sided if variant.loss.two_sided else self.one_sided
+        if not variant.loss.two_sided:
+            return self.one_sided
+        # One slack can serve both sides only if they have one linear price.
+        is_even = variant.loss.power == 1 and not variant.loss.tilt
+        return self.two_sided if is_even else self.two_sided.with_slack_per_side()
 
     def units(self, frame: Snapshot) -> Units:
         variant = frame.variant
-        if not self.unit_box or variant.loss.hard:
+        if not self.unit_box:
             return Units()
         if "C" in variant.parameters:
             return Units(multiplier=1 / frame.problem.parameters["C"])
-        if variant.learns == "rho":
+        if variant.geometry.scale_free:
             # The mean slack replaces the sum, which shrinks w, b and ρ along with the multipliers.
             share = 1 / float(frame.problem.weight.sum())
             return Units(multiplier=share, level=share)
@@ -124,7 +131,7 @@ class Notation:
             size = abs(side - values[variant.loss.tilt])
         if "C" in values and not self.unit_box:
             name, size = name + "C", size * values["C"]
-        elif variant.learns == "rho" and self.unit_box and (frame.problem.weight == 1).all():
+        elif variant.geometry.scale_free and self.unit_box and (frame.problem.weight == 1).all():
             name, size = "1/n", self.factor(frame)
         return name if name and math.isclose(value, size) else number(value)
 

@@ -1,74 +1,34 @@
-"""Where each point stands against its margin, tube or ball, in one notation's units.
+"""The optimality (KKT) conditions of each point, in one notation's units.
 
-Every variant's optimality conditions have one form. A dual variable belongs to an edge, and its
-excess says how far past that edge its point lies. With no excess to pay for it must be 0, and
-with some it must be at its cap, or under a squared loss in proportion to the excess.
+Every variant's conditions have one form. A dual variable belongs to an edge, and its excess says
+how far past that edge its point lies. With no excess it must be 0, and with some it must be at
+its cap, or under a squared loss in proportion to the excess.
+
+Read the other way, each variable bounds the offset (b, ρ, ε or R²): one that can still grow from
+one side, and one that can still shrink from the other. The solve ends when no bounds cross.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svm_widgets.traces.notation import Notation, Units
-from svm_widgets.variants.geometry import radius_squared
-from svm_widgets.variants.symbols import has_tube
+from svm_widgets.arrays import Floats, Mask
+from svm_widgets.traces.shown import ROUNDING, Shown
 
 if TYPE_CHECKING:
+    from svm_widgets.dual import Iterate
     from svm_widgets.traces.frame import Frame
-    from svm_widgets.traces.trace import Trace
-
-# A browser animates about this many markers at 25 frames a second.
-MAX_MARKERS = 200
-
-Limits = tuple[float, float]
-
-
-@lru_cache(maxsize=8)
-def sample(n_points: int, limit: int = MAX_MARKERS) -> np.ndarray:
-    """The points to draw: all, or `limit` of them, in order and the same at every step."""
-    if n_points <= limit:
-        return np.arange(n_points)
-    return np.sort(np.random.default_rng(0).choice(n_points, limit, replace=False))
-
-
-def sample_note(n_drawn: int, n_points: int) -> str:
-    """What a view says when it leaves points out."""
-    return f"{n_drawn} of {n_points:,} points drawn" if n_drawn < n_points else ""
-
-
-def group_labels(
-    trace: Trace, notation: Notation, is_first: np.ndarray, width: float, by_class: bool = False
-) -> list[tuple[float, str]]:
-    """Centres and names for columns that are split by sign, the positive ones first."""
-    if trace.dual.paired and not by_class:
-        names = [
-            f"{symbol} of each point" for symbol in notation.symbols(trace.variant).multipliers
-        ]
-    elif trace.variant.task == "classification":
-        names = ["class +1", "class −1"]
-    else:
-        return [(width / 2, "points")]
-    cut = width * float(is_first.mean())
-    return [(cut / 2, names[0]), ((cut + width) / 2, names[1])]
-
-
-def solver_units(frame: Frame, notation: Notation) -> Units:
-    """Factors from the solver's own numbers to those on screen."""
-    if frame.variant.loss.hard:
-        scale = frame.variant.alpha_scale(frame.readout)
-        return Units(multiplier=scale, level=scale)
-    return notation.units(frame)
+    from svm_widgets.traces.notation import Notation
 
 
 def tolerance(frame: Frame) -> float:
     """The violation, in the solver's units, below which a point counts as settled."""
     unit = frame.trace.dual.unit
     size = abs(unit(frame.readout)) if callable(unit) else unit
-    rounding = 1e-11 * float(np.abs(frame.readout.h).max())
+    rounding = ROUNDING * float(np.abs(frame.readout.h).max())
     if frame.is_last and frame.trace.converged:
         # On a badly scaled kernel the solver accepts all that it cannot tell from rounding.
         rounding += 2 * frame.iterate.violation
@@ -86,94 +46,105 @@ class Edge:
     stiffness: float  # Under a squared loss, that multiplier per unit of slack; otherwise inf.
 
 
+def edges_of(shown: Shown) -> tuple[Edge, ...]:
+    """With two edges, the first is the upper one."""
+    frame, dual, units = shown.frame, shown.dual, shown.units
+    geometry, readout, weight = frame.variant.geometry, frame.readout, frame.problem.weight[0]
+    level, firsts = units.level * geometry.stretch, np.arange(0, len(dual.sign), dual.n_points)
+    # The linear term holds the part of the edge that is given: −1 for a margin, or a tube's ε.
+    given = 0.0 if dual.total is not None else float(dual.linear[firsts].mean())
+    position = geometry.outward[0] * level * (given + readout.mu)
+    position += readout.w_squared if geometry.squares_w else 0.0
+    # Hull weights are scaled to put the margin at 1, which takes a positive ρ.
+    name = "ρ" if geometry.by_hulls and position <= 0 else geometry.edge
+    return tuple(
+        Edge(
+            minus + name if name else "",
+            -position if minus else position,
+            outward,
+            units.multiplier * dual.upper[k] / weight,
+            units.multiplier / (level * dual.ridge[k] * weight) if dual.squared else np.inf,
+        )
+        for k, outward, minus in zip(firsts, geometry.outward, ("", "−"), strict=False)
+    )
+
+
 @dataclass(frozen=True)
 class Optimality:
-    """Per point, on one axis. With two edges, the first is the upper one."""
+    """Where each point lies on the variant's axis, against where its multiplier wants it."""
 
     axis: str
     edges: tuple[Edge, ...]
-    position: np.ndarray
-    multiplier: np.ndarray  # With two edges: the upper variable less the lower one.
-    slack: np.ndarray
-    target: np.ndarray  # The nearest position at which its multiplier would be optimal.
-    violation: np.ndarray  # How far it is from there.
-    violates: np.ndarray  # Whether that is more than the solver accepts.
+    position: Floats
+    multiplier: Floats  # With two edges: the upper variable less the lower one.
+    target: Floats  # The nearest position at which its multiplier would be optimal.
+    violation: Floats  # How far it is from there.
+    violates: Mask  # Whether that is more than the solver accepts.
 
-
-def standing(frame: Frame, notation: Notation) -> Optimality:
-    dual, readout, alpha = frame.trace.dual, frame.readout, frame.iterate.alpha
-    n = dual.n_points
-    units = solver_units(frame, notation)
-    # The ball's dual is written in halves of squared distances.
-    level = units.level * (2 if frame.variant.learns == "radius" else 1)
-
-    excess = readout.shortfall
-    unpaid = excess - dual.ridge * alpha
-    miss = unpaid * np.where(unpaid > 0, alpha < dual.upper, alpha > 0)
-    if dual.paired:
-        miss = np.where(np.abs(miss[:n]) >= np.abs(miss[n:]), miss[:n], -miss[n:])
-    violation = np.abs(miss)
-
-    axis, places = _axis(frame, level)
-    weight = frame.trace.weight[0]
-    edges = tuple(
-        Edge(
-            name,
+    @classmethod
+    def of(cls, frame: Frame, notation: Notation) -> Optimality:
+        shown, geometry = Shown(frame, notation), frame.variant.geometry
+        dual, alpha, excess = shown.dual, frame.iterate.alpha, frame.readout.shortfall
+        n, edges = dual.n_points, edges_of(shown)
+        unpaid = excess - dual.ridge * alpha
+        miss = unpaid * np.where(unpaid > 0, alpha < dual.upper, alpha > 0)
+        if dual.paired:
+            miss = np.where(np.abs(miss[:n]) >= np.abs(miss[n:]), miss[:n], -miss[n:])
+        outward = edges[0].outward * shown.units.level * geometry.stretch
+        position = shown.tidy(edges[0].position + outward * excess[:n])
+        return cls(
+            geometry.axis,
+            edges,
             position,
-            outward,
-            cap=units.multiplier * dual.upper[k] / weight,
-            stiffness=units.multiplier / (level * dual.ridge[k] * weight)
-            if dual.ridge[k]
-            else np.inf,
+            shown.heights,
+            target=position - outward * miss,
+            violation=shown.tidy(np.abs(outward * miss)),
+            violates=np.abs(miss) > tolerance(frame),
         )
-        for k, (name, position, outward) in zip((0, n), places, strict=False)
-    )
-    position = edges[0].position + edges[0].outward * level * excess[:n]
-    return Optimality(
-        axis=axis,
-        edges=edges,
-        position=position,
-        target=position - edges[0].outward * level * miss,
-        multiplier=units.multiplier * (frame.iterate.beta if dual.paired else alpha),
-        slack=level * np.maximum(excess, 0).reshape(-1, n).max(axis=0),
-        violation=level * violation,
-        violates=violation > tolerance(frame),
-    )
 
 
-def _axis(frame: Frame, level: float) -> tuple[str, list[tuple[str, float, float]]]:
-    """The axis on which slack is measured, and each edge's name, position and outward side."""
-    dual, readout, variant = frame.trace.dual, frame.readout, frame.variant
-    if dual.paired:
-        width = level * ((dual.linear[0] + dual.linear[dual.n_points]) / 2 + readout.mu)
-        upper, lower = ("ε", "−ε") if has_tube(variant) else ("", "")
-        return "residual y − f", [(upper, width, 1.0), (lower, -width, -1.0)]
-    if variant.learns == "radius":
-        return "squared distance from the centre", [("R²", radius_squared(readout), 1.0)]
-    margin = level * (-dual.linear[0] - readout.mu)
-    is_learnt = dual.total is not None and not (variant.loss.hard and margin > 0)
-    axis = "y·f" if variant.task == "classification" else "w·φ(x)"
-    return axis, [("ρ" if is_learnt else "1", margin, -1.0)]
+@dataclass(frozen=True)
+class Offset:
+    """A quantity that the variables in `members` bound, each by `shift + scale * v`."""
+
+    name: str
+    members: Mask
+    value: float  # The value in use: the best one for the current w.
+    scale: float
+    shift: float | Floats
 
 
-def span(values: np.ndarray, *landmarks: float, padding: float = 0.08) -> Limits:
-    """Axis limits that hold the values and the landmarks, with room to spare."""
-    low, high = min([values.min(), *landmarks]), max([values.max(), *landmarks])
-    size = max(abs(low), abs(high))
-    room = padding * (high - low) if high - low > 1e-6 * size else (0.5 * size or 1.0)
-    return float(low - room), float(high + room)
+def offsets(frame: Frame, notation: Notation, iterate: Iterate | None = None) -> list[Offset]:
+    """One offset, or one for each sign where the dual has two equalities.
+
+    The shifts are for the v of `iterate`, which by default is the frame's own.
+    """
+    shown, trace, geometry = Shown(frame, notation), frame.trace, frame.variant.geometry
+    dual, level, iterate = shown.dual, shown.units.level, iterate or frame.iterate
+    everyone = np.ones(len(dual.sign), dtype=bool)
+    if not dual.balanced and dual.total is not None:
+        shift = float(iterate.beta @ iterate.g) if geometry.squares_w else 0.0
+        name = geometry.edge if geometry.learnt else "margin"
+        scale = geometry.outward[0] * geometry.stretch * level
+        return [Offset(name, everyone, edges_of(shown)[0].position, scale, shift)]
+    # A linear kernel's origin may have been moved to the data, which moves b.
+    shift = level * trace.kernel.origin_shift(trace.X, iterate.beta) if dual.balanced else 0.0
+    mu = level * frame.readout.mu
+    if geometry.learnt is None:
+        return [Offset("b", everyone, shown.b, level, shift - dual.sign * mu)]
+    signs = "+−" if geometry.outward[0] > 0 else "−+"
+    return [
+        Offset(f"b {word} {geometry.edge}", dual.sign == sign, shown.b + sign * mu, level, shift)
+        for word, sign in zip(signs, (1, -1), strict=True)
+    ]
 
 
-def position_limits(state: Optimality) -> Limits:
-    """Limits for the axis of a solved state, with space on both sides of every edge."""
-    edges = [edge.position for edge in state.edges]
-    if len(edges) == 2 and state.axis != "y·f":
-        reach = max(np.abs(state.position).max(), 1.5 * edges[0])
-        return span(np.array([-reach, reach]))
-    low, high = span(state.position, *edges)
-    # A learnt edge needs more room, because it arrives from far away.
-    room = (0.25 if state.edges[0].name == "1" else 0.45) * (high - low)
-    landmarks = [edges[0] - room, edges[0] + room]
-    if state.axis == "y·f":
-        landmarks.append(-0.25 * abs(edges[0]))  # Keep the boundary, y·f = 0, in the picture.
-    return min(low, *landmarks), max(high, *landmarks)
+standing = Optimality.of
+
+
+def __getattr__(name: str) -> object:
+    if name not in ("Limits", "sample", "sample_note", "span"):
+        raise AttributeError(name)
+    from svm_widgets.viewdata import axes
+
+    return getattr(axes, name)

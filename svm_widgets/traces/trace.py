@@ -52,7 +52,7 @@ def trace(
             f"A trace holds at most {MOST_STEPS:,} steps; lower max_iter={model.max_iter:,}."
         )
     # Frames are rebuilt later, when the caller may have changed its arrays.
-    X, problems = model._pose(copy.deepcopy(X), y, copy.deepcopy(sample_weight))
+    X, problems = model.pose(copy.deepcopy(X), y, copy.deepcopy(sample_weight))
     position = problems.position_of(classes)
     fits, log = [], StepLog()
     for k, problem in enumerate(problems):
@@ -82,7 +82,7 @@ class Trace(Sequence[Frame]):
     ) -> None:
         self._unfitted, self._fits, self._position = unfitted, fits, position
         self.model = copy.copy(unfitted)
-        self.model._adopt(all_points, fits)
+        self.model.set_fits(all_points, fits)
         self.all_points, self.problem, self._solution = all_points, problem, solution
         self.variant, self.kernel, self.gram, self.dual = (
             problem.variant,
@@ -158,8 +158,12 @@ class Trace(Sequence[Frame]):
     @cached_property
     def _history(self) -> Objectives:
         n, last = len(self.y), len(self) - 1
-        count = HISTORY_STEPS if n <= SMALL else max(16, HISTORY_STEPS * SMALL // n)
-        steps = np.unique(np.linspace(0, last, min(count, last + 1)).round().astype(np.intp))
+        count = HISTORY_STEPS if n <= SMALL else max(24, HISTORY_STEPS * SMALL // n)
+        steps = np.arange(last + 1)
+        if last >= count:
+            # Even steps keep every seek short. Geometric ones catch the start, where most happens.
+            spaced = [np.linspace(0, last, count // 2), np.geomspace(1, last, count // 2)]
+            steps = np.unique(np.concatenate(spaced).round().astype(np.intp))
         alphas = [self._start]
         for start, step in itertools.pairwise(steps.tolist()):
             alphas.append(self._replay(alphas[-1], start, step))
@@ -178,8 +182,21 @@ class Trace(Sequence[Frame]):
         return Objectives(steps, *np.array([self.variant.objectives(r) for r in readouts]).T)
 
     def history(self) -> Objectives:
-        """The two objectives and their gap, at up to 100 evenly spaced steps."""
+        """The two objectives and their gap, at up to 100 steps, which lie closer early on."""
         return self._history
+
+    def decide(self, frames: Sequence[Frame], X: Points) -> Floats:
+        """A row of decision values at X for each frame, from one pass over the kernel."""
+        betas = np.array([frame.iterate.beta for frame in frames])
+        used = np.flatnonzero(betas.any(axis=0))
+        basis = self.kernel.basis(self.all_points, self.rows[used])
+        gs = self.kernel.expand(X, basis, betas[:, used], self.problem.threads)
+        return np.array(
+            [
+                self.variant.decision(frame.readout)(g, lambda: self.kernel.diagonal(X))
+                for frame, g in zip(frames, gs, strict=True)
+            ]
+        )
 
     def table(self, steps: Iterable[int] | slice | None = None) -> pd.DataFrame:
         """A row for each of `steps`; by default, for all."""
@@ -194,7 +211,7 @@ class Trace(Sequence[Frame]):
                 f"pass at most {MAX_TABLE_CELLS // len(self.y):,}, such as trace.history().steps."
             )
         fields = ["step", "kind", "moved", "primal_objective", "dual_objective", "gap", "violation"]
-        fields += ["intercept", "w_norm", *filter(None, [self.variant.learns])]
+        fields += ["intercept", "w_norm", *self.variant.learnt_names]
         rows = [
             [*(getattr(frame, field) for field in fields), np.count_nonzero(frame.dual_coef)]
             for frame in map(self.__getitem__, steps)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from svm_widgets.variants.symbols import Symbols, has_tube, price_symbols
+from svm_widgets.variants.symbols import Symbols, price_symbols
 from svm_widgets.variants.variant import Variant
 
 _LETTERS = {
@@ -18,6 +18,8 @@ _LETTERS = {
     "ξ": r"\xi",
     "κ": r"\kappa",
     "τ": r"\tau",
+    "ρ": r"\rho",
+    "ε": r"\varepsilon",
 }
 # "#" stands for the kernel's gamma, whose letter depends on the notation.
 _KERNELS = {
@@ -50,10 +52,8 @@ class Formulas:
     kernel_gamma: str = "γ"
 
     def primal(self) -> list[str]:
-        unknowns = ["w", *["b"] * self.intercept, *[tex("ξ", "")] * (not self.variant.loss.hard)]
-        unknowns += {"rho": [r"\rho"], "epsilon": [r"\varepsilon"], "radius": ["R"], None: []}[
-            self.variant.learns
-        ]
+        slack = "" if self.variant.loss.hard else tex("ξ", "")
+        unknowns = filter(None, ["w", "b" if self.intercept else "", slack, self._learnt])
         has_margin = not (self.variant.loss.two_sided or self._is_ball)
         constraints = [
             rf"{right} \geq {left}" if has_margin else rf"{left} \leq {right}"
@@ -97,7 +97,7 @@ class Formulas:
             objective += rf" - \sum y_i {_bracket(each, '-')}"
         elif self._is_ball:
             objective += rf" - \frac{{1}}{{2}} \sum {each[0]} K_{{ii}}"
-        elif self.variant.learns is None:
+        elif not self._learnt:
             objective += rf" - \sum {each[0]}"
         if "epsilon" in self.variant.parameters:
             extra.append(rf" + \varepsilon \sum {_bracket(each)}")
@@ -112,7 +112,7 @@ class Formulas:
         constraints = self._box(each)
         if self.intercept:
             constraints.append(rf"\sum {self._signed} = 0")
-        if self.variant.learns is not None:
+        if self._learnt:
             constraints.append(rf"\sum {_bracket(each)} = {self._total}")
         lines.append(r"\text{subject to}\ \ " + r",\ \ ".join(constraints[:2]))
         matrix = r"Q_{ij} = y_i y_j k(x_i, x_j)" if labelled else r"K_{ij} = k(x_i, x_j)"
@@ -135,7 +135,7 @@ class Formulas:
         f = rf"f(x) = {total}k(x_i, x){self._plus_b}"
         if self.variant.task == "regression":
             return [w, f]
-        scaled = r",\ \ \text{reported as } f / \rho" if self.variant.learns == "rho" else ""
+        scaled = r",\ \ \text{reported as } f / \rho" if self.variant.geometry.scale_free else ""
         return [rf"{w},\ \ \text{{class}} = \operatorname{{sign}} f", f + scaled]
 
     def _objective(self) -> str:
@@ -150,10 +150,10 @@ class Formulas:
         n = self._n
         if self._is_ball:
             return rf"\frac{{1}}{{2}} (R^2 + \frac{{1}}{{\nu {n}}} {loss})"
-        if self.variant.learns == "rho":
+        if self.variant.geometry.scale_free:
             rest = rf"\nu\rho + \frac{{1}}{{{n}}} " if self.unit_box else rf"\nu {n} \rho + "
             return rf"\frac{{1}}{{2}} {_NORM} - {rest}{loss}"
-        if self.variant.learns == "epsilon":
+        if self._learnt:
             loss = rf"\nu {n} \varepsilon + {loss}"
             loss = loss if self.unit_box else rf"({loss})"
         if self.unit_box:
@@ -164,11 +164,11 @@ class Formulas:
         """Each as (left, right), for left ≤ right; one for each dual variable of a point."""
         up, down = map(tex, self.symbols.slacks)
         if self.variant.loss.two_sided:
-            tube = r"\varepsilon + " if has_tube(self.variant) else ""
+            tube = r"\varepsilon + " if self.variant.geometry.edge else ""
             return [("y_i - f_i", tube + up), ("f_i - y_i", tube + down)]
         if self._is_ball:
             return [(self._distance(), f"R^2 + {up}")]
-        margin = r"\rho" if self.variant.learns else "1"
+        margin = self._learnt or "1"
         value = "y_i f_i" if self.variant.task == "classification" else rf"w^\top {self._phi()}"
         return [(margin if self.variant.loss.hard else f"{margin} - {up}", value)]
 
@@ -184,7 +184,7 @@ class Formulas:
             return [rf"{', '.join(each)} \geq 0"]
         if self._is_ball:
             cap = rf"{self._m or 1} / (\nu {self._n})"
-        elif self.variant.learns == "rho" and self.unit_box:
+        elif self.variant.geometry.scale_free and self.unit_box:
             cap = f"{self._m or 1} / {self._n}"
         else:
             cap = f"{self._C}{self._m}"
@@ -197,7 +197,7 @@ class Formulas:
     def _total(self) -> str:
         if self._is_ball:
             return "1"
-        if self.variant.learns == "rho" and self.unit_box:
+        if self.variant.geometry.scale_free and self.unit_box:
             return r"\nu"
         return rf"{self._C}\nu {self._n}"
 
@@ -229,8 +229,13 @@ class Formulas:
         return self.variant.loss.power == 1 and not self.variant.loss.hard
 
     @property
+    def _learnt(self) -> str:
+        learnt = self.variant.geometry.learnt
+        return _LETTERS.get(learnt.symbol, learnt.symbol) if learnt else ""
+
+    @property
     def _is_ball(self) -> bool:
-        return self.variant.learns == "radius"
+        return self.variant.geometry.squares_w
 
     @property
     def _uses_lambda(self) -> bool:

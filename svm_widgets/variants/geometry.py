@@ -38,13 +38,17 @@ class Geometry(NamedTuple):
     """The unit of the dual's slack along the axis."""
     squares_w: bool = False
     """Whether positions and the edge include ‖w‖², as a distance from w does."""
+    scale_free: bool = False
+    """Whether nothing fixes the scale of f, so that a notation may shrink w, b and ρ together."""
     by_hulls: bool = False
     """Whether the solver finds hull weights, which become α only once they are divided by ρ."""
 
 
 UNIT_MARGIN = Geometry("y·f", "1", (-1.0,), "(yᵢfᵢ − 1 + {slack})")
 HARD_MARGIN = UNIT_MARGIN._replace(room="(yᵢfᵢ − 1)", by_hulls=True)
-LEARNT_MARGIN = Geometry("y·f", "ρ", (-1.0,), "(yᵢfᵢ − ρ + {slack})", Learnt("rho", "ρ", rho))
+LEARNT_MARGIN = Geometry(
+    "y·f", "ρ", (-1.0,), "(yᵢfᵢ − ρ + {slack})", Learnt("rho", "ρ", rho), scale_free=True
+)
 HALF_SPACE = LEARNT_MARGIN._replace(axis="w·φ(x)", room="(w·{image} − ρ + {slack})")
 BALL = Geometry(
     "squared distance from the centre",

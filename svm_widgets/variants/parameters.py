@@ -134,7 +134,12 @@ STOPS: dict[str, Callable[[Sizes], Iterable[float]]] = {
 
 
 def rounded(value: float) -> float:
-    return value if isinstance(value, int) else float(f"{value:.3g}")
+    """To the digits that a label shows: three, or all of a whole number such as 1024."""
+    return (
+        value
+        if isinstance(value, int)
+        else float(f"{value:.{'0f' if 1e3 <= value < 1e6 else '3g'}}")
+    )
 
 
 @lru_cache(maxsize=32)

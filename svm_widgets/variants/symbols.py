@@ -46,8 +46,3 @@ def price_symbols(variant: Variant) -> tuple[str, str]:
         return "", ""
     symbol = PARAMETERS[variant.loss.tilt].symbol
     return symbol, f"(1−{symbol})"
-
-
-def has_tube(variant: Variant) -> bool:
-    """Whether the variant has an ε, given or learnt."""
-    return "epsilon" in variant.parameters or variant.learns == "epsilon"

@@ -7,8 +7,8 @@ import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.traces.notation import Notation
-from svm_widgets.traces.optimality import Limits, span
 from svm_widgets.traces.trace import Trace
+from svm_widgets.viewdata.axes import Limits, span
 
 # A gap this far below the objective is rounding; a log axis shows it on its floor.
 GAP_FLOOR = 1e-9

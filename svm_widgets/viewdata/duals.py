@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from svm_widgets.arrays import Floats
-from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.frame import Frame, Snapshot
 from svm_widgets.traces.notation import Notation
-from svm_widgets.traces.snapshot import Snapshot
+from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata import outlines
+from svm_widgets.viewdata.axes import round_up
 
 HALF_WIDTH = 0.4
 MOST_BARS, BINS = 600, 100
@@ -19,13 +20,7 @@ FARTHEST_CAP = 3.0
 
 def heights(frame: Snapshot, notation: Notation) -> Floats:
     """Each point's multiplier; where a point has two, the upper one less the lower one."""
-    dual = frame.iterate.dual
-    return notation.factor(frame) * (dual.beta(frame.alpha) if dual.paired else frame.alpha)
-
-
-def round_up(value: float) -> float:
-    """The next of ten steps in each decade, so that an axis holds still under a small change."""
-    return float(10 ** (np.ceil(10 * np.log10(value)) / 10)) if value > 0 else 0.0
+    return Shown(frame, notation).heights
 
 
 @dataclass(frozen=True)

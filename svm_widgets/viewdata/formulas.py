@@ -9,9 +9,9 @@ import numpy as np
 
 from svm_widgets.kernels import KERNELS
 from svm_widgets.traces.notation import Notation, number, subscript
-from svm_widgets.traces.optimality import solver_units, standing, tolerance
+from svm_widgets.traces.optimality import edges_of, tolerance
+from svm_widgets.traces.shown import Shown
 from svm_widgets.variants.formulas import Formulas
-from svm_widgets.viewdata.table import exact_symbols, slack_multipliers
 
 if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame
@@ -33,7 +33,7 @@ def formulas(frame: Frame, notation: Notation) -> Formulas:
     trace = frame.trace
     return Formulas(
         frame.variant,
-        exact_symbols(frame, notation),
+        notation.symbols(frame.variant),
         unit_box=notation.unit_box,
         intercept=trace.dual.balanced,
         weighted=bool(np.any(trace.weight != 1)),
@@ -60,7 +60,7 @@ def settings(frame: Frame, notation: Notation) -> str:
     if np.any(trace.weight != 1):
         values["M = Σmᵢ"] = trace.weight.sum()
     for name in frame.variant.parameters:
-        value = getattr(trace.model, name)
+        value = trace.problem.parameters[name]
         if name == "C" and notation.unit_box:
             name, value = "lam", 1 / value
         values[notation.label(name)] = value
@@ -71,48 +71,42 @@ def settings(frame: Frame, notation: Notation) -> str:
 
 def primal_terms(frame: Frame, notation: Notation) -> str:
     """The primal objective, split into the regulariser and the rest."""
-    scale = notation.units(frame).objective
-    total = scale * frame.primal_objective
-    if frame.variant.loss.hard or frame.variant.learns == "radius":
+    shown, geometry = Shown(frame, notation), frame.variant.geometry
+    total = shown.primal_objective
+    if not shown.slacks or geometry.squares_w:
         return f"Objective {number(total, 4)}"
-    norm = scale * frame.readout.w_squared / 2
-    rest = "the rest" if frame.variant.learns else "slack"
-    sign = "−" if total < norm * (1 - 1e-12) else "+"
+    norm = shown.units.objective * frame.readout.w_squared / 2
+    name = "(λ/2)‖w‖²" if notation.unit_box and "C" in frame.variant.parameters else "½‖w‖²"
+    rest = total - norm if abs(total - norm) > 1e-11 * norm else 0.0
     return (
-        f"Objective {number(total, 4)} = {number(norm, 4)} from ‖w‖² "
-        f"{sign} {number(abs(round(total - norm, 12)), 4)} from {rest}"
+        f"Objective {number(total, 4)} = {number(norm, 4)} from {name} {'−' if rest < 0 else '+'} "
+        f"{number(abs(rest), 4)} from {'the rest' if geometry.learnt else 'slack'}"
     )
 
 
 def saddle(frame: Frame, notation: Notation) -> str:
-    scale = notation.units(frame).objective
-    low, high = (number(scale * end, 4) for end in (frame.dual_objective, frame.primal_objective))
+    shown = Shown(frame, notation)
+    low, high = number(shown.dual_objective, 4), number(shown.primal_objective, 4)
     where = f"at {low}" if low == high else f"between {low} (dual) and {high} (primal)"
     return f"The saddle point lies {where}"
 
 
 def dual_value(frame: Frame, notation: Notation) -> str:
-    scale = notation.units(frame).objective
+    shown = Shown(frame, notation)
     return (
-        f"Dual objective −D = {number(scale * frame.dual_objective, 4)}; "
-        f"the gap to the primal is {number(scale * frame.gap, 2)}"
+        f"Dual objective −D = {number(shown.dual_objective, 4)}; "
+        f"the gap to the primal is {number(shown.gap, 2)}"
     )
 
 
 def solution(frame: Frame, notation: Notation) -> str:
     """w where it can be written out, and the offsets."""
-    level, readout = solver_units(frame, notation).level, frame.readout
-    parts = [_w(frame, notation)]
-    if frame.trace.dual.balanced:
-        b = frame.intercept / frame.variant.coefficient_scale(readout)
-        parts.append(f"b = {number(level * b)}")
-    for name, value in frame.variant.learnt(readout).items():
-        parts.append(f"{notation.label(name)} = {number(level * value)}")
-    return ", ".join(parts)
+    offsets = Shown(frame, notation).offsets.items()
+    return ", ".join([_w(frame, notation), *(f"{name} = {number(v)}" for name, v in offsets)])
 
 
 def _w(frame: Frame, notation: Notation) -> str:
-    level, trace = solver_units(frame, notation).level, frame.trace
+    level, trace = Shown(frame, notation).units.level, frame.trace
     norm = f"‖w‖ = {number(level * np.sqrt(max(frame.readout.w_squared, 0)))}"
     if trace.model.kernel != "linear":
         return norm
@@ -127,8 +121,8 @@ def conditions(frame: Frame, notation: Notation) -> list[Condition]:
     Where slack has a linear price, the two slackness sums add up to the duality gap.
     """
     dual, readout, alpha = frame.trace.dual, frame.readout, frame.iterate.alpha
-    variant, units, accepted = frame.variant, solver_units(frame, notation), tolerance(frame)
-    symbols = exact_symbols(frame, notation)
+    variant, shown, accepted = frame.variant, Shown(frame, notation), tolerance(frame)
+    units, symbols = shown.units, shown.symbols
     each = [subscript(symbol, "i") for symbol in dict.fromkeys(symbols.multipliers)]
     a, xi = each[0], subscript(symbols.slacks[0], "i")
     label = "yᵢ" if variant.task == "classification" else ""
@@ -143,15 +137,17 @@ def conditions(frame: Frame, notation: Notation) -> list[Condition]:
     if dual.balanced:
         balance = units.multiplier * (dual.sign * alpha).sum()
         holds = abs(balance) <= 1e-9 * size + 1e-15 * units.multiplier
-        found.append(Condition("∂L/∂b", f"Σ {signed} = 0", number(balance, 2), holds))
-    edge = standing(frame, notation).edges[0]
-    if variant.learns and dual.total is not None:
+        found.append(
+            Condition("∂L/∂b", f"Σ {signed} = 0", "0" if holds else number(balance, 2), holds)
+        )
+    edge = edges_of(shown)[0]
+    if variant.geometry.learnt and dual.total is not None:
         total = units.multiplier * dual.total
         holds = abs(size - total) <= 1e-9 * total
         statement = f"Σ {both} = {number(total)}"
         found.append(Condition(f"∂L/∂{edge.name}", statement, number(size), holds))
 
-    spare = slack_multipliers(frame, notation)
+    spare = shown.slack_multipliers
     beta = subscript(next(iter(spare)), "i") if spare else ""
     if spare:
         least = min(values.min() for values in spare.values())
@@ -166,12 +162,14 @@ def conditions(frame: Frame, notation: Notation) -> list[Condition]:
         found.append(Condition("∂L/∂ξ", statement, reading, bool(miss.max() <= accepted)))
 
     def slackness(statement: str, multiplier: np.ndarray, room: np.ndarray) -> Condition:
-        reading = f"sum = {number(units.objective * (multiplier * room).sum(), 2)}"
+        total = float(multiplier @ shown.tidy(units.level * room))
+        reading = f"sum = {number(units.multiplier * total, 2)}"
         holds = not np.any((multiplier > 0) & (room > accepted))
         return Condition("slackness", statement, reading, holds)
 
     room = readout.slack - readout.shortfall
-    found.append(slackness(f"{a} {_room(frame, edge.name, xi)} = 0", alpha, room))
+    written = variant.geometry.room.format(image=_image(frame), slack=xi)
+    found.append(slackness(f"{a} {written} = 0", alpha, room))
     if spare:
         found.append(slackness(f"{beta} {xi} = 0", dual.upper - alpha, readout.slack))
     return found
@@ -180,17 +178,6 @@ def conditions(frame: Frame, notation: Notation) -> list[Condition]:
 def _image(frame: Frame) -> str:
     """A point in feature space."""
     return "xᵢ" if frame.trace.model.kernel == "linear" else "φ(xᵢ)"
-
-
-def _room(frame: Frame, edge: str, slack: str) -> str:
-    """By how much a point's first constraint is met."""
-    variant = frame.variant
-    if frame.trace.dual.paired:
-        return f"({f'{edge} + ' if edge else ''}{slack} − yᵢ + fᵢ)"
-    if variant.learns == "radius":
-        return f"({edge} + {slack} − ‖{_image(frame)} − w‖²)/2"
-    value = "yᵢfᵢ" if variant.task == "classification" else f"w·{_image(frame)}"
-    return f"({value} − {edge}{'' if variant.loss.hard else f' + {slack}'})"
 
 
 def scikit_learn_names(frame: Frame, notation: Notation) -> list[tuple[str, str]]:
@@ -202,14 +189,14 @@ def scikit_learn_names(frame: Frame, notation: Notation) -> list[tuple[str, str]
     ]
     names += [(letter, name) for name, letter in _kernel_symbols(frame, notation).items()]
     shrunk = notation.units(frame).level != 1
-    scaled = "{} / ρ" if variant.learns == "rho" and variant.divides_by_rho else "{}"
+    scaled = "{} / ρ" if variant.geometry.scale_free and variant.divides_by_rho else "{}"
     scaled = "n {}" if shrunk and scaled == "{}" else scaled
     symbols = notation.symbols(variant)
     coefficient = symbols.multiplier if variant.task == "novelty" else symbols.coefficient
     names.append((scaled.format(coefficient), "dual_coef_"))
     if frame.trace.dual.balanced:
         names.append((scaled.format("b"), "intercept_"))
-    elif variant.task == "novelty" and variant.learns == "rho":
+    elif variant.task == "novelty" and variant.geometry.scale_free:
         names.append((scaled.format("ρ"), "offset_"))
     if frame.trace.model.kernel == "linear":
         names.append((scaled.format("w"), "coef_"))

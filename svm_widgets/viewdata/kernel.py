@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svm_widgets.traces.optimality import group_labels, sample
+from svm_widgets.viewdata.axes import group_labels, sample
 
 if TYPE_CHECKING:
     from svm_widgets.session.scene import Scene

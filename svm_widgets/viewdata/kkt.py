@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svm_widgets.traces.notation import Notation
-from svm_widgets.traces.optimality import Limits, Optimality, position_limits
+from svm_widgets.traces.optimality import Optimality
+from svm_widgets.viewdata.axes import Limits, position_limits
 
 if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svm_widgets.traces.notation import Notation, number
-from svm_widgets.traces.optimality import Edge, Limits, Optimality, position_limits, span, standing
+from svm_widgets.traces.optimality import Edge, Optimality
+from svm_widgets.viewdata.axes import Limits, position_limits, span
 
 if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame
@@ -36,7 +37,7 @@ class LossCurve:
 
     @classmethod
     def of(cls, frame: Frame, notation: Notation) -> LossCurve:
-        state = standing(frame, notation)
+        state = Optimality.of(frame, notation)
         if frame.trace.dual.paired and frame.variant.task == "classification":
             # Against y·f a least-squares classifier can be compared with the other classifiers.
             edges = tuple(replace(edge, name="1", position=1.0) for edge in state.edges)
@@ -77,7 +78,7 @@ class LossCurve:
         if self.frame.variant.loss.hard:
             return f"{np.count_nonzero(self.values):,} points break the margin"
         total, edge = f"Total loss {number(round(self.total, 12))}", self.edge
-        is_learnt = self.frame.variant.learns is not None
+        is_learnt = self.frame.variant.geometry.learnt is not None
         return f"{total}, with {edge.name} = {number(edge.position)}" if is_learnt else total
 
     def limits(self, with_cost: bool = False) -> tuple[Limits, Limits]:
@@ -128,4 +129,4 @@ class LossCurve:
         """The height of the 0-1 loss, which is 1 only where the margin is."""
         if self.frame.variant.task == "novelty":
             return top / 3
-        return abs(self.edge.position) if self.frame.variant.learns else 1.0
+        return abs(self.edge.position) if self.frame.variant.geometry.learnt else 1.0

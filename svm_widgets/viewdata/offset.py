@@ -1,8 +1,4 @@
-"""What each point demands of b, ρ, ε or R², and whether one value can satisfy them all.
-
-A variable that can still grow bounds the offset from one side, one that can still shrink bounds
-it from the other, and a free one fixes it. The solver is done when the bounds no longer cross.
-"""
+"""The b, ρ, ε or R² that each point implies or allows, and whether one value suits them all."""
 
 from __future__ import annotations
 
@@ -12,65 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svm_widgets.traces.notation import Notation, apart, number
-from svm_widgets.traces.optimality import (
-    Limits,
-    group_labels,
-    sample,
-    sample_note,
-    solver_units,
-    span,
-    tolerance,
-)
-from svm_widgets.variants.geometry import radius_squared
+from svm_widgets.traces.optimality import offsets, tolerance
+from svm_widgets.viewdata.axes import Limits, group_labels, sample, sample_note, span
 
 if TYPE_CHECKING:
-    from svm_widgets.dual import Iterate
     from svm_widgets.traces.frame import Frame
-
-
-@dataclass(frozen=True)
-class Offset:
-    """A quantity that the variables in `members` bound, each by `shift + scale * v`."""
-
-    name: str
-    members: np.ndarray
-    value: float  # The value in use: the best one for the current w.
-    scale: float
-    shift: float | np.ndarray = 0.0
-
-
-def common_shift(frame: Frame, notation: Notation, iterate: Iterate) -> float:
-    """What every implied value has on top of the solver's: ‖w‖² in R², and in b the effect of
-    a linear kernel whose origin was moved to the data."""
-    trace = frame.trace
-    if frame.variant.learns == "radius":
-        return float((iterate.beta * iterate.g).sum())
-    shift = trace.kernel.origin_shift(trace.X, iterate.beta) if trace.dual.balanced else 0.0
-    return solver_units(frame, notation).level * shift
-
-
-def offsets(frame: Frame, notation: Notation) -> list[Offset]:
-    """One offset, or one for each sign where the dual has two equalities."""
-    dual, readout, learns = frame.trace.dual, frame.readout, frame.variant.learns
-    level = solver_units(frame, notation).level
-    shift = common_shift(frame, notation, frame.iterate)
-    b, mu = level * readout.b + shift, level * readout.mu
-    everyone = np.ones(len(dual.sign), dtype=bool)
-    if dual.total is None:
-        return [Offset("b", everyone, b, level, shift)]
-    if frame.variant.loss.hard and dual.balanced:
-        return [Offset("b", everyone, b, level, shift - dual.sign * mu)]
-    if dual.balanced:
-        names = ("b + ε", "b − ε") if learns == "epsilon" else ("b − ρ", "b + ρ")
-        return [
-            Offset(name, dual.sign == sign, b + sign * mu, level, shift)
-            for name, sign in zip(names, (1, -1), strict=True)
-        ]
-    if learns == "radius":
-        return [Offset("R²", everyone, radius_squared(readout), 2.0, shift)]
-    if learns == "epsilon":
-        return [Offset("ε", everyone, mu, level)]
-    return [Offset("margin" if frame.variant.loss.hard else "ρ", everyone, -mu, -level)]
 
 
 @dataclass(frozen=True)

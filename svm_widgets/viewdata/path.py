@@ -15,16 +15,16 @@ import numpy as np
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.errors import Unsolvable
 from svm_widgets.traces.notation import NOTATIONS, Notation
-from svm_widgets.traces.optimality import Limits, sample, span
 from svm_widgets.tuning.paths import ROLES, path
 from svm_widgets.variants import TUNABLE
 from svm_widgets.variants.parameters import rounded, stops
 from svm_widgets.variants.spacing import Sizes
+from svm_widgets.viewdata.axes import Limits, sample, span
 from svm_widgets.viewdata.duals import heights
 
 if TYPE_CHECKING:
     from svm_widgets.session.experiment import Experiment
-    from svm_widgets.traces.snapshot import Snapshot
+    from svm_widgets.traces.frame import Snapshot
     from svm_widgets.traces.trace import Trace
     from svm_widgets.variants import Variant
 

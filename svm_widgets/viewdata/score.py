@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.metrics import auc, roc_curve
 
 from svm_widgets.arrays import Floats
+from svm_widgets.estimators.multiclass import problem_rows
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.session.class_problems import problem_title
 from svm_widgets.session.experiment import Experiment
@@ -32,13 +33,8 @@ class Verdict(NamedTuple):
         """The share misclassified, the regression's own measure, or the share left outside."""
         if not len(self.y):
             return np.nan
-        variant = self.problem.variant
-        if variant.task == "regression":
-            return variant.measure.error(self.y - self.decision, self.problem.parameters)
-        if variant.task == "novelty":
-            # Free support vectors lie on the edge, and rounding must not put them outside.
-            return float(np.mean(self.decision < -1e-9 * np.abs(self.decision).max()))
-        return float(np.mean((self.decision > 0) != (self.y > 0)))
+        measure = self.problem.variant.measure
+        return measure.of(self.y, measure.predict(self.decision), self.problem.parameters)
 
     @property
     def residuals(self) -> Floats:
@@ -77,25 +73,13 @@ class Scores:
             return data.X[:0], np.empty(0)
         if not sides:
             return X, np.ones(len(X)) if test.y is None else test.y
-        labels = np.asarray(test.y)
-        is_positive = labels == sides[-1]
-        kept = is_positive | (labels == sides[0]) | (len(sides) == 1)
-        return X[kept], np.where(is_positive[kept], 1.0, -1.0)
+        rows, y = problem_rows(np.asarray(test.y), sides)
+        return X[rows], y
 
     def verdicts(self, frames: list[Frame]) -> list[tuple[Verdict, Verdict]]:
-        """Each frame's on the training and the held-out rows, from one pass over the kernel."""
-        trace, (X, y) = self.trace, self._held_out
-        kernel, problem = trace.kernel, trace.problem
-        decisions = list(np.empty((len(frames), 0)))
-        if len(y):
-            betas = np.array([frame.iterate.beta for frame in frames])
-            used = np.flatnonzero(betas.any(axis=0))
-            basis = kernel.basis(trace.all_points, trace.rows[used])
-            gs = kernel.expand(X, basis, betas[:, used], trace.problem.threads)
-            decisions = [
-                trace.variant.decision(frame.readout)(g, lambda: kernel.diagonal(X))
-                for frame, g in zip(frames, gs, strict=True)
-            ]
+        """Each frame's, on the training and on the held-out rows."""
+        trace, problem, (X, y) = self.trace, self.trace.problem, self._held_out
+        decisions = trace.decide(frames, X) if len(y) else np.empty((len(frames), 0))
         return [
             (Verdict(problem, frame.decision, trace.y), Verdict(problem, decision, y))
             for frame, decision in zip(frames, decisions, strict=True)
@@ -137,7 +121,7 @@ class Scores:
         """
         if self.is_one_of_many:
             return np.asarray(self.experiment.dataset.classes).tolist(), self._whole_model
-        tables = [_counts(side.y > 0, side.decision > 0, 2) for side in verdicts if len(side.y)]
+        tables = [_counts(side.y > 0, side.decision >= 0, 2) for side in verdicts if len(side.y)]
         return list(self.trace.classes), tables
 
 

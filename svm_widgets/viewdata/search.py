@@ -37,7 +37,7 @@ class Yardstick(NamedTuple):
 
 
 def negative_error(model: Any, X: Any, y: Any) -> float:
-    return -model._error(X, y)
+    return -model.prediction_error(X, y)
 
 
 def yardstick_of(variant: Variant) -> Yardstick:

@@ -1,84 +1,142 @@
-"""The status line, and what it takes to tell models apart."""
+"""The words under a picture: one sentence, a few figures, and what tells models apart."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from svm_widgets.datasets import Dataset
+from svm_widgets.session.class_problems import problem_title
 from svm_widgets.session.scene import Scene
 from svm_widgets.session.settings import SETTING_NAMES, Settings
+from svm_widgets.traces.captions import caption
 from svm_widgets.traces.frame import Frame
-from svm_widgets.traces.notation import Notation, number
+from svm_widgets.traces.notation import Notation, count, number
 from svm_widgets.traces.optimality import tolerance
-from svm_widgets.variants import VARIANTS
-from svm_widgets.viewdata import duals as bars
+from svm_widgets.traces.shown import Shown
+from svm_widgets.variants import TUNABLE, VARIANTS
 from svm_widgets.viewdata.points import row_name
+
+ROLES = {
+    "inactive": "not a support vector",
+    "free": "free support vector",
+    "bounded": "support vector at its cap",
+}
+
+
+def sentence(scene: Scene, at_rest: bool = True) -> str:
+    """What the fitted model does; or, short of it or if not `at_rest`, what the solver does."""
+    frame, classes = scene.frame, scene.experiment.classes if scene.experiment else None
+    problem = f"{problem_title(classes)}: " if classes else ""
+    if at_rest and frame.is_last and scene.phase is None and not frame.by_hand:
+        return problem + model_sentence(frame)
+    return problem + caption(frame, scene.notation, scene.phase)
+
+
+def model_sentence(frame: Frame) -> str:
+    """How many points are support vectors, and how many the model gets wrong, in plain words."""
+    n, used = len(frame.role), _support_vectors(frame)
+    shape = "curve" if frame.variant.task == "regression" else "boundary"
+    who = f"{used:,} of the {count(n, 'point')}" if used else "None of the points"
+    who = f"All {n:,} points" if used == n > 1 else who
+    unfinished = "" if frame.trace.converged else " The solve stopped short of the optimum."
+    return f"{who} {_verb(used, 'hold')} this {shape} up{_misses(frame)}.{unfinished}"
+
+
+def _misses(frame: Frame) -> str:
+    variant, trace = frame.variant, frame.trace
+    if variant.measure.is_share:
+        missed = round(frame.error * len(trace.y))
+        if variant.task == "novelty":
+            return f", and {_some(missed)} {_verb(missed, 'lie')} outside it"
+        return f", and {_some(missed)} {'are' if missed > 1 else 'is'} on the wrong side"
+    near = tolerance(frame)
+    if variant.loss.tilt:
+        # What a quantile promises: share below ≤ τ ≤ share below or on the fit.
+        residuals = trace.y - frame.decision
+        below = np.average(residuals < -near, weights=trace.weight)
+        on = np.average(np.abs(residuals) <= near, weights=trace.weight)
+        return f"; {below:.0%} lie below it and {on:.0%} on it"
+    missed = int(np.count_nonzero(frame.slack > near))
+    return f", and {_some(missed)} {_verb(missed, 'lie')} outside the tube" if frame.epsilon else ""
+
+
+def _some(n: int) -> str:
+    return f"{n:,}" if n else "none"
+
+
+def _verb(n: int, plural: str) -> str:
+    return plural if n > 1 else plural + "s"
+
+
+def _support_vectors(frame: Frame) -> int:
+    return int(np.count_nonzero(frame.iterate.beta))
+
+
+def _error(frame: Frame) -> str:
+    measure, n = frame.variant.measure, len(frame.role)
+    if not measure.is_share:
+        return f"{measure.name} {number(frame.error)}"
+    return f"{round(frame.error * n):,} of {n:,} {'wrong' if measure.has_best else 'outside'}"
+
+
+def _score(scene: Scene) -> list[str]:
+    score = scene.experiment.score if scene.experiment and scene.frame.is_last else None
+    return [score] if score else []
+
+
+def figures(scene: Scene, point: int | None = None) -> list[str]:
+    """The few numbers beside the sentence: the model's, or those of the lit `point`."""
+    frame = scene.standing
+    if point is not None:
+        return point_status(frame, scene.notation, point, scene.dataset)
+    if scene.check is not None:
+        return check_status(scene)
+    # At the end the sentence counts the errors itself.
+    facts = [] if frame.is_last and frame.variant.measure.is_share else [_error(frame)]
+    if frame.margin_width is not None:
+        facts.append(f"margin width {number(frame.margin_width)}")
+    offsets = Shown(frame, scene.notation).offsets.items()
+    return [*facts, *(f"{name} = {number(value)}" for name, value in offsets), *_score(scene)]
+
+
+def summary(scene: Scene) -> str:
+    """A comparison's one line for a model."""
+    frame = scene.standing
+    facts = [_error(frame), *_score(scene), count(_support_vectors(frame), "support vector")]
+    return " · ".join(facts + ["stopped short"] * (frame.is_last and not frame.trace.converged))
 
 
 def status(frame: Frame, notation: Notation) -> list[str]:
-    """The model at this step in a few short facts."""
-    variant, trace, units = frame.variant, frame.trace, notation.units(frame)
-    n = len(trace.y)
-    facts = [f"{np.count_nonzero(frame.role != 'inactive'):,} of {n:,} are support vectors"]
-    if variant.task == "classification":
-        errors = np.count_nonzero((frame.decision > 0) != (trace.y > 0))
-        facts.append(f"{errors:,} misclassified")
-        if frame.margin_width is not None:
-            facts.append(f"margin width {number(frame.margin_width)}")
-    elif variant.task == "regression":
-        residuals = trace.y - frame.decision
-        if variant.loss.tilt:
-            facts.append(_sides_of_fit(frame, residuals))
-        error = variant.measure.error(residuals, frame.problem.parameters)
-        facts.append(f"{variant.measure.name} {number(error)}")
-    else:
-        outside = (frame.decision < 0) & (frame.role != "free")
-        facts.append(f"{np.count_nonzero(outside)} outside")
-    if trace.dual.balanced:
-        facts.append(f"b = {number(frame.intercept)}")
-    if variant.learns is not None:
-        learnt = getattr(frame, variant.learns) * units.level
-        facts.append(f"{notation.label(variant.learns)} = {number(learnt)}")
-    return facts
+    offsets = Shown(frame, notation).offsets.items()
+    return [_error(frame), *(f"{name} = {number(value)}" for name, value in offsets)]
 
 
-def _sides_of_fit(frame: Frame, residuals: np.ndarray) -> str:
-    """What a quantile promises: share below ≤ τ ≤ share below or on the fit."""
-    near, weight = tolerance(frame), frame.trace.weight
-    below = np.average(residuals < -near, weights=weight)
-    on = np.average(np.abs(residuals) <= near, weights=weight)
-    return f"{below:.0%} below the fit, {on:.0%} on it"
+def point_facts(frame: Frame, notation: Notation, point: int) -> list[tuple[str, str]]:
+    """One point's multiplier, f and slack by name. Of two sides, it is the one that it uses."""
+    shown = Shown(frame, notation)
+
+    def larger(sides: dict[str, np.ndarray]) -> list[tuple[str, float]]:
+        return sorted(((name, side[point]) for name, side in sides.items()), key=lambda s: -s[1])[
+            :1
+        ]
+
+    facts = [*larger(shown.multipliers), ("f", shown.f[point]), *larger(shown.slacks)]
+    return [(name, number(value)) for name, value in facts]
 
 
 def point_status(frame: Frame, notation: Notation, point: int, dataset: Dataset) -> list[str]:
-    """One point at this step."""
-    dual = frame.trace.dual
-    height = bars.heights(frame, notation)[point]
-    variable = point + dual.n_points * int(height < 0)
-    slack = frame.slack[point] * notation.units(frame).level
-    roles = {
-        "inactive": "not a support vector",
-        "free": "free support vector",
-        "bounded": "support vector at its cap",
-    }
-    return [
-        f"{row_name(dataset, frame.trace.rows[point])}: {roles[frame.role[point]]}",
-        f"{notation.variable(frame, variable)} = {number(abs(height))}",
-        f"f = {number(frame.decision[point])}",
-        f"slack {number(round(slack, 12))}",
-    ]
+    role = f"{row_name(dataset, frame.trace.rows[point])}: {ROLES[frame.role[point]]}"
+    return [role, *(f"{name} = {text}" for name, text in point_facts(frame, notation, point))]
 
 
 def check_status(scene: Scene) -> list[str]:
     """The largest differences from cvxopt's solution."""
-    frame, check, notation = scene.standing, scene.check, scene.notation
-    if check is None:
+    if scene.check is None:
         return []
-    symbol = notation.symbols(frame.variant).multipliers[0]
-    multipliers = np.abs(bars.heights(frame, notation) - bars.heights(check, notation)).max()
-    decisions = np.abs(frame.decision - check.decision).max()
-    return [f"largest difference from cvxopt: {number(multipliers, 2)} in {symbol}, "
-            f"{number(decisions, 2)} in f"]  # fmt: skip
+    ours, theirs = Shown(scene.standing, scene.notation), Shown(scene.check, scene.notation)
+    multipliers = number(np.abs(ours.heights - theirs.heights).max(), 2)
+    symbol, f = ours.symbols.multipliers[0], number(np.abs(ours.f - theirs.f).max(), 2)
+    return [f"largest difference from cvxopt: {multipliers} in {symbol}, {f} in f"]
 
 
 def differences(models: Sequence[Settings]) -> list[str]:
@@ -100,12 +158,12 @@ def model_title(model: Settings, differing: Sequence[str], notation: Notation) -
         if name in hidden or not model.applies(name):
             continue
         if name == "standardise":
-            parts += ["standardised"] * value
+            parts += ["standardised"] if value else []
         elif isinstance(value, bool):
             parts.append(f"{'with' if value else 'no'} {notation.label(name)}")
         elif isinstance(value, float | int):
             parts.append(f"{notation.label(name)} = {number(value)}")
-        elif name == "gamma":
+        elif name in TUNABLE:
             parts.append(f"{notation.label(name)} = {value}")
         else:
             parts.append(option_title(value))

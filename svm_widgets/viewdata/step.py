@@ -9,6 +9,7 @@ import numpy as np
 from contourpy import LineType, contour_generator
 
 from svm_widgets.traces.notation import Notation
+from svm_widgets.traces.steps import Parabola, parabola, variable_name  # noqa: F401
 
 if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame
@@ -16,33 +17,6 @@ if TYPE_CHECKING:
 MAX_LANES = 16
 _GRID = np.linspace(0, 1, 31)
 _LEVELS = np.linspace(0.12, 0.9, 6) ** 2
-
-
-@dataclass(frozen=True)
-class Parabola:
-    """The change in D after a step of length t: −slope·t + curvature·t²/2."""
-
-    slope: float
-    curvature: float
-    unclipped: float
-    length: float
-    allowed: tuple[float, float]  # The t that keep every variable inside its bounds.
-
-    def at(self, t: float | np.ndarray) -> np.ndarray:
-        return np.asarray(t * (0.5 * self.curvature * t - self.slope))
-
-    def points(self, t: np.ndarray) -> np.ndarray:
-        return np.column_stack([t, self.at(t)])
-
-    @property
-    def is_clipped(self) -> bool:
-        return self.length < self.unclipped * (1 - 1e-9)
-
-    @property
-    def limits(self) -> tuple[float, float]:
-        """Both arms, unless the minimum is so far off that the step would shrink to a dot."""
-        reach = min(2.15 * self.unclipped, 8 * self.length) or 1.0
-        return -0.15 * reach, reach
 
 
 @dataclass(frozen=True)
@@ -72,13 +46,6 @@ class Lanes:
     end: np.ndarray
 
 
-def variable_name(frame: Frame, notation: Notation, variable: int) -> str:
-    """The hard margin is solved for hull weights, which become multipliers only once scaled."""
-    if frame.variant.loss.hard:
-        return f"weight of {frame.trace.rows[variable]}"
-    return notation.variable(frame, variable)
-
-
 def step_label(frame: Frame, notation: Notation) -> str:
     """What t measures."""
     if frame.plan is None:
@@ -87,38 +54,6 @@ def step_label(frame: Frame, notation: Notation) -> str:
         return "step t along the line"
     change = "rise" if frame.plan.direction[0] > 0 else "fall"
     return f"{change} t in {variable_name(frame, notation, frame.plan.variables[0])}"
-
-
-def parabola(frame: Frame, notation: Notation) -> Parabola | None:
-    """D along the step that led to `frame`, or None if no step did.
-
-    A Newton round moves many variables at once; there t = 1 is the whole move.
-    """
-    before, plan, units = frame.before, frame.plan, notation.units(frame)
-    if before is None or frame.kind in ("start", "qp"):
-        return None
-    if plan is not None:
-        variables = np.array(plan.variables)
-        direction = np.array(plan.direction) / units.multiplier
-        slope, curvature = plan.slope / units.multiplier, plan.curvature / units.multiplier**2
-        unclipped, length = plan.unclipped * units.multiplier, plan.length * units.multiplier
-    else:
-        variables = np.flatnonzero(frame.iterate.alpha != before.alpha)
-        direction = (frame.iterate.alpha - before.alpha)[variables]
-        slope = -float(before.gradient[variables] @ direction)
-        curvature = float((frame.iterate.gradient - before.gradient)[variables] @ direction)
-        if slope <= 0 or curvature <= 0:  # The move was no larger than rounding.
-            return None
-        unclipped, length = slope / curvature, 1.0
-    alpha, upper = before.alpha[variables], frame.trace.dual.upper[variables]
-    walls = np.sort([-alpha / direction, (upper - alpha) / direction], axis=0)
-    return Parabola(
-        slope=units.objective * slope,
-        curvature=units.objective * curvature,
-        unclipped=unclipped,
-        length=length,
-        allowed=(walls[0].max(), walls[1].min()),
-    )
 
 
 def _extent(upper: np.ndarray, reach: float) -> np.ndarray:
@@ -136,7 +71,7 @@ def lanes(frame: Frame, notation: Notation, along: Parabola) -> Lanes:
     upper = factor * frame.trace.dual.upper[moved]
     size = float(_extent(upper, max(start.max(), end.max())).max())
     if frame.plan is None:
-        name = "weight" if frame.variant.loss.hard else notation.symbols(frame.variant).multiplier
+        name = variable_name(frame, notation)
         unclipped = np.empty(0)
     else:
         name = variable_name(frame, notation, moved[0])
