@@ -17,6 +17,17 @@ if TYPE_CHECKING:
     from svm_widgets.solvers import StepPlan
     from svm_widgets.traces.frame import Frame
 
+# The kinds of step that move many variables at once.
+_JUMPS = {
+    "newton": "A Newton round moves {} at once, with one linear solve.",
+    "qp": "cvxopt solved the whole dual, with no SMO steps.",
+    "primal": "The features differ too much in size for the dual, so w is solved for directly.",
+    "gradient": "A projected gradient step moves {}.",
+    "frank-wolfe": "A Frank-Wolfe step moves {} towards the best corner of the feasible set.",
+    "sgd": "Stochastic gradient descent on the primal moves {}.",
+    "custom": "Your solver's step moves {}.",
+}
+
 
 def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None = None) -> str:
     """Describe the step that led to `frame`, or one of the `PHASES` of a pair or single step.
@@ -32,17 +43,13 @@ def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None 
         if frame.is_last:
             return f"{step.moves()} {_verdict(frame, notation)}"
         return f"{step.choose()} {step.update()}"
-    if frame.kind == "qp":
-        return f"cvxopt solved the whole dual, with no SMO steps. {_verdict(frame, notation)}"
-    if frame.kind == "newton":
-        moved = count(len(frame.moved), "variable")
-        opening = f"A Newton round moves {moved} at once, with one linear solve."
-        if frame.is_last:
-            return f"{opening} {_verdict(frame, notation)}"
-        assert frame.before is not None
+    if frame.before is None:
+        return f"{_start(frame, notation)} {_verdict(frame, notation)}"
+    opening = _JUMPS[frame.kind].format(count(len(frame.moved), "variable"))
+    if frame.kind == "newton" and not frame.is_last:
         gain = frame.before.objective - frame.iterate.objective
         return f"{opening} {_gain(frame, notation, gain)}"
-    return f"{_start(frame, notation)} {_verdict(frame, notation)}"
+    return f"{opening} {_verdict(frame, notation)}"
 
 
 def brief_caption(frame: Frame, notation: Notation, phase: str | None = None) -> str:

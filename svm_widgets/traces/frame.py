@@ -148,7 +148,7 @@ class Frame(Snapshot):
 
     def decide(self, X: Any) -> Floats:
         """The decision function of this iterate, at any points."""
-        return self.trace.decide([self], self._checked(X))[0]
+        return self.problem.decide([self.readout], self._checked(X))[0]
 
     def explain(self, x: Any) -> pd.DataFrame:
         """How f at one point `x` is made: the `term` column adds up to `decide([x])`.

@@ -119,7 +119,7 @@ def offsets(frame: Frame, notation: Notation, iterate: Iterate | None = None) ->
 
     The shifts are for the v of `iterate`, which by default is the frame's own.
     """
-    shown, trace, geometry = Shown(frame, notation), frame.trace, frame.variant.geometry
+    shown, geometry = Shown(frame, notation), frame.variant.geometry
     dual, level, iterate = shown.dual, shown.units.level, iterate or frame.iterate
     everyone = np.ones(len(dual.sign), dtype=bool)
     if not dual.balanced and dual.total is not None:
@@ -128,7 +128,7 @@ def offsets(frame: Frame, notation: Notation, iterate: Iterate | None = None) ->
         scale = geometry.outward[0] * geometry.stretch * level
         return [Offset(name, everyone, edges_of(shown)[0].position, scale, shift)]
     # A linear kernel's origin may have been moved to the data, which moves b.
-    shift = level * trace.kernel.origin_shift(trace.X, iterate.beta) if dual.balanced else 0.0
+    shift = level * frame.problem.origin_shift(iterate)
     mu = level * frame.readout.mu
     if geometry.learnt is None:
         return [Offset("b", everyone, shown.b, level, shift - dual.sign * mu)]

@@ -60,7 +60,7 @@ def parabola(frame: Frame, notation: Notation) -> Parabola | None:
     A Newton round moves many variables at once; there t = 1 is the whole move.
     """
     before, plan, units = frame.before, frame.plan, notation.units(frame)
-    if before is None or frame.kind in ("start", "qp"):
+    if before is None or (plan is None and frame.kind != "newton"):
         return None
     if plan is not None:
         variables = np.array(plan.variables)

@@ -177,26 +177,13 @@ class Trace(Sequence[Frame]):
             for alpha, g in zip(alphas, gs, strict=True)
         ]
         if n > SMALL:
-            self._checkpoints = dict(zip(steps.tolist(), iterates, strict=True))
+            self._checkpoints = dict(zip(steps.tolist(), iterates[:-1], strict=False))
         readouts = [*map(read_out, iterates[:-1]), self._last]
         return Objectives(steps, *np.array([self.variant.objectives(r) for r in readouts]).T)
 
     def history(self) -> Objectives:
         """The two objectives and their gap, at up to 100 steps, which lie closer early on."""
         return self._history
-
-    def decide(self, frames: Sequence[Frame], X: Points) -> Floats:
-        """A row of decision values at X for each frame, from one pass over the kernel."""
-        betas = np.array([frame.iterate.beta for frame in frames])
-        used = np.flatnonzero(betas.any(axis=0))
-        basis = self.kernel.basis(self.all_points, self.rows[used])
-        gs = self.kernel.expand(X, basis, betas[:, used], self.problem.threads)
-        return np.array(
-            [
-                self.variant.decision(frame.readout)(g, lambda: self.kernel.diagonal(X))
-                for frame, g in zip(frames, gs, strict=True)
-            ]
-        )
 
     def table(self, steps: Iterable[int] | slice | None = None) -> pd.DataFrame:
         """A row for each of `steps`; by default, for all."""

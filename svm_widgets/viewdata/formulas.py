@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svm_widgets.kernels import KERNELS
+from svm_widgets.kernels.linear import Linear
 from svm_widgets.traces.notation import Notation, number, subscript
 from svm_widgets.traces.optimality import edges_of, tolerance
 from svm_widgets.traces.shown import Shown
@@ -108,9 +109,11 @@ def solution(frame: Frame, notation: Notation) -> str:
 def _w(frame: Frame, notation: Notation) -> str:
     level, trace = Shown(frame, notation).units.level, frame.trace
     norm = f"‖w‖ = {number(level * np.sqrt(max(frame.readout.w_squared, 0)))}"
-    if trace.model.kernel != "linear":
+    if not isinstance(trace.kernel, Linear):
         return norm
-    w = level * frame.iterate.beta @ trace.X
+    iterate = frame.iterate
+    w = trace.kernel.weights(trace.X, iterate.beta[None]) if iterate.w is None else iterate.w
+    w = level * np.ravel(w) * (np.abs(np.ravel(w)) > 1e-13 * np.abs(w).max())
     more = ", …" if len(w) > MAX_SHOWN_WEIGHTS else ""
     return f"w = ({', '.join(map(number, w[:MAX_SHOWN_WEIGHTS]))}{more})"
 

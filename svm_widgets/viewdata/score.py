@@ -79,7 +79,8 @@ class Scores:
     def verdicts(self, frames: list[Frame]) -> list[tuple[Verdict, Verdict]]:
         """Each frame's, on the training and on the held-out rows."""
         trace, problem, (X, y) = self.trace, self.trace.problem, self._held_out
-        decisions = trace.decide(frames, X) if len(y) else np.empty((len(frames), 0))
+        readouts = [frame.readout for frame in frames]
+        decisions = problem.decide(readouts, X) if len(y) else np.empty((len(frames), 0))
         return [
             (Verdict(problem, frame.decision, trace.y), Verdict(problem, decision, y))
             for frame, decision in zip(frames, decisions, strict=True)

@@ -337,7 +337,11 @@ def test_the_table_lists_each_points_multipliers_and_slack(name, intercept, nota
     beta = case.beta(case.trace.model.alpha_)
     up, down = np.maximum(beta, 0), np.maximum(-beta, 0)
     expected = {"violation": np.zeros(N)}
-    if name != "hard-svc":
+    if case.paired and (notation == "alpha" or case.squared or np.ptp(case.prices)):
+        above = case.solved()[0] > 0
+        sides = (case.slack() * above, case.slack() * ~above)
+        expected |= zip(("ξ", "ξ*") if notation == "alpha" else ("ξ⁺", "ξ⁻"), sides, strict=True)
+    elif name != "hard-svc":
         expected["ξ"] = level * case.slack()
     if not case.paired:
         expected["α" if notation == "alpha" else "γ"] = factor * (up + down)
