@@ -7,10 +7,10 @@ from IPython.display import Code
 
 from svm_widgets.errors import choose
 from svm_widgets.exercises import classification, kernels, nu, regression, smo, validation
-from svm_widgets.exercises.marking import Exercise, Verdict
+from svm_widgets.exercises.marking import Exercise, Verdict, require_function
 from svm_widgets.exercises.racing import race
 
-__all__ = ["EXERCISES", "Verdict", "check", "race", "solution"]
+__all__ = ["EXERCISES", "Exercise", "Verdict", "check", "race", "solution"]
 
 EXERCISES: dict[str, Exercise] = {
     exercise.name: exercise
@@ -25,22 +25,23 @@ def check(answer: Callable, name: str | None = None) -> Verdict:
     The verdict is true if the answer is right. A wrong answer raises nothing, so a notebook runs
     to its end whatever the state of its exercises.
     """
-    if not callable(answer):
-        raise ValueError(
-            f"check takes a function, and got a {type(answer).__name__}; "
-            "pass the function's name with no brackets after it."
-        )
-    return _exercise(name or getattr(answer, "__name__", "")).mark(answer)
+    return _exercise(name or answer).check(answer)
 
 
-def solution(name: str) -> Code:
-    """The source of one right answer to the exercise `name`. It needs only NumPy, as `np`."""
-    function = _exercise(name).solution
+def solution(name: str | Callable) -> Code:
+    """The source of one right answer, given an exercise's name or your function of that name.
+
+    It needs only NumPy, as `np`.
+    """
+    exercise = _exercise(name)
     # The notebooks know nothing of the type names in our signature.
-    body = inspect.getsource(function).partition(":\n")[2]
-    parameters = ", ".join(inspect.signature(function).parameters)
-    return Code(f"def {name}({parameters}):\n{body}", language="python")
+    body = inspect.getsource(exercise.solution).partition(":\n")[2]
+    parameters = ", ".join(inspect.signature(exercise.solution).parameters)
+    return Code(f"def {exercise.name}({parameters}):\n{body}", language="python")
 
 
-def _exercise(name: str) -> Exercise:
-    return EXERCISES[choose("exercise", name, EXERCISES)]
+def _exercise(name: object) -> Exercise:
+    if not isinstance(name, str):
+        require_function(name)
+        name = getattr(name, "__name__", "")
+    return EXERCISES[choose("exercise", str(name), EXERCISES)]

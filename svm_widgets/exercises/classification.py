@@ -51,7 +51,7 @@ def _optima() -> list[Case]:
     cases = []
     for n, C in ((10, 0.5), (30, 1.0), (30, 0.01)):
         X, y = dataset("overlapping", n=n)
-        cases.append((SVC(kernel="linear", C=C).fit(X, y).alpha_, X, y, C))
+        cases.append((SVC(kernel="linear", C=C, tol=1e-8).fit(X, y).alpha_, X, y, C))
     return cases
 
 

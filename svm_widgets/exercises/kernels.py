@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_widgets.arrays import Floats
-from svm_widgets.exercises.marking import Exercise, agree, floats
+from svm_widgets.exercises.marking import Exercise, agree, differing, floats
 
 
 def rbf_kernel(X: Floats, Z: Floats, gamma: float) -> Floats:
@@ -21,18 +21,24 @@ def _judge_features(features: Floats, X: Floats) -> str | None:
     if features.ndim != 2 or len(features) != len(X):
         return f"It returns shape {features.shape}; return a row for each of the {len(X)} points."
     products, kernel = features @ features.T, (X @ X.T) ** 2
-    if agree(products, kernel):
+    off = differing(products, kernel)
+    if off is None or not off.any():
         return None
+    i, j = np.argwhere(off)[0]
     mixed = np.outer(X.prod(axis=1), X.prod(axis=1))
     faults = {
         "The mixed feature x₁x₂ is missing.": -2,
         "The mixed term occurs twice in (x·z)², so its feature needs a factor √2.": -1,
         "Both points bring the mixed feature's factor, so it gets squared: use √2, not 2.": 2,
     }
-    return next(
+    cause = next(
         (advice for advice, excess in faults.items() if agree(products, kernel + excess * mixed)),
         "The rows' inner products are not (x·z)². Multiply out (x₁z₁ + x₂z₂)², and split each "
         "term into a part of x times the same part of z.",
+    )
+    return (
+        f"{cause} For rows {i} and {j} you get {products[i, j]:.6g}, "
+        f"and (x·z)² is {kernel[i, j]:.6g}."
     )
 
 

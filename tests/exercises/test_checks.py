@@ -1,15 +1,17 @@
 """Each check gets a right answer other than its own, and wrong ones as students write them."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize_scalar
 from sklearn import svm
 from sklearn.metrics import hinge_loss, pairwise
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 import svm_widgets as sw
-from svm_widgets.exercises import EXERCISES, check, race, solution
+from svm_widgets.exercises import EXERCISES, Exercise, check, race, solution
 
 
 def primal(w, b, X, y, C, half=0.5, floor=0):
@@ -42,9 +44,9 @@ def votes(decisions, k):
     return (wins - wins.T > 0).sum(axis=1)
 
 
-def platts_step(alpha, i, j, K, y, C, clip=True, twice=2, flat=1e-12):
+def platts_step(alpha, i, j, K, y, C, clip=True, twice=2, flat=1e-12, labels=True):
     """The step as Platt writes it, with errors and the ends of the segment."""
-    errors = K @ (alpha * y) - y
+    errors = K @ (alpha * y if labels else alpha) - y
     if y[i] == y[j]:
         low, high = max(0, alpha[i] + alpha[j] - C), min(C, alpha[i] + alpha[j])
     else:
@@ -78,6 +80,47 @@ def by_marginal(alpha, X, y, C):
 def features(factor):
     return lambda X: np.c_[X**2, factor * X[:, 0] * X[:, 1]]
 
+
+def rho_cost(rho, margins, nu):
+    return np.maximum(0, np.subtract.outer(rho, margins)).mean(axis=-1) - nu * rho
+
+
+def scanned_rho(margins, nu):
+    grid = np.linspace(0, 10, 100_001)
+    return grid[rho_cost(grid, margins, nu).argmin()]
+
+
+def sorting_in_place(margins, nu):
+    margins.sort()
+    return margins[int(nu * len(margins))]
+
+
+def first_pair(iterate, gap=0):
+    allowed = np.outer(iterate.can_go_up, iterate.can_go_down)
+    return np.argwhere(allowed & (iterate.v[:, None] > iterate.v + gap))[0]
+
+
+def overwriting_v(iterate):
+    up, down = iterate.v, iterate.v.copy()
+    up[~iterate.can_go_up], down[~iterate.can_go_down] = -np.inf, np.inf
+    return up.argmax(), down.argmin()
+
+
+ALSO_RIGHT = [
+    ("best_rho", lambda *case: minimize_scalar(rho_cost, args=case).x),
+    ("best_rho", lambda *case: minimize_scalar(rho_cost, bounds=(0, 9), args=case).x),
+    ("best_rho", scanned_rho),
+    ("best_rho", sorting_in_place),
+    ("best_rho", lambda *case: np.array([sorting_in_place(*case)])),
+    ("quadratic_features", features(1.41421)),
+    ("quadratic_features", features(-1.414)),
+    ("rbf_kernel", lambda X, Z, g: pairwise.rbf_kernel(np.float32(X), np.float32(Z), gamma=g)),
+    ("pull", lambda *case: loss_slope(*case)[:, None]),
+    ("smo_step", lambda *case: np.float32(platts_step(*case))),
+    ("select_pair", first_pair),
+    ("select_pair", lambda iterate: first_pair(iterate, gap=1e-3)),
+    ("select_pair", overwriting_v),
+]
 
 RIGHT = {
     "primal_objective": lambda w, b, X, y, C: w @ w / 2 + C * len(y) * hinge_loss(y, X @ w + b),
@@ -136,6 +179,12 @@ WRONG = [
     ("smo_step", lambda *case: platts_step(*case, twice=0), "too short"),
     ("smo_step", lambda alpha, *rest: 2 * alpha - platts_step(alpha, *rest), "uphill"),
     ("smo_step", lambda alpha, i, j, *rest: (alpha[i], alpha[j]), "whole new alpha"),
+    ("smo_step", lambda *case: platts_step(*case, labels=False), "labels are missing from v"),
+    (
+        "select_pair",
+        lambda it: (it.v[it.can_go_up].argmax(), it.v[it.can_go_down].argmin()),
+        "shorter array",
+    ),
     ("smo_step", in_place, "alpha.copy()"),
     ("select_pair", lambda it: best_pair(it)[::-1], "wrong way round"),
     ("select_pair", lambda it: (it.v.argmax(), it.v.argmin()), "at its bound"),
@@ -174,8 +223,9 @@ def test_a_wrong_answer_is_told_what_is_wrong(name, answer, words):
 
 @pytest.mark.parametrize("name", EXERCISES)
 def test_the_cases_tell_every_known_mistake_from_the_others_and_from_the_solution(name):
-    for advice, mistake in EXERCISES[name].mistakes.items():
-        assert check(mistake, name).message == advice
+    for advice, forms in EXERCISES[name].mistakes.items():
+        for mistake in [forms] if callable(forms) else forms:
+            assert check(mistake, name).message == advice
 
 
 @pytest.mark.parametrize(
@@ -183,6 +233,46 @@ def test_the_cases_tell_every_known_mistake_from_the_others_and_from_the_solutio
 )
 def test_nonsense_gets_a_verdict_and_no_traceback(name, result):
     assert check(lambda *case: result, name).state == "wrong"
+
+
+@pytest.mark.parametrize(("name", "answer"), ALSO_RIGHT)
+def test_a_numerical_rounded_or_reshaped_answer_passes(name, answer):
+    assert check(answer, name)
+
+
+@pytest.mark.parametrize("name", [name for name in EXERCISES if name != "select_pair"])
+def test_an_answer_that_is_one_percent_off_is_rejected_with_its_difference(name):
+    verdict = check(lambda *case: 1.01 * np.asarray(RIGHT[name](*case)), name)
+    shown = re.search(r"off by (\S+)\.$|(?:get|t =) (\S+), and .* is (\S+?)\.(\s|$)", repr(verdict))
+    assert not verdict
+    assert float(shown[1]) if shown[1] else shown[2] != shown[3]
+
+
+def test_solution_takes_the_students_function():
+    def dual_matrix(X, y):
+        return None
+
+    assert solution(dual_matrix).data == solution("dual_matrix").data
+
+
+def test_a_lecturers_exercise_marks_a_pair_of_results_and_fails_an_assert_with_its_verdict():
+    def normalised(w, b):
+        return w / np.linalg.norm(w), b / np.linalg.norm(w)
+
+    exercise = Exercise(normalised, [(np.array([3.0, 4.0]), 10.0)])
+    assert exercise.check(lambda w, b: ([0.6, 0.8], 2))
+    verdict = exercise.check(lambda w, b: (w / 5, b))
+    with pytest.raises(AssertionError, match=r"Entry \[2\] is off by \+8"):
+        assert verdict, verdict
+
+
+@pytest.mark.parametrize(
+    ("solved", "cases", "words"),
+    [(np.sum, [], "list of cases"), (np.sum, [3], "a tuple"), (lambda x: "a", [(1,)], "a number")],
+)
+def test_an_exercise_that_could_not_mark_is_refused(solved, cases, words):
+    with pytest.raises(ValueError, match=words):
+        Exercise(solved, cases).check(lambda x: 1)
 
 
 def test_an_empty_answer_is_unsolved():
@@ -220,6 +310,19 @@ def test_a_student_can_beat_the_default_rule():
     table = race(platts_step, best_pair)
     assert table.result["yours"] == "solved"
     assert table.steps["yours"] < table.steps["second_order"]
+
+
+def test_the_race_says_why_a_rule_gave_up_and_its_cure_works(capsys):
+    assert "gave up" in race(platts_step, first_pair).result["yours"]
+    said = capsys.readouterr().out
+    assert "gain next to nothing" in said
+    assert "largest difference" in said
+    assert race(platts_step, overwriting_v).result["yours"] == "solved"
+
+
+def test_a_crash_in_the_race_is_reported(capsys):
+    race(platts_step, lambda iterate: best_pair(iterate) if len(iterate.v) < 60 else 1 / 0)
+    assert "ZeroDivisionError" in capsys.readouterr().out
 
 
 def test_the_race_goes_on_without_an_unsolved_answer():
