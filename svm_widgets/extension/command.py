@@ -8,7 +8,21 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from svm_widgets.extension.course import DEFAULT_FOLDER, STARTER, copy_course, course_notebooks
+from svm_widgets.extension.course import (
+    DEFAULT_FOLDER,
+    STARTER,
+    copy_course,
+    course_folder,
+    course_notebooks,
+)
+
+# A page that closes ends its kernel. Culling is for pages that could not say so; it spares any
+# kernel that is busy or has a page connected.
+END_KERNELS = [
+    "--Voila.identity_provider_class=svm_widgets.extension.visitors.VisitorIdentity",
+    "--MappingKernelManager.cull_idle_timeout=120",
+    "--MappingKernelManager.cull_interval=15",
+]
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -33,8 +47,8 @@ def _parser() -> argparse.ArgumentParser:
 
     course = command("course", "copy the course, never over your files, and open it in JupyterLab")
     course.add_argument(
-        "folder", nargs="?", type=Path, default=DEFAULT_FOLDER, metavar="DIR",
-        help="where the copy goes (default: %(default)s)",
+        "folder", nargs="?", type=Path, metavar="DIR",
+        help=f"where the copy goes (default: here if this is a copy, or else {DEFAULT_FOLDER})",
     )  # fmt: skip
     course.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     course.set_defaults(run=_course)
@@ -60,7 +74,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _course(arguments: argparse.Namespace) -> None:
-    folder, lessons = arguments.folder.expanduser().resolve(), course_notebooks()
+    folder = (arguments.folder or course_folder(Path.cwd())).expanduser().resolve()
+    lessons = course_notebooks()
     try:
         copied = copy_course(folder)
     except OSError as error:
@@ -76,7 +91,7 @@ def _course(arguments: argparse.Namespace) -> None:
 def _app(arguments: argparse.Namespace) -> None:
     if not arguments.notebook.is_file():
         sys.exit(f"There is no notebook {arguments.notebook}; leave it out to serve the explorer.")
-    options = [str(arguments.notebook.resolve()), f"--Voila.ip={arguments.ip}"]
+    options = [str(arguments.notebook.resolve()), f"--Voila.ip={arguments.ip}", *END_KERNELS]
     _serve("voila", "app", options, arguments)
 
 
@@ -88,7 +103,10 @@ def _serve(package: str, module: str, options: list[str], arguments: argparse.Na
         options.append(f"--port={arguments.port}")
     if arguments.no_browser:
         options.append("--no-browser")
-    sys.argv = [package, *options, *arguments.passed_on]
+    # The servers refuse an option that is given twice, so the user's replaces ours.
+    theirs = {option.partition("=")[0] for option in arguments.passed_on}
+    ours = [option for option in options if option.partition("=")[0] not in theirs]
+    sys.argv = [package, *ours, *arguments.passed_on]
     import_module(f"{package}.{module}").main()
 
 

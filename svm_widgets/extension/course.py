@@ -13,6 +13,12 @@ def course_notebooks() -> list[Path]:
     return sorted((inside if inside.is_dir() else _HERE.parents[1] / "notebooks").glob("*.ipynb"))
 
 
+def course_folder(here: Path) -> Path:
+    """Where the course goes unless the user says: `here` if that is a copy, as for the tile."""
+    has_lesson = any((here / lesson.name).exists() for lesson in course_notebooks())
+    return here if has_lesson or here.name == DEFAULT_FOLDER else here / DEFAULT_FOLDER
+
+
 def copy_course(folder: Path) -> list[Path]:
     """Copy the lessons that `folder` lacks, and return them. No existing file is touched."""
     folder.mkdir(parents=True, exist_ok=True)

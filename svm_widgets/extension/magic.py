@@ -1,13 +1,16 @@
 """`%svm`: open an explorer from one line."""
 
+import os
+import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from typing import Any
 
 from IPython.core.error import UsageError
 from IPython.core.magic_arguments import MagicArgumentParser
 
 import svm_widgets as sw
+from svm_widgets.datasets import Dataset, load
 from svm_widgets.datasets.columns import folded
 from svm_widgets.datasets.tables import has_column_names, refuse_path
 from svm_widgets.errors import choose
@@ -59,19 +62,53 @@ def register(shell: Any) -> None:
 
     def svm(line: str) -> Any:
         try:
-            parsed = vars(parser.parse_args(shlex.split(line)))
-            options = {name: value for name, value in parsed.items() if value is not None}
-            if options.pop("help", False):
-                print(parser.format_help())
-                return None
-            arguments = _look_up(options, shell.user_ns)
-            return sw.explore(*arguments, **options)
-        except ValueError as error:
+            return _open(parser, line, shell.user_ns)
+        except (ValueError, UsageError) as error:
             # IPython shows a UsageError as one line, with no traceback.
-            raise UsageError(f"{error} See %svm --help.") from error
+            cause = _expression_in(line, shell.user_ns) or str(error).rstrip(".") + "."
+            raise UsageError(f"{cause} See %svm --help.") from error
 
     svm.__doc__ = parser.format_help()
     shell.register_magic_function(svm, "line")
+
+
+def _open(parser: MagicArgumentParser, line: str, variables: Mapping[str, Any]) -> Any:
+    parsed = vars(parser.parse_args(shlex.split(line)))
+    options = {name: value for name, value in parsed.items() if value is not None}
+    if options.pop("help", False):
+        print(parser.format_help())
+        return None
+    arguments = _look_up(options, variables)
+    if "model" not in options and (model := _implied_model(options, arguments)):
+        options["model"] = model
+    explorer = sw.explore(*arguments, **options)
+    for name in options:
+        if not explorer.experiment.settings.applies(name):
+            flag = "no-intercept" if name == "fit_intercept" else name
+            print(f"--{flag} has no effect on this {explorer.variant} with its kernel and solver.")
+    return explorer
+
+
+def _implied_model(options: Mapping[str, Any], arguments: list[Any]) -> str | None:
+    """The first variant for this data that has the parameters given: --nu asks for a ν model."""
+    given = PARAMETERS.keys() & options.keys()
+    if not given:
+        return None
+    task = load(*arguments).task if arguments else None
+    having = (v for v in sw.VARIANTS.values() if given <= set(v.parameters))
+    return next((variant.name for variant in having if task in (None, variant.task)), None)
+
+
+def _expression_in(line: str, variables: Mapping[str, Any]) -> str | None:
+    """What to say if a word indexes, calls or computes with a variable."""
+    for match in re.finditer(r"(?<!\S)(\w+)(?:[\[(*+]|\.(\w+))\S*", line):
+        word, name, attribute = match[0], match[1], match[2]
+        if name in variables and (attribute is None or hasattr(variables[name], attribute)):
+            return (
+                f"{word!r} is a Python expression, and %svm takes only names. Assign it to a "
+                "variable first, or call sw.explore."
+            )
+    return None
 
 
 def _look_up(options: dict[str, Any], variables: Mapping[str, Any]) -> list[Any]:
@@ -83,16 +120,26 @@ def _look_up(options: dict[str, Any], variables: Mapping[str, Any]) -> list[Any]
         data_like = [key for key, value in variables.items() if _is_data_or_model(key, value)]
         return choose(what, name, [*built_in, *data_like])
 
+    def data_named(what: str, name: str, built_in: Any = ()) -> Any:
+        value = named(what, name, built_in)
+        if isinstance(value, Sized | Dataset | os.PathLike):
+            return value
+        cause = f"The variable {name!r} is of type {type(value).__name__}, not an array or a table"
+        if name not in built_in:
+            raise ValueError(f"{cause}; name a variable that holds data.")
+        print(f"{cause}, so this is the data set of that name.")
+        return name
+
     if "model" in options and options["model"] not in sw.VARIANTS:
         options["model"] = named("model or variable", options["model"], sw.VARIANTS)
     if "test" in options:
-        held_out = tuple(named("variable", name) for name in options["test"])
+        held_out = tuple(data_named("variable", name) for name in options["test"])
         options["test"] = held_out[0] if len(held_out) == 1 else held_out
     if "data" not in options:
         return []
     if options["data"] not in variables:
         refuse_path(options["data"])
-    data = named("variable or data set", options.pop("data"), sw.DATASETS)
+    data = data_named("variable or data set", options.pop("data"), sw.DATASETS)
     if "target" not in options:
         return [data]
     target = options.pop("target")
@@ -100,7 +147,7 @@ def _look_up(options: dict[str, Any], variables: Mapping[str, Any]) -> list[Any]
     is_column = folded(target) in map(folded, getattr(data, "columns", ()))
     if is_column or (has_column_names(data) and target not in variables):
         return [data, target]
-    return [data, named("variable", target)]
+    return [data, data_named("variable", target)]
 
 
 def _is_data_or_model(name: str, value: Any) -> bool:

@@ -21,6 +21,15 @@ def test_the_course_is_copied_but_never_over_an_edited_file(tmp_path, capsys):
     assert "0 copied" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("name", ["svm-course", "renamed"])
+def test_inside_a_copy_the_command_makes_no_second_one(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    main(["course", "--copy-only"])
+    monkeypatch.chdir((tmp_path / "svm-course").rename(tmp_path / name))
+    main(["course", "--copy-only"])
+    assert len(list(tmp_path.rglob("*.ipynb"))) == len(course_notebooks())
+
+
 def test_a_file_in_place_of_the_folder_gets_a_message(tmp_path):
     (tmp_path / "taken").write_text("")
     with pytest.raises(SystemExit, match="Name another folder"):
@@ -31,8 +40,9 @@ def test_the_app_listens_on_loopback_unless_told_otherwise(monkeypatch):
     started = []
     monkeypatch.setattr(sys, "argv", ["svm-widgets"])
     monkeypatch.setattr("voila.app.main", lambda: started.extend(sys.argv))
-    main(["app", "--", "--theme=dark"])
-    assert started == ["voila", str(STARTER.resolve()), "--Voila.ip=127.0.0.1", "--theme=dark"]
+    main(["app", "--", "--MappingKernelManager.cull_interval=1"])
+    assert started[:3] == ["voila", str(STARTER.resolve()), "--Voila.ip=127.0.0.1"]
+    assert [option[-2:] for option in started if "cull_interval" in option] == ["=1"]
 
 
 def test_a_missing_server_says_how_to_install_it(monkeypatch):

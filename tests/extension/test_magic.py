@@ -21,6 +21,7 @@ def svm():
         both=df.drop(columns="the kind"),
         theirs=SVC(C=7),
         price=3,
+        rings=sw.explore("moons"),
     )
     shell.extension_manager.load_extension("svm_widgets")
     return lambda line: shell.run_line_magic("svm", line)
@@ -41,6 +42,34 @@ def test_a_column_wins_over_a_variable_of_the_same_name(svm):
     np.testing.assert_array_equal(svm("both y").y, -sw.dataset("moons", n=20)[1])
 
 
+@pytest.mark.parametrize(
+    ("line", "variant"),
+    [
+        ("moons --nu 0.3", "nu-svc"),
+        ("sinc --nu 0.3", "nu-svr"),
+        ("X --nu 0.3", "one-class"),
+        ("--epsilon 0.3", "epsilon-svr"),
+        ("sinc --quantile 0.9", "quantile-svr"),
+        ("X y -C 3", "c-svc"),
+        ("sinc -C 3", "epsilon-svr"),
+    ],
+)
+def test_a_parameter_chooses_a_model_that_has_it(svm, capsys, line, variant):
+    assert svm(line).variant == variant
+    assert not capsys.readouterr().out
+
+
+@pytest.mark.parametrize("line", ["moons --model c-svc --nu 0.3", "moons --degree 2"])
+def test_an_option_with_no_effect_is_named(svm, capsys, line):
+    svm(line)
+    assert f"{line.split()[-2]} has no effect" in capsys.readouterr().out
+
+
+def test_a_variable_that_holds_no_data_does_not_hide_a_data_set(svm, capsys):
+    np.testing.assert_array_equal(svm("rings").X, sw.dataset("rings")[0])
+    assert "Explorer" in capsys.readouterr().out
+
+
 def test_help_lists_the_options(svm, capsys):
     svm("--help")
     assert "--epsilon" in capsys.readouterr().out
@@ -52,6 +81,13 @@ def test_help_lists_the_options(svm, capsys):
         ("dff", "Did you mean 'df'"),
         ("mons", "Did you mean 'moons'"),
         ("pets.csv kind", "pandas.read_csv"),
+        ("df[df.a>0] y", "Python expression"),
+        ("df[df.a > 0] y", "Python expression"),
+        ("df.values y", "Python expression"),
+        ("X df.b", "Python expression"),
+        ("df.csv y", "pandas.read_csv"),
+        ("theirs", "of type SVC"),
+        ("X rings", "of type Explorer"),
         ("df kinds", "Unknown column 'kinds'"),
         ("X labels", "Unknown variable 'labels'"),
         ("--model nusvc", "Did you mean 'nu-svc'"),
