@@ -57,11 +57,6 @@ class Linear(Kernel):
         """w · (x - origin), with a row for each row w of `weights`."""
         return _times(self._moved(X), weights).T
 
-    def origin_shift(self, X: Points, beta: Floats) -> float:
-        if self.origin is None:
-            return 0.0
-        return -float((self.weights(X, beta[None]) * self.origin).sum())
-
 
 def _dense(X: Points) -> Floats:
     return X.toarray() if sp.issparse(X) else X
