@@ -1,6 +1,9 @@
 """What all charts share: which points to draw, the limits of an axis, and its ticks."""
 
 import math
+import os
+import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -98,3 +101,21 @@ def position_limits(state: Optimality) -> Limits:
     if state.axis == "y·f":
         landmarks.append(-0.25 * abs(edges[0]))  # Keep the boundary, y·f = 0, in the picture.
     return min(low, *landmarks), max(high, *landmarks)
+
+
+def short_names(names: Sequence[str], length: int) -> list[str]:
+    """The names in at most `length` characters, and still distinct where that can be."""
+    if max(map(len, names), default=0) <= length:
+        return list(names)
+    # Words that all names start with, such as "Iris-", tell nothing.
+    shared = re.sub(r"[^\W_]*$", "", os.path.commonprefix(list(names)))  # noqa: RUF071
+    names = [name.removeprefix(shared) or name for name in names]
+    room = max(length - 1, 1)
+    for tail in range(room + 1):
+        cut = [
+            name if len(name) <= length else f"{name[: room - tail]}…{name[len(name) - tail :]}"
+            for name in names
+        ]
+        if len(set(cut)) == len(set(names)):
+            return cut
+    return [f"{at + 1}.{name}"[:room] + "…" for at, name in enumerate(names)]
