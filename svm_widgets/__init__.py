@@ -18,7 +18,7 @@ _HOMES = {
     "traces.frame": ["Frame"],
     "tuning.paths": ["Path", "path"],
     "tuning.searches": ["Search", "search"],
-    "widgets": ["VIEWS", "Explorer", "compare", "explore"],
+    "widgets": ["VIEWS", "Explorer", "View", "compare", "explore"],
     "extension": ["load_ipython_extension"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}

@@ -55,6 +55,15 @@ def without_target(data: Dataset) -> Dataset:
     return replace(data, y=None, classes=None, target_name=None, task="novelty")
 
 
+def nearest_target(data: Dataset, features: Any) -> Any:
+    """The target of the point that is nearest to `features`, for a point added without one."""
+    if data.y is None or not len(data.y):
+        return 0.0 if data.classes is None else data.classes[0]
+    spread = np.ptp(data.X, axis=0)
+    offsets = (data.X - np.ravel(features)) / np.where(spread > 0, spread, 1.0)
+    return data.y[np.argmin(np.square(offsets).sum(axis=1))]
+
+
 def checked_row(data: Dataset, row: Any) -> int:
     """The row's position; a negative one counts from the end."""
     n = len(data.X)

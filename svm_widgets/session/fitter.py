@@ -18,13 +18,13 @@ STOPPED = "The solve was stopped. Choose Solve to start it again, or change a se
 
 
 class Fitter:
-    """While a `job` runs, `experiments` holds stand-ins that are `is_pending`."""
+    """While a `job` runs, `experiments` holds placeholders that are `is_pending`."""
 
     def __init__(self) -> None:
         self.experiments: list[Experiment] = []
         self.job: Job[list[Experiment]] | None = None
         self.may_defer = False
-        """Whether someone will come back to `collect`."""
+        """Whether a solve may go to the background: someone will come back to `collect` it."""
         self._asked: object = None
 
     @property
@@ -32,10 +32,14 @@ class Fitter:
         return any(experiment.is_pending for experiment in self.experiments)
 
     @property
+    def has_answer(self) -> bool:
+        return self._asked is not None and not self.is_pending
+
+    @property
     def is_stopped(self) -> bool:
         return any(experiment.error == STOPPED for experiment in self.experiments)
 
-    def ask(self, dataset: Dataset, test: Dataset | None, models: Sequence[Settings]) -> bool:
+    def fit(self, dataset: Dataset, test: Dataset | None, models: Sequence[Settings]) -> bool:
         """Solve these, in place of any older solve. Says whether they are new."""
         models = tuple(models)
         if (asked := (dataset, test, models)) == self._asked:
@@ -67,7 +71,7 @@ class Fitter:
         if (job := self.job) is None or not wait([job.future], seconds).done:
             return False
         was_pending = self.is_pending
-        self.stop()  # If the job has failed, its stand-ins must not wait for ever.
+        self.stop()  # If the job has failed, its placeholders must not wait for ever.
         solved = job.future.result()
         if was_pending:
             self.experiments = solved
@@ -85,11 +89,14 @@ class Fitter:
     def start_again(self) -> None:
         self._asked = None
 
-    def check_of(self, experiment: Experiment) -> Experiment | None:
-        """cvxopt's solve of the same problem, or None while that runs in the background."""
-        if experiment.is_checked or not self.may_defer or len(experiment.dataset.X) <= ONE_BLOCK:
-            return experiment.check
-        if self.job is None:
-            experiments = list(self.experiments)
-            self.job = Job(lambda: [each.check for each in experiments])
-        return None
+    def check(self) -> None:
+        """Solve the same problems with cvxopt: now if they are small, else in the background."""
+        waiting = [each for each in self.experiments if each.trace and not each.is_checked]
+
+        def run() -> list[Experiment]:
+            return [each.check for each in waiting]
+
+        if not waiting or not self.may_defer or len(waiting[0].dataset.X) <= ONE_BLOCK:
+            run()
+        elif self.job is None:
+            self.job = Job(run)

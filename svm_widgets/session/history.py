@@ -1,8 +1,11 @@
 """The points of an experiment, with every earlier state of them kept for undo."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
 
 from svm_widgets.datasets import DATASETS, Dataset, default_dataset, load
 from svm_widgets.datasets.catalogue import Generated
@@ -12,6 +15,9 @@ from svm_widgets.session.projection import Axes
 from svm_widgets.session.source import Source
 from svm_widgets.variants import Variant
 
+FEWEST_STEPS, MOST_STEPS, MOST_BYTES = 3, 1000, 200 * 2**20
+MOST_SETS = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Revision:
@@ -20,14 +26,21 @@ class Revision:
     source: Source
     dataset: Dataset
     test: Dataset | None = None
-    edited: bool = False
+    version: int = 0
+    """How many edits have been made to the points since they were loaded."""
     borrowed: bool = False
     """Whether these are another task's points, with their labels left out or read anew."""
+    labelled: tuple[Dataset, Dataset | None] | None = None
+    """The points and test data with their targets, while a one-class model does without them."""
     windows: dict[tuple[Axes, bool], Plane] = field(default_factory=dict)
 
     @classmethod
     def loaded(cls, source: Source, test: Dataset | None = None) -> "Revision":
         return cls(source, source.dataset, test)
+
+    @property
+    def edited(self) -> bool:
+        return self.version > 0
 
     @property
     def is_own(self) -> bool:
@@ -47,14 +60,21 @@ class Revision:
     def for_task(self, task: str) -> "Revision | None":
         """The same points for another task, if they are worth keeping and make sense for it."""
         dataset, test = self.dataset, self.test
+        if dataset.task == task:
+            return self
+        if self.labelled is not None:
+            windows = dict(self.windows)
+            return Revision(self.source, *self.labelled, self.version, windows=windows).for_task(
+                task
+            )
         if task == "novelty" and (not self.is_made_up or (self.edited and dataset.X.shape[1] > 1)):
             unlabelled = edits.without_target(dataset), test and edits.without_target(test)
             windows = {k: each for k, each in self.windows.items() if each.upwards == "feature"}
-            return Revision(self.source, *unlabelled, self.edited, True, windows)
+            return Revision(self.source, *unlabelled, self.version, True, (dataset, test), windows)
         if dataset.name not in DATASETS:
             with suppress(ValueError):
                 read_anew = load(dataset, task=task), test and load(test, task=task)
-                return Revision(self.source, *read_anew, self.edited, borrowed=True)
+                return Revision(self.source, *read_anew, self.version, borrowed=True)
         return None
 
 
@@ -64,10 +84,15 @@ def is_made_up(name: str) -> bool:
 
 
 class History:
+    """The oldest steps of undo are dropped past `MOST_STEPS` or `MOST_BYTES`."""
+
     def __init__(self, start: Revision) -> None:
         self._done = [start]
         self._undone: list[Revision] = []
         self._gesture: Hashable = None
+        # The last state of each set of points under each task, with the most recent at the end.
+        self._latest: dict[tuple[Source, str], Revision] = {}
+        self._take(start)
 
     @property
     def current(self) -> Revision:
@@ -85,51 +110,76 @@ class History:
     def can_redo(self) -> bool:
         return bool(self._undone)
 
+    @property
+    def own(self) -> list[Revision]:
+        """The last state of each set of points that is the user's own, or that they have edited."""
+        by_source = {revision.source: revision for revision in self._latest.values()}
+        return [revision for revision in by_source.values() if revision.is_own]
+
     def load(self, revision: Revision) -> None:
         """Turn to other data, in a window of its own."""
-        self._push(revision)
+        self._done.append(revision)
+        self._undone.clear()
+        self._take(revision)
+        most = np.clip(MOST_BYTES // max(revision.dataset.X.nbytes, 1), FEWEST_STEPS, MOST_STEPS)
+        del self._done[: -most - 1]
 
-    def edit(self, dataset: Dataset, gesture: Hashable = None) -> None:
-        """Take the edited points. Successive edits of one `gesture` are undone as one."""
-        windows = {key: plane.holding(dataset) for key, plane in self.current.windows.items()}
-        revision = replace(
-            self.current, dataset=dataset, edited=True, borrowed=False, windows=windows
+    def edit(self, change: Callable[..., Dataset], *args: Any, gesture: Hashable = None) -> None:
+        """Take `change(dataset, *args)`. Successive edits of one `gesture` are undone as one."""
+        current = self.current
+        dataset, labelled = change(current.dataset, *args), current.labelled
+        if labelled is not None:
+            if change is edits.add_point:
+                args = (args[0], edits.nearest_target(labelled[0], args[0]))
+            labelled = (change(labelled[0], *args), labelled[1])
+        windows = {key: plane.holding(dataset) for key, plane in current.windows.items()}
+        edited = Revision(
+            current.source, dataset, current.test, current.version + 1, False, labelled, windows
         )
         if gesture is not None and gesture == self._gesture:
-            self._done[-1] = revision
+            self._take(edited)
         else:
-            self._push(revision)
+            self.load(edited)
         self._gesture = gesture
 
     def amend(self, dataset: Dataset, test: Dataset | None) -> None:
         """Take the same points in other numbers, which is no step of undo."""
-        self._done[-1] = replace(self.current, dataset=dataset, test=test, windows={})
+        self._take(replace(self.current, dataset=dataset, test=test, windows={}))
 
     def suit(self, variant: Variant) -> None:
         """Turn to points that `variant` can fit, preferring those that the user has worked on."""
-        current = self.current
-        if current.dataset.task == variant.task:
+        current, task = self.current, variant.task
+        if current.dataset.task == task:
             return
-        last = next((r for r in reversed(self._done) if r.dataset.task == variant.task), None)
+        last = self._last_for(task)
         has_better = last is not None and not last.borrowed and (last.is_own or current.borrowed)
-        if not has_better and (borrowed := current.for_task(variant.task)) is not None:
-            self._push(borrowed)
-        elif last is not None:
-            self._push(last)
-        else:
-            self.load(Revision.loaded(Source(DATASETS[default_dataset(variant)].make())))
+        chosen = last if has_better else current.for_task(task) or last
+        self.load(chosen or Revision.loaded(Source(DATASETS[default_dataset(variant)].make())))
+
+    def _last_for(self, task: str) -> Revision | None:
+        """The points last used for `task`, with the edits made to them since under other tasks."""
+        recent = list(reversed(self._latest.values()))
+        if (last := next((r for r in recent if r.dataset.task == task), None)) is None:
+            return None
+        newest = next(r for r in recent if r.source is last.source)
+        return last if newest.version == last.version else newest.for_task(task) or last
 
     def undo(self) -> None:
         if self.can_undo:
             self._undone.append(self._done.pop())
-        self._gesture = None
+        self._take(self.current)
 
     def redo(self) -> None:
         if self.can_redo:
             self._done.append(self._undone.pop())
-        self._gesture = None
+        self._take(self.current)
 
-    def _push(self, revision: Revision) -> None:
-        self._done.append(revision)
-        self._undone.clear()
-        self._gesture = None
+    def _take(self, revision: Revision) -> None:
+        """Make `revision` the current one."""
+        self._done[-1], self._gesture = revision, None
+        key = (revision.source, revision.dataset.task)
+        self._latest.pop(key, None)
+        self._latest[key] = revision
+        if len(self._latest) > MOST_SETS:
+            oldest = min(self._latest, key=lambda key: self._latest[key].is_own)
+            del self._latest[oldest]

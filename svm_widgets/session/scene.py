@@ -1,24 +1,43 @@
 """All that the views show at one moment."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from svm_widgets.datasets import Dataset
-    from svm_widgets.session.experiment import Experiment
-    from svm_widgets.session.plane import Plane
-    from svm_widgets.traces.frame import Frame
-    from svm_widgets.traces.notation import Notation
-
-PHASES = ("choose", "solve", "clip", "update")
+from svm_widgets.datasets import Dataset
+from svm_widgets.session.display import Display
+from svm_widgets.session.experiment import Experiment
+from svm_widgets.session.fitter import STOPPED
+from svm_widgets.session.plane import Plane
+from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.notation import NOTATIONS, Notation
+from svm_widgets.traces.steps import PHASES
 
 
 @dataclass(frozen=True)
-class Scene:
-    """A frame, with the data that it was fitted to and the words to describe it in.
+class Setup:
+    """One model's points and settings, which can be drawn whether or not it has a fit."""
+
+    experiment: Experiment
+    plane: Plane
+    display: Display
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.experiment.dataset
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether the user has stopped the solve, and with it all other work."""
+        return self.experiment.error == STOPPED
+
+    @property
+    def notation(self) -> Notation:
+        return NOTATIONS[self.display.notation]
+
+
+@dataclass(frozen=True)
+class Scene(Setup):
+    """A setup that has a fit, at one step of its solve.
 
     In slow motion `frame` is the step being taken and `phase` is one of `PHASES`.
     `check` is the last frame of cvxopt's solve of the same problem, while that is asked for.
@@ -26,21 +45,18 @@ class Scene:
     """
 
     frame: Frame
-    notation: Notation
-    dataset: Dataset
     phase: str | None = None
     check: Frame | None = None
-    plane: Plane | None = None
     fleeting: bool = False
-    experiment: Experiment | None = None
-    """What the frame is a step of. Every scene that a board draws has it."""
 
     @cached_property
-    def standing(self) -> Frame:
-        """The iterate that the solver stands on: the previous one until the update phase."""
+    def current(self) -> Frame:
+        """The iterate to draw: in slow motion, the previous one until the update phase."""
         if self.phase in (None, PHASES[-1]):
             return self.frame
         return self.frame.trace[self.frame.step - 1]
+
+    standing = property(lambda self: self.current)
 
     @property
     def spotlight(self) -> list[int]:

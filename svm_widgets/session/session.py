@@ -2,50 +2,66 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
 from svm_widgets.errors import Unsolvable
 from svm_widgets.session.class_problems import require_problem
+from svm_widgets.session.display import Display
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.fitter import Fitter
 from svm_widgets.session.history import History, Revision
 from svm_widgets.session.plane import Plane
 from svm_widgets.session.preparation import prepare
-from svm_widgets.session.projection import AUTO, COMPONENTS, Axes, checked_axes, resolved
-from svm_widgets.session.scene import PHASES, Scene
+from svm_widgets.session.projection import AUTO, COMPONENTS, checked_axes, resolved
+from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.session.settings import Settings
-from svm_widgets.traces.notation import Notation
+from svm_widgets.traces.steps import PHASES
 from svm_widgets.variants import VARIANTS
 from svm_widgets.variants.spacing import Sizes
+
+DISPLAY_NAMES = tuple(field.name for field in fields(Display))
 
 
 class Session:
     """The whole state of an explorer, with no widget in it.
 
-    Change `history` or the settings freely: `experiments` solves again when it is next read,
-    and then the position moves to the end of the new solve.
+    Change `history` or the settings, and then call `refit`, the only method that starts a solve.
     """
 
     def __init__(self, start: Revision, settings: Sequence[Settings]) -> None:
         self.history = History(start)
         self.settings = list(settings)
+        self.display = Display()
+        self.fitter = Fitter()
         self.remark: str | None = None
         """An answer to the last action, shown in place of the caption until the next."""
-        self.axes: Axes = AUTO
-        self.solving = Fitter()
+        self.is_stepping = False
+        """Whether the user is following the solver, rather than looking at the fitted model."""
         self._sizes: tuple[object, Sizes] = (None, Sizes())
         self._last_variants: dict[str, list[str]] = {}
         self._position: tuple[int, str | None] = (0, None)
 
     @property
     def experiments(self) -> list[Experiment]:
-        """Each model's solve, or while that runs in the background a stand-in for it."""
-        current = self._encoded_anew()
-        if self.solving.ask(current.dataset, current.test, self.settings):
-            self._move_to_end()
-        return self.solving.experiments
+        """Each model's solve, or a placeholder while that runs in the background."""
+        return self.fitter.experiments
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether `experiments` is the outcome of the present points and settings."""
+        return self.fitter.has_answer
+
+    def refit(self) -> None:
+        """Solve again if the points or the settings have changed, and then show the last step."""
+        self._follow_data()
+        current = self.history.current
+        if self.fitter.fit(current.dataset, current.test, self.settings):
+            self.seek_end()
+        if self.display.check:
+            self.fitter.check()
 
     def _encoded_anew(self) -> Revision:
         """The points, once a Pipeline's first steps have learnt from the training rows alone."""
@@ -60,24 +76,20 @@ class Session:
 
     def _check_axes(self) -> None:
         try:
-            checked_axes(self.history.dataset, self.axes)
+            checked_axes(self.history.dataset, self.display.axes)
         except ValueError:
-            self.axes = AUTO
+            self.display = replace(self.display, axes=AUTO)
 
     def collect(self, seconds: float | None = 0) -> None:
         """Take a solve that ends within `seconds` from the background; None waits for it."""
-        is_pending = self.experiments[0].is_pending
-        if (is_pending or seconds == 0) and self.solving.collect(seconds):
-            self._move_to_end()
-
-    def _move_to_end(self) -> None:
-        self.move_to(max(experiment.last_step for experiment in self.solving.experiments))
+        if (self.fitter.is_pending or seconds == 0) and self.fitter.collect(seconds):
+            self.seek_end()
 
     @property
     def plane(self) -> Plane:
         """The window of the data view. Where the model rescales, so do the components."""
-        current = self._encoded_anew()
-        axes = resolved(current.dataset, self.axes)
+        current = self.history.current
+        axes = resolved(current.dataset, self.display.axes)
         is_scaled = axes == COMPONENTS and any(each.preprocesses for each in self.settings)
         return current.plane(axes, is_scaled)
 
@@ -90,12 +102,37 @@ class Session:
             self._sizes = (first.data, Sizes.of(first.data.X, targets))
         return self._sizes[1]
 
-    def change(self, **changes: Any) -> None:
-        """Change these settings in every model. A variant for another task brings other points."""
-        changed = self.checked(**changes)
-        self._note_variants()
-        self.settings = changed
-        self.history.suit(VARIANTS[changed[0].variant])
+    def value_of(self, name: str) -> Any:
+        """A setting of the display, or of the first model."""
+        return getattr(self.display if name in DISPLAY_NAMES else self.settings[0], name)
+
+    def value_in_use(self, name: str) -> Any:
+        """A setting as the first model that has it uses it: `gamma="scale"` is then a number."""
+        if name in DISPLAY_NAMES:
+            return self.value_of(name)
+        experiment = next(e for e in self.experiments if e.settings.applies(name))
+        value = getattr(experiment.settings, name)
+        if name == "gamma" and isinstance(value, str):
+            return getattr(experiment.trace and experiment.trace.kernel, "gamma", 1.0)
+        return value
+
+    def change(self, model: int | None = None, /, **changes: Any) -> None:
+        """Change the display, and one `model` or all. If any value is bad, none is taken.
+
+        A variant for another task brings other points.
+        """
+        shown = {name: changes.pop(name) for name in DISPLAY_NAMES if name in changes}
+        if "axes" in shown:
+            shown["axes"] = checked_axes(self.history.dataset, shown["axes"])
+        if changes:
+            changed = self.checked(**changes)
+            self._note_variants()
+            pairs = enumerate(zip(self.settings, changed, strict=True))
+            self.settings = [new if model in (None, at) else old for at, (old, new) in pairs]
+            self.history.suit(VARIANTS[changed[0].variant])
+        self.display = replace(self.display, **shown)
+        if not self.display.slow_motion:
+            self._position = (self._position[0], None)
 
     def checked(self, **changes: Any) -> list[Settings]:
         """Each model's settings after these changes, or ValueError if they do not suit the data."""
@@ -106,7 +143,7 @@ class Session:
             raise ValueError("test= and split= both say what to hold out; give one of them.")
         return changed
 
-    def follow_data(self) -> None:
+    def _follow_data(self) -> None:
         """After the points have turned to another task, take the variants last used for it.
 
         A choice of axes or of classes that the points no longer have is forgotten.
@@ -150,10 +187,14 @@ class Session:
     def seek(self, step: int) -> None:
         self.move_to(min(max(step, 0), self.last_step))
 
-    def advance(self, count: int, slow_motion: bool = False) -> None:
+    def seek_end(self) -> None:
+        self.move_to(self.last_step)
+        self.is_stepping = False
+
+    def advance(self, count: int) -> None:
         """Move by `count` steps, or in slow motion by `count` phases; backwards if negative."""
         step, phase = self.position
-        if not slow_motion:
+        if not self.display.slow_motion:
             self.seek(step + count)
             return
         direction = 1 if count > 0 else -1
@@ -181,22 +222,20 @@ class Session:
         self.move_to(step + 1)
         return True
 
-    def scene(
-        self, experiment: Experiment, notation: Notation, check: bool, fleeting: bool = False
-    ) -> Scene | None:
+    def scene(self, experiment: Experiment, fleeting: bool = False) -> Setup:
+        """What there is to draw of one model: a `Scene`, unless it has no fit."""
         step, phase = self.position
         if (frame := experiment.frame(step)) is None:
-            return None
-        checked = self.solving.check_of(experiment) if check else None
+            return Setup(experiment, self.plane, self.display)
+        checked = experiment.check if self.display.check and experiment.is_checked else None
         return Scene(
+            experiment,
+            self.plane,
+            self.display,
             frame,
-            notation,
-            experiment.dataset,
             phase if phase and frame.step == step and frame.plan is not None else None,
             None if checked is None else checked.frame(checked.last_step),
-            self.plane,
             fleeting,
-            experiment,
         )
 
     def _phases(self, step: int) -> Sequence[str | None]:
@@ -206,7 +245,7 @@ class Session:
 
     def move_to(self, step: int, phase: str | None = None) -> None:
         self._position = (step, phase)
-        self.remark = None
+        self.remark, self.is_stepping = None, True
 
     def _note_variants(self) -> None:
         names = [settings.variant for settings in self.settings]

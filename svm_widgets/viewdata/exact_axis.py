@@ -8,8 +8,8 @@ from svm_widgets.arrays import Floats
 from svm_widgets.datasets import Dataset
 from svm_widgets.session.plane import Plane
 from svm_widgets.traces.frame import Frame
-from svm_widgets.traces.optimality import span
 from svm_widgets.viewdata import outlines
+from svm_widgets.viewdata.axes import span
 from svm_widgets.viewdata.data import FitPaths, has_slack
 from svm_widgets.viewdata.outlines import NO_PATH
 from svm_widgets.viewdata.points import DrawnPoints

@@ -15,7 +15,7 @@ from svm_widgets.session.class_problems import label_text
 from svm_widgets.session.plane import class_codes
 from svm_widgets.session.preparation import Preparation
 from svm_widgets.traces.notation import number
-from svm_widgets.traces.optimality import sample
+from svm_widgets.viewdata.axes import sample
 
 MOST_STILL, MOST_MOVING = 600, 300
 TARGET_BANDS = 5

@@ -1,9 +1,8 @@
 """One model, its solve and its views, in one widget."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
-
-import ipywidgets as widgets
 
 from svm_widgets import export
 from svm_widgets.session.experiment import Experiment
@@ -11,80 +10,69 @@ from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.trace import Trace
 from svm_widgets.variants import VARIANTS
 from svm_widgets.widgets.base import BaseExplorer
+from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.opening import open_study
 from svm_widgets.widgets.panels import VIEWS, panel_class
-from svm_widgets.widgets.panels.base import Panel
-from svm_widgets.widgets.panels.data.panel import DataPanel
 from svm_widgets.widgets.saving import view_of
 from svm_widgets.widgets.slot import Slot
-from svm_widgets.widgets.toolkit.inputs import set_class
+from svm_widgets.widgets.toolkit.inputs import set_class, show_if
 from svm_widgets.widgets.toolkit.theme import put
 
-SIDE_VIEWS = [name for name in VIEWS if name != DataPanel.name]
+BESIDE = 2
+"""How many views fit beside the data, or on their own; the rest go under the transport."""
 
 
 class ExplorerDashboard(Dashboard):
     """The data on the left, and the other views beside it, each under a chooser."""
 
-    def __init__(self, board: BaseExplorer) -> None:
-        super().__init__(board)
-        self.panels: dict[str, Panel] = {}
+    def __init__(self, controller: Controller, on_draw: Callable[[], None]) -> None:
+        super().__init__(controller, on_draw)
+        (display,) = self.displays
+        self.data = Slot(controller, self.kit, "svmw-data", has_heading=False)
         self.slots: list[Slot] = []
-        self._arranged: object = None
-        self.left = self.kit.column([], "svmw-left")
+        self.left = self.kit.row([self.tools.widget, self.data.widget], "svmw-left")
         self.side = self.kit.column([], "svmw-side")
-        self.below = self.kit.row([], "svmw-below")
-        self.main = self.kit.row([], "svmw-main")
+        self.main.children = (self.left, self.side)
+        self.words.children = (display.caption, display.figures, self.notes.widget)
+        self._own_views: dict[Any, None] = {}
+        self._arranged: object = None
 
-    def panel(self, name: str) -> Panel:
-        if name not in self.panels:
-            panel = self.panels[name] = panel_class(name)(self.board.pointer)
-            if isinstance(panel, DataPanel):
-                self.hands.attach(panel)
-        return self.panels[name]
-
-    def arrange(self) -> list[widgets.Widget]:
-        display, board = self.displays[0], self.board
-        wanted = (board.views, board.variant, self.is_tight)
-        if wanted != self._arranged:
-            self._place_views()
-            self._arranged = wanted
-        return [self.main, self.below, display.caption, display.status]
-
-    def _place_views(self) -> None:
-        display, views = self.displays[0], self.board.views
-        data = self.panel(DataPanel.name) if DataPanel.name in views else None
-        display.data = data if isinstance(data, DataPanel) else None
-        if display.data is not None:
-            display.data.key.width = 295 if self.is_tight else 345
-        if data is not None:
-            put(self.left, children=(self.hands.widget, data.widget))
-
-        names = [name for name in views if name != DataPanel.name]
-        while len(self.slots) < len(names):
-            self.slots.append(Slot(self.kit, partial(self._choose, len(self.slots))))
-        display.slots = self.slots[: len(names)]
-        variant = VARIANTS[self.board.variant]
-        usable = [view for view in SIDE_VIEWS if panel_class(view).applies(variant)]
-        for slot, name in zip(display.slots, names, strict=True):
-            slot.show(self.panel(name), [v for v in SIDE_VIEWS if v == name or v in usable])
-        slots = tuple(slot.widget for slot in display.slots)
-        put(self.side, children=slots[:2])
-        put(self.below, children=slots[2:])
-        put(self.main, children=(self.left,) * (data is not None) + (self.side,) * bool(slots))
-        set_class(self.below, "svmw-hidden", not slots[2:])
+    def arrange(self) -> None:
+        display, variant = self.session.display, VARIANTS[self.session.settings[0].variant]
+        if self._arranged == (wanted := (display.views, display.enlarged, variant)):
+            return
+        self._own_views |= dict.fromkeys(view for view in display.views if view not in VIEWS)
+        offered = [view for view in (*VIEWS, *self._own_views) if view != "data"]
+        usable = [view for view in offered if panel_class(view).applies(variant)]
+        views = [view for view in display.views_on_screen if view != "data"]
+        for at in range(len(self.slots), len(views)):
+            self.slots.append(Slot(self.controller, self.kit, choose=partial(self._choose, at)))
+        slots = self.slots[: len(views)]
+        for slot, view in zip(slots, views, strict=True):
+            slot.show(view, self.panel(view), [v for v in offered if v == view or v in usable])
+        has_data = "data" in display.views_on_screen
+        if has_data:
+            self.data.show("data", self.panel("data"))
+        self.displays[0].slots = [self.data, *slots] if has_data else slots
+        put(self.side, children=tuple(slot.widget for slot in slots[:BESIDE]))
+        put(self.below, children=tuple(slot.widget for slot in slots[BESIDE:]))
+        show_if(self.left, has_data)
+        show_if(self.side, slots)
+        set_class(self.side, "svmw-alone", not has_data)
+        self._arranged = wanted
 
     def columns_to_keep(self) -> list[list[export.View]]:
-        display = self.displays[0]
-        side = [view_of(panel) for panel in display.side_panels]
-        columns = [side[first : first + 2] for first in range(0, len(side), 2)]
-        return columns if display.data is None else [[view_of(display.data)], *columns]
+        (panels,) = self.panels()
+        data = [[view_of(panel)] for panel in panels if panel is self.data.panel]
+        side = [view_of(panel) for panel in panels if panel is not self.data.panel]
+        return data + [side[first : first + BESIDE] for first in range(0, len(side), BESIDE)]
 
-    def _choose(self, slot: int, name: str) -> None:
+    def _choose(self, slot: int, view: Any) -> None:
         """Choosing a view that is in another slot makes the two change places."""
-        old = [view for view in self.board.views if view != DataPanel.name][slot]
-        self.board.views = [{old: name, name: old}.get(view, view) for view in self.board.views]
+        display, old = self.session.display, self.slots[slot].view
+        views = tuple({old: view, view: old}.get(each, each) for each in display.views)
+        self.controller.update(views=views, enlarged=view if display.enlarged == old else None)
 
 
 class Explorer(BaseExplorer):
@@ -95,41 +83,41 @@ class Explorer(BaseExplorer):
     While the settings cannot be solved, `error` says why and the fit's properties are None.
     """
 
-    dashboard_class = ExplorerDashboard
+    _dashboard_class = ExplorerDashboard
 
     def __init__(self, data: Any = None, target: Any = None, model: Any = None, **settings: Any):
         session, shown = open_study(data, target, [model], settings)
-        super().__init__(session, **shown)
+        super().__init__(session, shown)
 
     @property
-    def experiment(self) -> Experiment:
-        with self.dispatcher.lock:
-            return self.settled().experiments[0]
+    def _experiment(self) -> Experiment:
+        return self._controller.settled().experiments[0]
+
+    experiment = _experiment
 
     @property
     def error(self) -> str | None:
-        return self.experiment.error
+        return self._experiment.error
 
     @property
     def trace(self) -> Trace | None:
-        return self.experiment.trace
+        return self._experiment.trace
 
     @property
     def model(self) -> Any:
         """The fitted estimator, whichever step is on screen; a Pipeline if it has preprocessing."""
-        return self.experiment.model
+        return self._experiment.model
 
     @property
     def frame(self) -> Frame | None:
         """The step on screen."""
-        with self.dispatcher.lock:
-            return self.experiment.frame(self.session.position[0])
+        with self._controller.dispatcher.lock:
+            return self._experiment.frame(self._controller.session.position[0])
 
     @property
     def caption(self) -> str:
         """The sentence under the charts."""
-        self.settled()
-        return self.wake().displays[0].words
+        return self._dashboard().displays[0].words
 
     def move_pair(self, i: int, j: int | None = None) -> bool:
         """Be the solver: from the step on screen, move the variables of rows `i` and `j`.
@@ -140,15 +128,12 @@ class Explorer(BaseExplorer):
         """
         return self.move_by_hand([i] if j is None else [i, j])
 
-    def panel(self, name: str) -> Any:
-        """The panel of the view `name`, with its marks. It is up to date while it is in `views`."""
-        self.settled()
-        dashboard = self.wake()
-        assert isinstance(dashboard, ExplorerDashboard)
-        return dashboard.panel(name)
+    def panel(self, name: Any) -> Any:
+        """The panel of a view, with its marks. It is up to date while the view is in `views`."""
+        return self._dashboard().panel(name)
 
     def __repr__(self) -> str:
-        dataset = self.session.history.dataset
+        dataset = self._controller.session.history.dataset
         return (
             f"<Explorer: {VARIANTS[self.variant].title} on {dataset.name}, {len(dataset.X)} points>"
         )

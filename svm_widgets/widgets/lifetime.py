@@ -1,34 +1,72 @@
-"""When a board's output has gone, so that it can stop and free its widgets."""
-
-from __future__ import annotations
+"""Builds an explorer's dashboard when it is shown, and frees it when its output has gone."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import ipywidgets as widgets
 from IPython import get_ipython
 
-if TYPE_CHECKING:
-    from svm_widgets.widgets.base import BaseExplorer
+from svm_widgets.export import Still
+from svm_widgets.widgets.controller import Controller
+from svm_widgets.widgets.dashboard import Dashboard
 
 # An output that is moved or shown again loses its view just before it gets the next.
 GRACE = 1.0
 
 
 class Lifetime:
-    """Frees the charts when the last view goes, and rebuilds them when one comes.
+    """Frees the charts when the root's last view goes, and rebuilds them when one comes.
 
     The empty root stays open, because a notebook that is closed and reopened asks for it again.
     It is closed too once every cell that displayed it has been run again.
     """
 
-    def __init__(self, board: BaseExplorer) -> None:
-        self.board = board
+    def __init__(
+        self, root: widgets.Box, controller: Controller, kind: type[Dashboard], still: Still
+    ) -> None:
+        self.still = still
+        self.root, self.controller, self._kind = root, controller, kind
+        self.dashboard: Dashboard | None = None
         self._cells: set[str | None] = set()
         self._replaced = False
         self._epoch = 0
-        board.observe(self._counted, "_view_count")
+        root.observe(self._counted, "_view_count")
+
+    def wake(self) -> Dashboard:
+        """The dashboard, built anew if it has been freed."""
+        root, controller = self.root, self.controller
+        with controller.dispatcher.lock:
+            if root.comm is None:
+                root.layout, root._view_count = widgets.Layout(), 0
+                root.open()
+            if self.dashboard is None:
+                with controller.changing():
+                    controller.screen = self.dashboard = self._kind(controller, self.still.refresh)
+                root.children = self.dashboard.children
+            return self.dashboard
+
+    def sleep(self) -> None:
+        """Free the dashboard and keep the session."""
+        controller, fitter = self.controller, self.controller.session.fitter
+        with controller.dispatcher.lock:
+            dashboard, self.dashboard, controller.screen = self.dashboard, None, None
+            controller.player.playback.close()
+            self.root.children = ()
+            if dashboard is not None:
+                dashboard.close()
+            self.still.rest()
+            if fitter.is_pending:
+                fitter.start_again()
+            fitter.stop()
+
+    def end(self) -> None:
+        """The root is about to be closed."""
+        self.sleep()
+        self.still.close()
+        self._forget_cells()
 
     def displayed(self) -> None:
+        self.wake()
         self._epoch += 1
         self._replaced = False
         shell = get_ipython()
@@ -37,7 +75,7 @@ class Lifetime:
                 shell.events.register("pre_run_cell", self._before_cell)
             self._cells.add(shell.kernel.get_parent().get("metadata", {}).get("cellId"))
 
-    def end(self) -> None:
+    def _forget_cells(self) -> None:
         if self._cells:
             self._cells.clear()
             get_ipython().events.unregister("pre_run_cell", self._before_cell)
@@ -45,7 +83,7 @@ class Lifetime:
     def _before_cell(self, info: Any) -> None:
         # A page reload leaves the count of views too high, so a re-run is recognised by its cell.
         if info.cell_id is not None and self._cells == {info.cell_id}:
-            self.end()
+            self._forget_cells()
             self._replaced = True
             self._free_soon()
         elif info.cell_id is not None:
@@ -53,28 +91,30 @@ class Lifetime:
 
     def _counted(self, _: object) -> None:
         # The count is reset while the root is closed, and no view goes then.
-        if self.board.comm is not None:
-            self.board.dispatcher.post(self._views_changed)
+        if self.root.comm is not None:
+            self.controller.post(self._views_changed)
 
     def _views_changed(self) -> None:
         if self._replaced:
             return
-        if self.board._view_count:
+        if self.root._view_count:
             self._epoch += 1
-            self.board.wake()
+            self.wake()
         else:
             self._free_soon()
 
     def _free_soon(self) -> None:
         self._epoch += 1
-        self.board.pause()
-        if self.board.dispatcher.is_live:
-            self.board.dispatcher.post_later(GRACE, partial(self._free, self._epoch))
+        dispatcher = self.controller.dispatcher
+        if self.controller.player.playing:
+            self.controller.player.pause()
+        if dispatcher.is_live:
+            dispatcher.post_later(GRACE, partial(self._free, self._epoch))
         else:
             self._free(self._epoch)
 
     def _free(self, epoch: int) -> None:
         if epoch == self._epoch and self._replaced:
-            self.board.close()
+            self.root.close()
         elif epoch == self._epoch:
-            self.board.sleep()
+            self.sleep()

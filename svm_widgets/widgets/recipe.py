@@ -1,43 +1,39 @@
-"""What only the widgets know of a board's state, for the cell that rebuilds it."""
+"""What only the widgets know of an explorer's state, for the cell that rebuilds it."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from typing import Any
 
 import ipywidgets as widgets
 from IPython import get_ipython
 
 from svm_widgets.session.to_code import Control, cell
+from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.opening import NAMED_DATA_GAMMA
-from svm_widgets.widgets.traits import DISPLAY_CHECKS
-
-if TYPE_CHECKING:
-    from svm_widgets.widgets.base import BaseExplorer
-    from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.panels.base import View
 
 
-def to_code(board: BaseExplorer) -> str:
-    with board.dispatcher.lock:
-        session = board.settled()
+def to_code(controller: Controller, panels: Sequence[Sequence[View]]) -> str:
+    """`panels` has each model's panels that are on screen."""
+    with controller.dispatcher.lock:
+        session = controller.settled()
         display = {
-            name: list(value) if name in ("views", "controls") else value
-            for name in DISPLAY_CHECKS
-            if (value := getattr(board, name)) != board.trait_defaults(name)
+            field.name: list(value) if field.name in ("views", "controls") else value
+            for field in fields(session.display)
+            if (value := getattr(session.display, field.name)) != field.default
         }
-        shown = [] if board.dashboard is None else board.dashboard.displays
         controls = [
-            Control((panel.name, model)[: 1 + (len(shown) > 1)], name, value)
-            for model, each in enumerate(shown)
-            for panel in each.side_panels
+            Control((panel.name, model) if len(panels) > 1 else (panel.name,), name, value)
+            for model, shown in enumerate(panels)
+            for panel in shown
             for name, value in _touched_controls(panel)
         ]
         namespace = getattr(get_ipython(), "user_ns", {})
         named = {"gamma": NAMED_DATA_GAMMA} if session.history.current.is_made_up else {}
-        return cell(session, display, controls, board.pinned, named, namespace)
+        return cell(session, display, controls, controller.pinned_row, named, namespace)
 
 
-def _touched_controls(panel: Panel) -> Iterator[tuple[str, Any]]:
+def _touched_controls(panel: View) -> Iterator[tuple[str, Any]]:
     """Controls are a panel's attributes. Each starts unticked, disabled or at its first value."""
     for name, control in vars(panel).items():
         if name in getattr(panel, "mirrors", ()):

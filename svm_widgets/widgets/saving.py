@@ -1,74 +1,73 @@
-"""Pictures of a board that outlive the kernel: saved files, and the still in the notebook."""
-
-from __future__ import annotations
+"""Pictures of an explorer that outlive the kernel: saved files, and the still in the notebook."""
 
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from svm_widgets import export
 from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.variants import PARAMETERS
 from svm_widgets.viewdata.status import model_title
-from svm_widgets.widgets.panels.data.panel import DataPanel
-
-if TYPE_CHECKING:
-    from svm_widgets.widgets.base import BaseExplorer
-    from svm_widgets.widgets.dashboard import Dashboard
-    from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.controller import Controller
+from svm_widgets.widgets.dashboard import Dashboard
+from svm_widgets.widgets.panels.base import View
+from svm_widgets.widgets.panels.data import DataPanel
 
 IN_TITLE = ("kernel", "lam", *PARAMETERS, "degree", "standardise")
 
 
 class Saver:
-    def __init__(self, board: BaseExplorer) -> None:
-        self.board = board
-        self.still = export.Still(self._latest)
-        self.is_saving = False
+    def __init__(self, controller: Controller) -> None:
+        self.controller = controller
         self._last: export.Sheet | str = ""
 
-    def save(self, path: str | os.PathLike[str], steps: Iterable[int] | None, speed: float) -> Path:
-        board = self.board
-        board.settled()
-        dashboard = board.wake()
-        with board.changing() as session:
-            board.pause()
+    def save(
+        self,
+        dashboard: Dashboard,
+        path: str | os.PathLike[str],
+        steps: Iterable[int] | None,
+        speed: float,
+    ) -> Path:
+        controller = self.controller
+        with controller.changing() as session:
+            controller.player.pause()
             if (error := self._error()) is not None:
                 raise ValueError(f"There is no fit to save. {error}")
-            position, remark = session.position, session.remark
+            position, remark, is_stepping = session.position, session.remark, session.is_stepping
 
             def sheet_at(step: int) -> export.Sheet:
                 session.move_to(*(position if step == position[0] and is_still else (step, None)))
+                session.is_stepping = is_stepping or not is_still
                 dashboard.draw_step()
                 return self._sheet(dashboard)
 
             is_still = Path(path).suffix.lower() not in (".gif", ".html")
-            self.is_saving = True
+            controller.is_saving = True
             try:
                 return export.save(path, sheet_at, position[0], session.last_step, steps, speed)
             finally:
-                self.is_saving = False
+                controller.is_saving = False
                 session.move_to(*position)
-                session.remark = remark
+                session.remark, session.is_stepping = remark, is_stepping
 
-    def _latest(self) -> export.Sheet | str:
-        with self.board.dispatcher.lock:
-            if (dashboard := self.board.dashboard) is not None:
-                if not self.still.is_following:
-                    self.board.settled()
-                    for panel in (p for each in dashboard.displays for p in each.side_panels):
+    def latest(self, dashboard: Dashboard | None, may_follow: bool) -> export.Sheet | str:
+        """What the still shows. Unless another `may_follow`, it waits for all work to end."""
+        with self.controller.dispatcher.lock:
+            if dashboard is not None:
+                if not may_follow:
+                    self.controller.settled()
+                    for panel in (panel for shown in dashboard.panels() for panel in shown):
                         panel.wait()
                 self._last = self._error() or self._sheet(dashboard)
             return self._last
 
     def _error(self) -> str | None:
         """Why there is no fit at all."""
-        errors = [experiment.error for experiment in self.board.session.experiments]
+        errors = [experiment.error for experiment in self.controller.session.experiments]
         return errors[0] if all(errors) else None
 
     def _sheet(self, dashboard: Dashboard) -> export.Sheet:
-        session, notation = self.board.session, NOTATIONS[self.board.notation]
+        session, notation = dashboard.session, NOTATIONS[dashboard.session.display.notation]
         alone = len(session.settings) == 1
         return export.Sheet(
             dashboard.columns_to_keep(),
@@ -78,10 +77,10 @@ class Saver:
         )
 
 
-def view_of(panel: Panel, title: str | None = None) -> export.View:
+def view_of(panel: View, title: str | None = None) -> export.View:
     """What `panel` shows now, under its own title unless it is given another."""
     if isinstance(panel, DataPanel):
-        return export.capture(panel.figures, title or "", square=True)
+        return export.capture(panel.figures, title or "")
     heading = (panel.title, panel.headline) if title is None else (title, "")
     if blocks := panel.blocks():
         return export.View((), *heading, blocks)

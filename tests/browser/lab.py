@@ -164,6 +164,12 @@ class Notebook:
         self.page.wait_for_selector(f"body[data-jp-theme-name='{THEMES[theme]}']", state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
+    def resize(self, width, height):
+        """Give the window this size, and bring the explorer into view."""
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.settle(400)
+        self.output.locator(".svmw").first.evaluate("root => root.scrollIntoView()")
+
     def screenshot(self, path):
         """Save a picture of the explorer, or of the whole output if it holds none."""
         self.settle(400)
@@ -258,8 +264,11 @@ def main():
     parser.add_argument("prefix", help="pictures are named PREFIX-NUMBER-THEME.png")
     parser.add_argument("cells", nargs="+", help="Python code; the cells share one kernel")
     parser.add_argument("--themes", nargs="+", choices=THEMES, default=["light"])
+    parser.add_argument("--window", default="1280x720", help="the browser's WIDTHxHEIGHT")
     arguments = parser.parse_args()
     with open_lab() as lab, lab.notebook() as notebook:
+        width, height = map(int, arguments.window.split("x"))
+        notebook.page.set_viewport_size({"width": width, "height": height})
         for theme in arguments.themes:
             notebook.set_theme(theme)
             for number, cell in enumerate(arguments.cells):

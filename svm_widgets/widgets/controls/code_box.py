@@ -1,34 +1,24 @@
-"""The button that shows the cell which rebuilds a board, and the box to copy it from."""
-
-from __future__ import annotations
+"""The switch that shows the cell which rebuilds an explorer, and the box to copy it from."""
 
 import html
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-import ipywidgets as widgets
-
-from svm_widgets.widgets.toolkit.inputs import Kit
+from svm_widgets.widgets.controller import Controller
+from svm_widgets.widgets.controls.control import POINTS, Extra
+from svm_widgets.widgets.toolkit.inputs import Kit, show_if
 from svm_widgets.widgets.toolkit.theme import put
-
-if TYPE_CHECKING:
-    from svm_widgets.widgets.base import BaseExplorer
 
 
 class CodeBox:
-    def __init__(self, board: BaseExplorer, kit: Kit) -> None:
-        self.board = board
-        self.is_open = False
-        self.switch = kit.input(
-            widgets.ToggleButton, self._open, icon="code", tooltip="Code that rebuilds this state"
-        )
+    def __init__(self, controller: Controller, kit: Kit, cell: Callable[[], str]) -> None:
+        self.controller, self._cell = controller, cell
+        self.switch = kit.switch("code that rebuilds this", lambda _: self.draw())
+        self.extras = [Extra(POINTS, self.switch.widget)]
         self.widget = kit.text("svmw-code")
 
     def draw(self) -> None:
         """The cell names the step on screen, so it waits for a solve, and for play, to end."""
-        board = self.board
-        if self.is_open and not board.playing and not board.session.solving.is_pending:
-            put(self.widget, value=f'<pre tabindex="0">{html.escape(board.to_code())}</pre>')
-
-    def _open(self, is_open: bool) -> None:
-        with self.board.changing():
-            self.is_open = is_open
+        is_open = self.switch.widget.value
+        show_if(self.widget, is_open)
+        if is_open and not self.controller.player.playing and self.controller.session.is_fitted:
+            put(self.widget, value=f'<pre tabindex="0">{html.escape(self._cell())}</pre>')

@@ -1,24 +1,20 @@
 """Fields and buttons for all that the pointer can do to a point."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.session import edits
+from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.toolkit.inputs import Kit, write
 from svm_widgets.widgets.toolkit.theme import put
 
-if TYPE_CHECKING:
-    from svm_widgets.widgets.base import BaseExplorer
-
 
 class PointForm:
-    def __init__(self, board: BaseExplorer, kit: Kit) -> None:
-        self.board = board
+    def __init__(self, controller: Controller, kit: Kit) -> None:
+        self.controller = controller
         self.row = kit.input(widgets.BoundedIntText, self._pin, description="point")
         self.pin = kit.button("Light this point in every view", self._toggle_pin, description="Pin")
         self.place = [kit.make(widgets.FloatText, step=0.1) for _ in range(2)]
@@ -34,10 +30,10 @@ class PointForm:
         self._filled: object = None
 
     def draw(self) -> None:
-        session = self.board.session
+        session = self.controller.session
         dataset, plane = session.history.dataset, session.plane
         last = max(len(dataset.X) - 1, 0)
-        pinned = self.board.pinned
+        pinned = self.controller.pinned_row
         row = min(self.row.widget.value, last) if pinned is None else pinned
         self.row.show(row, max=last)
         put(self.partner, max=last)
@@ -51,12 +47,12 @@ class PointForm:
                 put(field, value=float(f"{value:.10g}"))
 
         put(self.pin, description="Pin" if pinned is None else "Unpin")
-        tools = self._tools() if self.board.shows("tools") else []
+        tools = self._tools() if self.controller.session.display.shows("tools") else []
         put(self.widget, children=(self.row.widget, *tools, self.pin))
 
     def _tools(self) -> list[widgets.Widget]:
         """The step comes first, since it is taken again and again."""
-        session = self.board.session
+        session = self.controller.session
         dataset, plane = session.history.dataset, session.plane
         children = []
         if len(session.settings) == 1:
@@ -69,12 +65,12 @@ class PointForm:
     @property
     def _needs_partner(self) -> bool:
         """With no fit it stays as it was, so that the row is not rebuilt under the focus."""
-        trace = self.board.session.experiments[0].trace
+        trace = self.controller.session.experiments[0].trace
         return self.partner in self.widget.children if trace is None else trace.dual.moves_in_pairs
 
     def _typed(self) -> tuple[Floats, Any]:
         """The features and the target: those in the fields, and the rest as the point has them."""
-        session, row = self.board.session, self.row.widget.value
+        session, row = self.controller.session, self.row.widget.value
         dataset, plane = session.history.dataset, session.plane
         typed, has_row = np.array([field.value for field in self.place]), row < len(dataset.X)
         start = dataset.X[row] if has_row else None
@@ -85,26 +81,28 @@ class PointForm:
         return features, dataset.y[row] if has_row else first_target
 
     def _pin(self, row: int) -> None:
-        self.board.pinned = row
+        self.controller.pin_row(row)
 
     def _toggle_pin(self) -> None:
-        self.board.pinned = self.row.widget.value if self.board.pinned is None else None
+        self.controller.pin_row(
+            self.row.widget.value if self.controller.pinned_row is None else None
+        )
 
     def _move(self) -> None:
-        self.board.edit(edits.move_point, self.row.widget.value, *self._typed())
+        self.controller.edit(edits.move_point, self.row.widget.value, *self._typed())
 
     def _add(self) -> None:
-        with self.board.changing():
-            self.board.add_point(*self._typed())
-            self.board.pinned = -1
+        with self.controller.changing():
+            self.controller.edit(edits.add_point, *self._typed())
+            self.controller.pin_row(-1)
 
     def _flip(self) -> None:
-        self.board.edit(edits.relabel, self.row.widget.value)
+        self.controller.edit(edits.relabel, self.row.widget.value)
 
     def _delete(self) -> None:
-        self.board.remove_point(self.row.widget.value)
+        self.controller.edit(edits.remove_point, self.row.widget.value)
 
     def _step(self) -> None:
-        self.board.move_by_hand(
+        self.controller.player.move_by_hand(
             [self.row.widget.value] + [self.partner.value] * self._needs_partner
         )

@@ -1,71 +1,71 @@
-"""The row of buttons that moves through a solve."""
+"""The row that moves through a solve, or shows the progress of one that is still running."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from functools import partial
 
 import ipywidgets as widgets
 
-from svm_widgets.widgets.toolkit.inputs import Kit
-from svm_widgets.widgets.toolkit.playback import FRAME_RATE
+from svm_widgets.widgets.controller import Controller
+from svm_widgets.widgets.controls.control import PLAY, Extra
+from svm_widgets.widgets.toolkit.inputs import Kit, set_class, show_if, write
 from svm_widgets.widgets.toolkit.theme import put
-
-if TYPE_CHECKING:
-    from svm_widgets.widgets.base import BaseExplorer
-
-SPEEDS = (1, 2, 5, 10, FRAME_RATE, 100, 1000, 10_000)
 
 
 class Transport:
-    def __init__(self, board: BaseExplorer, kit: Kit, *extras: widgets.Widget) -> None:
-        self.board = board
-        self.restart = kit.button("Restart", lambda: board.seek(0), "fast-backward")
-        self.back = kit.button("Step back", lambda: board.step(-1), "step-backward")
-        self.play = kit.button("Play", self._toggle, "play", "Play").add_class("svmw-play")
-        self.forward = kit.button("Step", board.step, "step-forward")
-        self.end = kit.button("End", lambda: board.seek(-1), "fast-forward")
+    def __init__(self, controller: Controller, kit: Kit) -> None:
+        self.session, self.player = session, player = controller.session, controller.player
+        self.play = kit.button("Play", self._toggle, "svmw-play")
+        self.back = kit.button("Step back", partial(player.step, -1), "svmw-icon", "svmw-back")
+        self.forward = kit.button("Step", player.step, "svmw-icon", "svmw-forward")
         self.scrubber = kit.input(
-            widgets.IntSlider, self._scrub, "svmw-scrubber", description="step", readout=True
+            widgets.IntSlider, self._scrub, "svmw-scrubber", tooltip="Step", readout_format=",d"
         )
+        self.bar = kit.make(widgets.FloatProgress, "svmw-progress", max=1.0)
         self.total = kit.text("svmw-total")
-        self.speed = kit.input(
-            widgets.Dropdown, lambda speed: board.update(speed=speed), tooltip="Speed"
-        )
-        self.slow_motion = kit.input(
-            widgets.ToggleButton,
-            lambda on: board.update(slow_motion=on),
-            description="Slow motion",
-            tooltip="Take each step in four phases: choose, solve, clip, update",
-        )
-        buttons = [self.restart, self.back, self.play, self.forward, self.end]
-        rest = [self.scrubber.widget, self.total, self.speed.widget, self.slow_motion.widget]
-        self.widget = kit.row([*buttons, *rest, *extras], "svmw-row", "svmw-transport")
+        parts = [self.play, self.back, self.forward, self.scrubber.widget, self.bar, self.total]
+        self.widget = kit.row(parts, "svmw-transport")
+        ends = [
+            kit.button("Go to the cold start", partial(player.seek, 0), description="Restart"),
+            kit.button("Go to the fitted model", partial(player.seek, -1), description="End"),
+        ]
+        self.extras = [
+            Extra(PLAY, kit.row(ends, "svmw-buttons"), lambda: session.display.transport)
+        ]
 
-    def draw_position(self) -> None:
-        session = self.board.session
-        (step, phase), last = session.position, session.last_step
-        self.scrubber.show(step, max=max(last, 1), disabled=not last)
-        put(self.total, value=f"of {last}" + (f" · <b>{phase}</b>" if phase else ""))
+    @property
+    def _is_waiting(self) -> bool:
+        return self.session.fitter.is_pending or self.session.fitter.is_stopped
 
     def draw(self) -> None:
-        board, last = self.board, self.board.session.last_step
-        action = "Pause" if board.playing else "Play"
-        put(self.play, description=action, tooltip=action, icon=action.lower(), disabled=not last)
-        for button in (self.restart, self.back, self.forward, self.end):
+        fitter, last = self.session.fitter, self.session.last_step
+        if self._is_waiting:
+            action = "Solve" if fitter.is_stopped else "Stop"
+            progress = fitter.job and fitter.job.progress
+            put(self.bar, value=round(progress.share, 2) if progress else 0.0)
+            steps = f"step {progress.steps:,}" if progress else "starting"
+            write(self.total, "stopped" if fitter.is_stopped else steps)
+        else:
+            action = "Pause" if self.player.playing else "Play"
+        put(self.play, description=action, tooltip=action, disabled=not (last or self._is_waiting))
+        for button in (self.back, self.forward):
             put(button, disabled=not last)
-        # A speed that would be over in under two seconds is not worth offering.
-        speeds = {speed for speed in SPEEDS if speed <= max(FRAME_RATE, last / 2)} | {board.speed}
-        options = tuple(
-            (f"{speed:,g} step{'s' * (speed != 1)}/s", speed) for speed in sorted(speeds)
-        )
-        self.speed.show(board.speed, options=options)
-        self.slow_motion.show(board.slow_motion)
+        set_class(self.widget, "svmw-waiting", self._is_waiting)
+        show_if(self.widget, self.session.display.transport or self._is_waiting)
+
+    def draw_position(self) -> None:
+        (step, phase), last = self.session.position, self.session.last_step
+        self.scrubber.show(step, max=max(last, 1), disabled=not last)
+        if not self._is_waiting:
+            put(self.total, value=f"of {last:,}" + (f" · <b>{phase}</b>" if phase else ""))
 
     def _toggle(self) -> None:
-        if self.board.playing:
-            self.board.pause()
+        if self.session.fitter.is_stopped:
+            self.player.restart_solve()
+        elif self.session.fitter.is_pending:
+            self.player.stop_solve()
+        elif self.player.playing:
+            self.player.pause()
         else:
-            self.board.play()
+            self.player.play()
 
     def _scrub(self, step: int) -> None:
-        self.board.seek(min(step, self.board.session.last_step))
+        self.player.seek(step if step < self.session.last_step else -1)

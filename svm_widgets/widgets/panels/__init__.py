@@ -1,14 +1,10 @@
 """The views, one per file. Each is imported when it is first needed."""
 
-from __future__ import annotations
-
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import Any
 
 from svm_widgets.errors import choose
-
-if TYPE_CHECKING:
-    from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.panels.base import View
 
 # View name, which is also its module's name, to class name; in the order of the choosers.
 _CLASSES = {
@@ -31,6 +27,11 @@ _CLASSES = {
 VIEWS = tuple(_CLASSES)
 
 
-def panel_class(name: str) -> type[Panel]:
-    module = import_module(f"{__name__}.{choose('view', name, VIEWS)}")
-    return getattr(module, _CLASSES[name])
+def panel_class(view: Any) -> type[View]:
+    """The class of a view that is given by its name, or is a class of the user's own."""
+    if isinstance(view, type) and issubclass(view, View):
+        return view
+    if isinstance(view, type):
+        raise ValueError(f"{view.__name__} is no view; make it a subclass of sw.View.")
+    module = import_module(f"{__name__}.{choose('view', view, VIEWS)}")
+    return getattr(module, _CLASSES[view])

@@ -15,7 +15,7 @@ from svm_widgets.widgets.panels.point_chart import ControlledPanel
 
 if TYPE_CHECKING:
     from svm_widgets.session.experiment import Experiment
-    from svm_widgets.session.scene import Scene
+    from svm_widgets.session.scene import Scene, Setup
     from svm_widgets.traces.notation import Notation
 
 # While a point is dragged each errand is replaced within this time, and so never begins.
@@ -107,10 +107,14 @@ class BackgroundPanel(ControlledPanel):
         raise NotImplementedError
 
     def draw(self, scene: Scene) -> None:
-        assert scene.experiment is not None
-        self.draw_unsolved(scene.experiment, scene.notation)
+        self.draw_unsolved(scene)
 
-    def draw_unsolved(self, experiment: Experiment, notation: Notation) -> None:
+    def draw_unsolved(self, setup: Setup) -> None:
+        if setup.is_stopped:
+            self.hidden()
+            self.headline = "Stopped"
+            return
+        experiment, notation = setup.experiment, setup.notation
         is_drawn = self._is_on_screen and (self.experiment, self.notation) == (experiment, notation)
         self.experiment, self.notation, self._is_on_screen = experiment, notation, True
         if not is_drawn or not self.host.is_live:
@@ -129,13 +133,11 @@ class BackgroundPanel(ControlledPanel):
 
     def wait(self) -> None:
         """Return once the view is complete."""
-        if self.host.board is not None:
-            self.host.board.settled()
+        self.host.wait()
         if self.errand is not None:
             self.errand.wait()
         self.render_soon()
-        if self.host.board is not None:
-            self.host.board.settled()
+        self.host.wait()
 
     def render_soon(self) -> None:
         self.host.post(self._render_again, key=self)

@@ -5,19 +5,17 @@ import numpy as np
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
 from svm_widgets.viewdata.convergence import Convergence
-from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.gap_chart import GapChart
-from svm_widgets.widgets.toolkit.pointer import Pointer
 from svm_widgets.widgets.toolkit.theme import put
 
 
-class ConvergencePanel(Panel):
+class ConvergencePanel(View):
     name = "convergence"
     title = "Convergence"
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         self._drawn: tuple[object, object] = (None, None)
         self.gap = GapChart()
         scales = {"x": self.gap.steps, "y": theme.scale()}
@@ -36,7 +34,7 @@ class ConvergencePanel(Panel):
         self.show(theme.figure(marks, [self.gap.step_axis, self.axis], left=72), self.gap.figure)
 
     def draw(self, scene: Scene) -> None:
-        frame, notation = scene.standing, scene.notation
+        frame, notation = scene.current, scene.notation
         if self._drawn[0] is not frame.trace or self._drawn[1] is not notation:
             self._drawn = (frame.trace, notation)
             progress = Convergence.of(frame.trace, notation)

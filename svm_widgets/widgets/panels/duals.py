@@ -9,22 +9,20 @@ from svm_widgets.session.scene import Scene
 from svm_widgets.viewdata import duals as bars
 from svm_widgets.viewdata import outlines
 from svm_widgets.viewdata.outlines import NO_PATH
-from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.pointer import Pointer
 from svm_widgets.widgets.toolkit.theme import paths, put
 
 HEADROOM = 1.08
 
 
-class DualsPanel(Panel):
+class DualsPanel(View):
     """The bars are one filled path per sign, which a browser redraws far faster than `Bars`."""
 
     name = "duals"
     title = "Dual variables"
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         self._drawn: tuple[object, object] = (None, None)
         self._rows = np.empty(0, dtype=int)
         self._bins, self._heights = bars.Bins.of(self._rows), np.empty(0)
@@ -51,13 +49,13 @@ class DualsPanel(Panel):
 
         # Invisible columns of full height take the pointer, so that a bar of height 0 has one too.
         self.columns = bq.Bars(scales=shares, opacities=[0.0], padding=0.0)
-        self.columns.on_hover(lambda _, event: selection.hover(self._point(event)))
+        self.columns.on_hover(lambda _, event: self.pointer.hover(self._point(event)))
         self.columns.on_element_click(self._clicked)
         # Bars report no leaving, so the surroundings report the pointer's arrival instead.
         self.surroundings = theme.dots(
             theme.scales(), size=2000**2, x=[0.5], y=[0.5], opacities=[0.0], apply_clip=False
         )
-        self.surroundings.on_hover(lambda *_: selection.hover(None))
+        self.surroundings.on_hover(lambda *_: self.pointer.hover(None))
 
         drawn = [self.lit, self.bars, self.cap, self.check, self.notes, self.names]
         self.show(
@@ -67,7 +65,7 @@ class DualsPanel(Panel):
         )
 
     def draw(self, scene: Scene) -> None:
-        frame, notation = scene.standing, scene.notation
+        frame, notation = scene.current, scene.notation
         if self._drawn[0] is not frame.trace or self._drawn[1] is not notation:
             self._drawn = (frame.trace, notation)
             self._draw_axes(scene)
@@ -114,7 +112,7 @@ class DualsPanel(Panel):
 
     def _clicked(self, _: object, event: dict) -> None:
         if (point := self._point(event)) is not None:
-            self.selection.click(point)
+            self.pointer.click(point)
 
     def _columns(self, rows: np.ndarray) -> np.ndarray:
         """Strips of the plot's full height, wide enough to see among many bars."""

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from svm_widgets.session.scene import Scene
     from svm_widgets.traces.frame import Frame
     from svm_widgets.traces.notation import Notation
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 _ARROW = "→"
 Reading = Callable[["Frame", "Notation"], list[str | Table]]
@@ -80,8 +79,7 @@ class FormulasPanel(ControlledPanel):
     title = "Formulas"
     refresh_limit = 5
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         self.page = widgets.ToggleButtons(options=[*_PAGES, "All"])
         self.sections = {
             name: widgets.VBox([widgets.HTMLMath(), widgets.HTML()]) for name in _PAGES
@@ -93,7 +91,7 @@ class FormulasPanel(ControlledPanel):
         self._blocks: list[Block] = []
 
     def draw(self, scene: Scene) -> None:
-        self.scene, frame, notation = scene, scene.standing, scene.notation
+        self.scene, frame, notation = scene, scene.current, scene.notation
         names = list(_PAGES) if self.page.value == "All" else [self.page.value]
         formulas = conditions.formulas(frame, notation)
         self._blocks = []

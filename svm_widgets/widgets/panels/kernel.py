@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from svm_widgets.traces.notation import number
-from svm_widgets.traces.optimality import sample_note, span
+from svm_widgets.viewdata.axes import sample_note, span
 from svm_widgets.viewdata.kernel import Matrix, matrix
 from svm_widgets.widgets.panels.point_chart import (
     NOTE_MARGIN,
@@ -19,14 +19,12 @@ from svm_widgets.widgets.panels.point_chart import (
     note_mark,
     outlines,
     say,
-    share_pointer,
     write,
 )
 from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
     from svm_widgets.session.scene import Scene
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 # Browsers blur an image that they enlarge, so a small matrix is enlarged here.
 _PIXELS = 300
@@ -52,8 +50,7 @@ class KernelPanel(ControlledPanel):
     title = "Kernel matrix"
     shows_terms = True
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         self.figures = [self._build_image(), self._build_row()]
         self.which = widgets.ToggleButtons(
             options=["K", "Q"],
@@ -78,7 +75,7 @@ class KernelPanel(ControlledPanel):
         self.diagonal = theme.dots(
             scales, size=100, marker="square", opacities=[0.0], stroke_width=0
         )
-        share_pointer(self.diagonal, self.selection, lambda: self.matrix.points)
+        self.link(self.diagonal, lambda: self.matrix.points)
         marks = [self.image, self.borders, self.moved, self.selected, self.diagonal]
         figure = theme.figure(marks, [], top=4, bottom=4, left=4, right=4)
         figure.min_aspect_ratio = figure.max_aspect_ratio = 1
@@ -102,7 +99,7 @@ class KernelPanel(ControlledPanel):
             self._draw_matrix(matrix(trace, scene.notation, self.which.value == "Q"))
         self._moved_rows = self.matrix.rows_moved(scene)
         outlines(self.moved, self._strips(self._moved_rows))
-        self.highlight(self.selection.point)
+        self.highlight(self.pointer.point)
         n_drawn, n_points = self.matrix.n_points, trace.dual.n_points
         self.headline = sample_note(n_drawn, n_points) or "Hover a row, or any point"
 

@@ -14,21 +14,20 @@ from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
     from svm_widgets.session.scene import Scene
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 
 class KKTPanel(PointChart):
     name = "kkt"
     title = "Optimality (KKT)"
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
+        super().build()
         self.staircase = theme.line(self.scales)
         self.misses = theme.line(self.scales, theme.MUTED, line_style="dotted")
-        self.show(self.build(self.staircase, self.misses))
+        self.show(self.make_figure(self.staircase, self.misses))
 
     def draw(self, scene: Scene) -> None:
-        frame, notation = scene.standing, scene.notation
+        frame, notation = scene.current, scene.notation
         self.hold_limits(scene, lambda last: staircase_limits(last, standing(last, notation)))
         self.state = state = standing(frame, notation)
         self.rows, self.heights = frame.trace.rows, heights(frame, state)

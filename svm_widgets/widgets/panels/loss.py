@@ -14,7 +14,6 @@ from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
     from svm_widgets.session.scene import Scene
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 
 class LossPanel(PointChart):
@@ -23,15 +22,15 @@ class LossPanel(PointChart):
     name = "loss"
     title = "Loss"
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
+        super().build()
         self.curve = theme.line(self.scales)
         self.reference = theme.line(self.scales, theme.MUTED, line_style="dashed")
         self.edges = theme.line(self.scales, theme.MUTED, line_style="dotted")
         self.cost = theme.line(self.scales, theme.CHECK)
         self.cost_here = theme.rings(self.scales, theme.CHECK, 90)
         self.labels.y_offset = 9
-        figure = self.build(
+        figure = self.make_figure(
             *(self.edges, self.reference, self.cost, self.curve, self.cost_here),
         )
         self.by_hand = widgets.Checkbox(indent=False)
@@ -42,7 +41,7 @@ class LossPanel(PointChart):
         self.redraw_on(self.by_hand, self.slider)
 
     def draw(self, scene: Scene) -> None:
-        self.scene, frame, notation = scene, scene.standing, scene.notation
+        self.scene, frame, notation = scene, scene.current, scene.notation
         is_learnt = frame.variant.learns is not None
         by_hand = is_learnt and self.by_hand.value
         self.hold_limits(scene, lambda last: LossCurve.of(last, notation).limits(by_hand), by_hand)

@@ -8,21 +8,20 @@ import numpy as np
 
 from svm_widgets.traces.notation import number
 from svm_widgets.viewdata.nu import FeasibleRange, shares
-from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.panels.point_chart import NOTE_MARGIN, outlines, write
 from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
     from svm_widgets.session.scene import Scene
     from svm_widgets.variants import Variant
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 _ROWS = np.array([0.85, 0.6, 0.35])
 _HALF_BAR = 0.085
 _RANGE_ROW = 0.1
 
 
-class NuPanel(Panel):
+class NuPanel(View):
     name = "nu"
     title = "What ν bounds"
 
@@ -30,8 +29,7 @@ class NuPanel(Panel):
     def applies(cls, variant: Variant) -> bool:
         return "nu" in variant.parameters
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         scales = theme.scales()
         self.feasible_range = FeasibleRange()
         self.bars = theme.area(scales, theme.MUTED, 0.55)
@@ -45,7 +43,7 @@ class NuPanel(Panel):
         self.show(theme.figure(marks, [self.axis], top=NOTE_MARGIN, left=128, right=102))
 
     def draw(self, scene: Scene) -> None:
-        frame = scene.standing
+        frame = scene.current
         found = shares(frame, scene.notation)
         values = (found.errors, found.bounded, found.support)
         outside = "margin errors" if frame.variant.task == "classification" else "outside"

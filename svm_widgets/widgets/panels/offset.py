@@ -13,7 +13,6 @@ from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
     from svm_widgets.session.scene import Scene
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 _KEY = "A tail shows what a point allows; one with none fixes it"
 
@@ -22,8 +21,8 @@ class OffsetPanel(PointChart):
     name = "offset"
     title = "Offset (b, ρ, ε)"
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
+        super().build()
         self.bands = theme.area(self.scales, theme.MUTED, 0.22)
         self.tails = theme.line(self.scales, theme.MUTED)
         self.values = theme.line(self.scales)
@@ -31,13 +30,13 @@ class OffsetPanel(PointChart):
         self.x_axis.visible = False
         self.labels.y_offset = 14
         self.show(
-            self.build(
+            self.make_figure(
                 self.bands, self.tails, self.values, front=[self.value_labels], bottom=26, right=56
             )
         )
 
     def draw(self, scene: Scene) -> None:
-        frame, notation = scene.standing, scene.notation
+        frame, notation = scene.current, scene.notation
         self.hold_limits(scene, lambda last: demand_limits(demands(last, notation)))
         self.state = state = demands(frame, notation)
         self.rows = frame.trace.rows[frame.trace.dual.point[state.variables]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -9,10 +10,10 @@ import ipywidgets as widgets
 import numpy as np
 
 from svm_widgets.traces.notation import number
-from svm_widgets.traces.optimality import sample_note
 from svm_widgets.tuning.grids import tunable
 from svm_widgets.tuning.paths import ROLES
 from svm_widgets.variants import VARIANTS
+from svm_widgets.viewdata.axes import sample_note
 from svm_widgets.viewdata.path import Curves, Heights, Ruler, values_to_solve
 from svm_widgets.widgets.panels.background import BackgroundPanel, Errand, offer
 from svm_widgets.widgets.panels.point_chart import (
@@ -21,7 +22,6 @@ from svm_widgets.widgets.panels.point_chart import (
     fit_axis,
     outlines,
     say,
-    share_pointer,
     trace_out,
     value_axis,
 )
@@ -33,8 +33,7 @@ from svm_widgets.widgets.toolkit.playback import Playback
 if TYPE_CHECKING:
     import bqplot as bq
 
-    from svm_widgets.traces.optimality import Limits
-    from svm_widgets.widgets.toolkit.pointer import Pointer
+    from svm_widgets.viewdata.axes import Limits
 
 ROLE_COLORS = (theme.MUTED, theme.INK, theme.CHECK)
 ROLE_OPACITIES = (0.35, 0.8, 0.6)
@@ -50,8 +49,7 @@ class PathPanel(BackgroundPanel):
     name = "path"
     title = "Path"
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         self.figures = [self._build_figure()]
         self.param = widgets.ToggleButtons(tooltip="The parameter to vary")
         self.absolute = widgets.Checkbox(description="α itself", indent=False)
@@ -85,7 +83,7 @@ class PathPanel(BackgroundPanel):
             for color, (marker, size) in zip(ROLE_COLORS, ROLE_MARKERS, strict=True)
         ]
         for role, mark in enumerate(self.markers):
-            share_pointer(mark, self.selection, lambda role=role: self._marked[role])  # type: ignore[misc]
+            self.link(mark, lambda role=role: self._marked[role])
         self.handle = theme.dots(
             upright, theme.MOVED, 150, marker="triangle-down", apply_clip=False, drag_size=1.3
         )
@@ -125,7 +123,7 @@ class PathPanel(BackgroundPanel):
             self._drawn = drawn
             self._draw_curves(errand.result)
         self._draw_cursor(errand.result)
-        self.highlight(self.selection.point)
+        self.highlight(self.pointer.point)
 
     def _ask(self) -> Errand:
         """The errand for this path. A move of the cursor alone does not begin another."""
@@ -230,7 +228,9 @@ class PathPanel(BackgroundPanel):
     def _move_to(self, place: float) -> None:
         if (curves := self.curves) is not None:
             value = curves.values[self.ruler.nearest(curves.values, place)]
-            self.host.update(**{curves.param: float(value)})
+            self.host.post(
+                partial(self.host.update, **{curves.param: float(value)}), key=self.cursor
+            )
 
     @property
     def playing(self) -> bool:
@@ -238,11 +238,9 @@ class PathPanel(BackgroundPanel):
 
     def play(self) -> None:
         """Move the cursor to the right as far as there are solutions; from there, start again."""
-        if (board := self.host.board) is None:
-            return
         if self._playback is None:
-            self._playback = Playback(
-                board.dispatcher, self.advance, lambda: len(self._values) / PLAY_SECONDS, self.pause
+            self._playback = self.host.playback(
+                self.advance, lambda: len(self._values) / PLAY_SECONDS, self.pause
             )
         if self.curves is not None and not len(self._ahead(self.curves)):
             self._go(self.ruler.in_order(self.curves.values[self.curves.solved])[:1])
@@ -267,8 +265,8 @@ class PathPanel(BackgroundPanel):
         return values[self.ruler.place(values) > self.cursor.x[0] + 1e-9]
 
     def _go(self, values: np.ndarray) -> None:
-        if len(values) and self.host.board is not None:
-            self.host.board.update(**{self.ruler.param: float(values[-1])})
+        if len(values):
+            self.host.update(**{self.ruler.param: float(values[-1])})
 
     def _draw_button(self) -> None:
         description, icon = ("Pause", "pause") if self.playing else ("Sweep", "play")

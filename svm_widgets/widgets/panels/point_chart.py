@@ -10,14 +10,14 @@ import bqplot as bq
 import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.traces.optimality import Limits, sample, sample_note, tolerance
-from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.traces.optimality import tolerance
+from svm_widgets.viewdata.axes import Limits, sample, sample_note
+from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
     from svm_widgets.session.scene import Scene
     from svm_widgets.traces.frame import Frame
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 # The margin above a chart that has a line of text there, in pixels.
 NOTE_MARGIN = 24
@@ -70,22 +70,7 @@ def say(mark: bq.Label, text: str, color: str = theme.MUTED) -> None:
     theme.put(mark, text=np.array([text]), colors=[color])
 
 
-def share_pointer(mark: bq.Scatter, selection: Pointer, points: Callable[[], np.ndarray]) -> None:
-    """Report hovers and clicks on `mark`, whose markers stand for `points()`."""
-
-    def point_of(marker: int | None) -> int | None:
-        shown = points()  # A marker can have gone while its event was on the way.
-        return None if marker is None or marker >= len(shown) else int(shown[marker])
-
-    def click(_: bq.Scatter, event: dict) -> None:
-        if (point := point_of(event["data"]["index"])) is not None:
-            selection.click(point)
-
-    mark.observe(lambda change: selection.hover(point_of(change["new"])), "hovered_point")
-    mark.on_element_click(click)
-
-
-class ControlledPanel(Panel):
+class ControlledPanel(View):
     """A view that its own controls can redraw, from the `scene` that `draw` has kept."""
 
     scene: Scene | None = None
@@ -106,12 +91,12 @@ class ControlledPanel(Panel):
 
     def _on_control(self, change: dict) -> None:
         if not self._is_adjusting:
-            self.selection.post(self.on_control, change["owner"])
+            self.host.post(self.on_control, change["owner"])
 
     def on_control(self, control: widgets.ValueWidget) -> None:
         if self.scene is not None:
             self.draw(self.scene)
-            self.highlight(self.selection.point)
+            self.highlight(self.pointer.point)
             self.host.refresh()
 
 
@@ -121,8 +106,7 @@ class PointChart(ControlledPanel):
     A point outside the axes is drawn on their border.
     """
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         self.scales = theme.scales()
         self.x_axis = theme.axis(self.scales["x"])
         self.y_axis = value_axis(self.scales["y"])
@@ -140,10 +124,12 @@ class PointChart(ControlledPanel):
         self._xy, self._points = np.empty((0, 2)), np.empty(0, int)
         self._shown = [self._points, self._points]
         self._note = ""
-        share_pointer(self.positives, selection, lambda: self._shown[0])
-        share_pointer(self.negatives, selection, lambda: self._shown[1])
+        self.link(self.positives, lambda: self._shown[0])
+        self.link(self.negatives, lambda: self._shown[1])
 
-    def build(self, *behind: bq.Mark, front: Sequence[bq.Mark] = (), **margin: int) -> bq.Figure:
+    def make_figure(
+        self, *behind: bq.Mark, front: Sequence[bq.Mark] = (), **margin: int
+    ) -> bq.Figure:
         points = (self.positives, self.negatives, self.moved, self.selected)
         marks = [*behind, *points, self.labels, *front, self.note]
         return theme.figure(
@@ -197,7 +183,7 @@ class PointChart(ControlledPanel):
         trace_out(self.positives, self._xy[sides[0]])
         trace_out(self.negatives, self._xy[sides[1]])
         trace_out(self.moved, self._xy[moved])
-        if self.selection.point is None:
+        if self.pointer.point is None:
             say(self.note, note)
         return drawn
 

@@ -18,7 +18,6 @@ from svm_widgets.widgets.toolkit.legend import shortened
 if TYPE_CHECKING:
     from svm_widgets.session.scene import Scene
     from svm_widgets.variants import Variant
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 MOST_NUMBERED_COLUMNS = 12
 
@@ -29,8 +28,7 @@ class ProblemsPanel(ControlledPanel):
     name = "problems"
     title = "Class problems"
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         outline = partial(theme.line, color=theme.MOVED, stroke_width=2.5, apply_clip=False)
         self.tiles = HeatMap(True, outline, left=92, top=30)
         self.tiles.note.x_offset = -86
@@ -75,4 +73,4 @@ class ProblemsPanel(ControlledPanel):
         """Step through this cell's problem."""
         cells = {} if self.grid is None else self.grid.cells
         if len(cells) > 1 and (row, column) in cells:
-            self.host.update(classes=cells[row, column])
+            self.host.post(lambda: self.host.update(classes=cells[row, column]))

@@ -9,14 +9,13 @@ import numpy as np
 
 from svm_widgets.session.class_problems import label_text
 from svm_widgets.traces.notation import number
-from svm_widgets.traces.optimality import sample, span
+from svm_widgets.viewdata.axes import sample, span
 from svm_widgets.viewdata.score import Scores, Verdict
 from svm_widgets.viewdata.search import yardstick_of
 from svm_widgets.widgets.panels.point_chart import (
     NOTE_MARGIN,
     ControlledPanel,
     say,
-    share_pointer,
     trace_out,
 )
 from svm_widgets.widgets.toolkit import theme
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
     import bqplot as bq
 
     from svm_widgets.session.scene import Scene
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 SIDES = ("training", "held out")
 COLORS = (theme.INK, theme.CHECK)
@@ -42,8 +40,7 @@ class ScorePanel(ControlledPanel):
     title = "Score"
     refresh_limit = 10
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         self.errors_figure, self.plot_figure = self._build_errors(), self._build_plot()
         self.confusion = HeatMap(True, left=84, top=NOTE_MARGIN + 2)
         self.confusion.note.x_offset = -70
@@ -75,14 +72,13 @@ class ScorePanel(ControlledPanel):
         self.residuals = [theme.dots(scales, color, 24, opacities=[0.7]) for color in COLORS]
         self.selected = theme.rings(scales, theme.SELECTED, 200, apply_clip=False)
         self._xy, self._shown = np.empty((0, 2)), np.empty(0, int)
-        share_pointer(self.residuals[0], self.selection, lambda: self._shown)
+        self.link(self.residuals[0], lambda: self._shown)
         [self.note] = notes(-50)
         marks = [self.guide, *self.rocs, *self.residuals[::-1], self.selected, self.note]
         return theme.figure(marks, [self.x_axis, self.y_axis], top=NOTE_MARGIN + 2)
 
     def draw(self, scene: Scene) -> None:
-        self.scene, frame, task = scene, scene.standing, scene.frame.variant.task
-        assert scene.experiment is not None
+        self.scene, frame, task = scene, scene.current, scene.frame.variant.task
         if self.scores is None or self.scores.experiment is not scene.experiment:
             self.scores = Scores(scene.experiment, frame.trace)
             self._draw_curves(self.scores)

@@ -29,7 +29,6 @@ from svm_widgets.widgets.toolkit.inputs import set_class
 if TYPE_CHECKING:
     from svm_widgets.session.experiment import Experiment
     from svm_widgets.tuning.searches import Search
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -42,8 +41,7 @@ class SearchPanel(BackgroundPanel):
     mirrors = ("cell",)
     is_stopped = False
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         self.tiles = HeatMap(
             False,
             partial(theme.line, color=theme.INK, stroke_width=2, apply_clip=False),
@@ -164,8 +162,8 @@ class SearchPanel(BackgroundPanel):
 
     def choose(self, row: int, column: int) -> None:
         """Give the model this cell's settings."""
-        if self.map is not None and self.tiles.holds(row, column) and self.host.board is not None:
-            self.host.board.update(**self.map.settings(row, column))
+        if self.map is not None and self.tiles.holds(row, column):
+            self.host.update(**self.map.settings(row, column))
 
     def use_best(self) -> None:
         """Give the model the settings with the least validation error so far."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from svm_widgets.session.scene import PHASES
 from svm_widgets.traces.notation import number
-from svm_widgets.traces.optimality import span
+from svm_widgets.viewdata.axes import span
 from svm_widgets.viewdata.step import (
     Box,
     Lanes,
@@ -18,7 +18,7 @@ from svm_widgets.viewdata.step import (
     parabola,
     step_label,
 )
-from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.panels.point_chart import (
     AXIS_MARGIN,
     NOTE_MARGIN,
@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     import bqplot as bq
 
     from svm_widgets.session.scene import Scene
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 CHOOSE, SOLVE, CLIP, UPDATE = range(len(PHASES))
 
@@ -153,12 +152,11 @@ class _LineChart(_Chart):
         write(self.labels, [])
 
 
-class StepPanel(Panel):
+class StepPanel(View):
     name = "step"
     title = "This step"
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         self.box, self.line = _BoxChart(), _LineChart()
         self.show(self.box.figure, self.line.figure)
 

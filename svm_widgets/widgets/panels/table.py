@@ -17,7 +17,6 @@ from svm_widgets.widgets.toolkit import theme
 
 if TYPE_CHECKING:
     from svm_widgets.session.scene import Scene
-    from svm_widgets.widgets.toolkit.pointer import Pointer
 
 PAGE_ROWS = 20
 
@@ -40,8 +39,7 @@ class TablePanel(ControlledPanel):
     title = "Table of points"
     refresh_limit = 5
 
-    def __init__(self, selection: Pointer) -> None:
-        super().__init__(selection)
+    def build(self) -> None:
         self.sort_by = widgets.Dropdown(options=["point"], description="sort by")
         self.descending = widgets.Checkbox(description="largest first", indent=False)
         self.page = widgets.BoundedIntText(value=1, min=1, max=1, description="page")
@@ -60,7 +58,7 @@ class TablePanel(ControlledPanel):
         self.redraw_on(self.sort_by, self.descending, self.page)
 
     def draw(self, scene: Scene) -> None:
-        self.scene, frame = scene, scene.standing
+        self.scene, frame = scene, scene.current
         self.columns = columns(frame, scene.notation, scene.dataset)
         self._writers = [(column, _writer(column)) for column in self.columns.values()]
         # These columns follow from the multipliers, so the style sheet drops them in a narrow slot.
@@ -76,7 +74,7 @@ class TablePanel(ControlledPanel):
         order = sorted_points(self.columns[self.sort_by.value], self.descending.value)
         self.points = order[(self.page.value - 1) * PAGE_ROWS :][:PAGE_ROWS]
         self.headline = f"{np.count_nonzero(frame.role != 'inactive'):,} support vectors"
-        self.highlight(self.selection.point)
+        self.highlight(self.pointer.point)
 
     def highlight(self, point: int | None) -> None:
         if self.scene is None:
@@ -108,4 +106,4 @@ class TablePanel(ControlledPanel):
 
     def _on_row(self, row: int) -> None:
         if row < len(self.points):
-            self.selection.click(int(self.points[row]))
+            self.pointer.click(int(self.points[row]))

@@ -10,8 +10,6 @@ import ipywidgets as widgets
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.dispatcher import Dispatcher
 
-NOTE_LINES = 2
-
 
 class Input:
     """Ties a widget's `value` to an action."""
@@ -59,13 +57,13 @@ class Kit:
 
     def __init__(self, dispatcher: Dispatcher) -> None:
         self.dispatcher = dispatcher
-        self._layout = widgets.Layout()
+        self.layout = widgets.Layout()
         self._styles: dict[type, widgets.Widget] = {}
 
     def make(self, kind: type, *classes: str, **traits: Any) -> Any:
         if kind in self._styles:
             traits["style"] = self._styles[kind]
-        widget = kind(layout=self._layout, **traits)
+        widget = kind(layout=self.layout, **traits)
         if widget.has_trait("style"):
             self._styles[kind] = widget.style
         return theme.styled(widget, *classes)
@@ -80,9 +78,9 @@ class Kit:
         return self.make(widgets.HTML, *classes)
 
     def button(
-        self, tooltip: str, action: Callable[[], object], icon: str = "", description: str = ""
+        self, tooltip: str, action: Callable[[], object], *classes: str, description: str = ""
     ) -> widgets.Button:
-        button = self.make(widgets.Button, tooltip=tooltip, icon=icon, description=description)
+        button = self.make(widgets.Button, *classes, tooltip=tooltip, description=description)
         button.on_click(lambda _: self.dispatcher.post(action))
         return button
 
@@ -91,21 +89,18 @@ class Kit:
     ) -> Input:
         return Input(self.make(kind, *classes, **traits), self.dispatcher, action)
 
+    def switch(self, label: str, action: Callable[[bool], object]) -> Input:
+        return self.input(widgets.Checkbox, action, description=label, indent=False)
+
 
 def write(widget: widgets.HTML, text: str) -> None:
     """Show `text` as typed."""
     theme.put(widget, value=html.escape(text, quote=False))
 
 
-def paragraphs(texts: Iterable[str]) -> str:
-    """Notes, one under the other. Those past `NOTE_LINES` fold away, behind their number."""
-    lines = [f"<p>{html.escape(text)}</p>" for text in texts]
-    if len(lines) > NOTE_LINES:
-        rest = lines[NOTE_LINES - 1 :]
-        folded = f"<details><summary>{len(rest)} more notes</summary>{''.join(rest)}</details>"
-        lines[NOTE_LINES - 1 :] = [folded]
-    return "".join(lines)
-
-
 def set_class(widget: widgets.DOMWidget, name: str, present: bool) -> None:
     (widget.add_class if present else widget.remove_class)(name)
+
+
+def show_if(widget: widgets.DOMWidget, condition: object) -> None:
+    set_class(widget, "svmw-hidden", not condition)

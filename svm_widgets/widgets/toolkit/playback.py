@@ -55,6 +55,15 @@ class Playback:
             self._run = None
             self._task.cancel()
 
+    def close(self) -> None:
+        """Stop, and free the widgets that carry the receipts."""
+        self.stop()
+        if self.link is not None:
+            (ping, _), (pong, _) = self.link.source, self.link.target
+            for widget in (self.link, ping.layout, ping.style, ping, pong.layout, pong.style, pong):
+                widget.close()
+            self.link = self._ping = None
+
     async def _play(self, run: object, ping: widgets.IntText) -> None:
         clock = asyncio.get_running_loop().time
         batch, owed, due = 2, 0.0, clock()

@@ -16,6 +16,8 @@ class Pointer:
     def __init__(self, post: Callable[..., None] = _at_once) -> None:
         self.hovered: int | None = None
         self.pinned: int | None = None
+        self.edge: float | None = None
+        """A learnt ρ, ε or R² that the hand has slid to another value, in the units on screen."""
         self.post = post
         self.on_change: Callable[[], None] = lambda: None
         self.on_click: Callable[[int], None] = self.toggle_pin

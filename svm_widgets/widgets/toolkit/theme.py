@@ -36,6 +36,7 @@ POSITIVE_MARKER = "circle"
 NEGATIVE_MARKER = "triangle-up"
 FONT_SIZE = 14
 ROOT_CLASS = "svmw"
+STYLE_SHEETS = ("toolkit/theme.css", "layout.css", "panels/panels.css", "panels/data/data.css")
 
 _CLEAR_PNG = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR42mNgAAIAAAUAAen63NgAAAAASUVORK5CYII="
@@ -48,7 +49,8 @@ _thread = threading.local()
 
 def style_sheet() -> widgets.HTML:
     """A hidden child that styles its root, which must have the class `ROOT_CLASS`."""
-    css = files(__package__).joinpath("theme.css").read_text(encoding="utf-8")
+    sheets = (files("svm_widgets.widgets").joinpath(name) for name in STYLE_SHEETS)
+    css = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
     return styled(widgets.HTML(f"<style>{css}</style>"), "svmw-hidden")
 
 

@@ -6,7 +6,7 @@ from svm_widgets.session.plane import Plane
 from svm_widgets.session.preparation import is_defined
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
-from svm_widgets.traces.optimality import sample_note
+from svm_widgets.viewdata.axes import sample_note
 from svm_widgets.viewdata.points import DrawnPoints
 from svm_widgets.widgets.panels.data.palette import shades_target
 from svm_widgets.widgets.panels.data.points import Points

@@ -8,21 +8,19 @@ from svm_widgets.arrays import Floats, Indices
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.plane import Plane
 from svm_widgets.session.preparation import grid_inputs
-from svm_widgets.session.scene import Scene
-from svm_widgets.session.settings import Settings
+from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.traces.frame import Frame
 from svm_widgets.viewdata import data as picture
 from svm_widgets.viewdata import duals as bars
 from svm_widgets.viewdata import exact_axis, outlines
 from svm_widgets.viewdata.kernel import term
 from svm_widgets.viewdata.points import MOST_MOVING, MOST_STILL, DrawnPoints
-from svm_widgets.widgets.panels.base import Panel
+from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.panels.data.class_map import ClassMap
 from svm_widgets.widgets.panels.data.labels import DataWords, fit_key
 from svm_widgets.widgets.panels.data.palette import shades_target
 from svm_widgets.widgets.panels.data.points import Points
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.pointer import Pointer
 from svm_widgets.widgets.toolkit.theme import NEGATIVE, POSITIVE, paths, put
 
 TERM_LEVELS = 5
@@ -32,14 +30,14 @@ BY_SIGN = {"fill_colors": SIGNS * 2, "fill_opacities": [0.2, 0.2, 0.07, 0.07]}
 BY_TARGET = {"fill_colors": theme.TARGET_COLORS, "fill_opacities": [0.3] * len(theme.TARGET_COLORS)}
 
 
-class DataPanel(Panel):
+class DataPanel(View):
     name = "data"
     title = "Data"
+    needs_fit = False
+    size = (620, 470)
 
-    def __init__(self, selection: Pointer, compact: bool = False) -> None:
-        """A `compact` panel is one of several in a row, and has smaller markers and no titles."""
-        super().__init__(selection)
-        self.compact = compact
+    def build(self) -> None:
+        self.compact = compact = False
         self.shows_terms = False
         self.on_canvas_click: Callable[[float, float], None] = lambda x, y: None
         self.scene: Scene | None = None
@@ -60,7 +58,7 @@ class DataPanel(Panel):
         )
         self.names = theme.text(scales, theme.MOVED, font_weight="bold", x_offset=13, y_offset=-19)
         self.lit = theme.line(scales, theme.SELECTED, stroke_width=3.5)
-        self.points = Points(scales, selection, size=36 if compact else 60)
+        self.points = Points(scales, self.pointer, size=36 if compact else 60)
         self.words = DataWords(self.points, compact)
         self.key, self.remarks = self.words.key, self.words.remarks
         self.canvas = theme.backdrop(scales)
@@ -92,8 +90,8 @@ class DataPanel(Panel):
         self.widget.add_class("svmw-square")
 
     def draw(self, scene: Scene) -> None:
-        experiment = scene.experiment or Experiment(scene.dataset, Settings())
-        frame, plane = scene.standing, scene.plane or Plane.around(scene.dataset)
+        experiment, frame, plane = scene.experiment, scene.current, scene.plane
+        self.shows_terms = "kernel" in scene.display.views_on_screen
         cast = self._cast(experiment, plane)
         if plane.is_exact:
             plane = self._draw_exact_points(cast, plane, frame)
@@ -123,8 +121,9 @@ class DataPanel(Panel):
         self.words.draw(cast, plane, fit_key(scene, len(fit.margins) > 0), self.classes.has_ties)
         put(self.boundary, **paths(fit.boundary))
 
-    def draw_without_fit(self, experiment: Experiment, plane: Plane) -> None:
+    def draw_unsolved(self, setup: Setup) -> None:
         """The points alone; where the plane is the exact picture, on their own components."""
+        experiment, plane = setup.experiment, setup.plane
         if plane.is_exact:
             plane = self._held(experiment.dataset, lambda: Plane.around(experiment.dataset))
         cast = self._cast(experiment, plane)
@@ -192,7 +191,7 @@ class DataPanel(Panel):
         if point is None or self.scene is None or plane is None or cast is None or not has_term:
             theme.clear(self.term)
             return
-        values = term(self.scene.standing, point, grid_inputs(cast.data, plane))
+        values = term(self.scene.current, point, grid_inputs(cast.data, plane))
         put(self.term, **paths(*picture.bump(plane, values, TERM_LEVELS)))
 
     @property

@@ -38,8 +38,8 @@ class Points:
     Held-out points are hollow, and take no pointer.
     """
 
-    def __init__(self, scales: theme.Scales, selection: Pointer, size: int) -> None:
-        self.selection, self.size = selection, size
+    def __init__(self, scales: theme.Scales, pointer: Pointer, size: int) -> None:
+        self.pointer, self.size = pointer, size
         self.cast: DrawnPoints | None = None
         self.plane: Plane | None = None
         self.places = np.empty((0, 2))
@@ -112,7 +112,7 @@ class Points:
     def click(self, row: int) -> None:
         """Pass a click on to the shared selection."""
         if (point := self._point(row)) is not None:
-            self.selection.click(point)
+            self.pointer.click(point)
 
     def _point(self, row: int | None) -> int | None:
         found = np.flatnonzero(self.rows == row)
@@ -126,9 +126,9 @@ class Points:
     def _hovered(self, side: int, change: dict) -> None:
         if not self._is_dragged:
             row = self._row(side, change["new"])
-            self.selection.hover(self._point(row))
+            self.pointer.hover(self._point(row))
             if row is not None and self.marks[side].tooltip is not None:
-                self.selection.post(self._describe, row)
+                self.pointer.post(self._describe, row)
 
     def _describe(self, row: int) -> None:
         if self.cast is None or self.plane is None or row >= len(self.places):
@@ -139,7 +139,7 @@ class Points:
         self.tooltip.value = f"<b>{escape(row_name(dataset, row))}</b><table>{cells}</table>"
 
     def _clicked(self, side: int, _: object, event: dict) -> None:
-        self.selection.post(self._click_marker, side, event["data"])
+        self.pointer.post(self._click_marker, side, event["data"])
 
     def _click_marker(self, side: int, marker: dict) -> None:
         if (row := self._row_at(side, marker)) is not None:
@@ -156,7 +156,7 @@ class Points:
 
     def _grabbed(self, side: int, _: object, event: dict) -> None:
         self._grab = Grab()
-        self.selection.post(self._take_hold, self._grab, side, {**event, **event["point"]})
+        self.pointer.post(self._take_hold, self._grab, side, {**event, **event["point"]})
 
     def _take_hold(self, grab: Grab, side: int, marker: dict) -> None:
         grab.row = self._row_at(side, marker)
