@@ -1,0 +1,177 @@
+"""A chart whose ticks, margins and key suit the room that it has."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import bqplot as bq
+import numpy as np
+
+from svm_widgets.viewdata.axes import Limits, tick_text
+from svm_widgets.widgets.toolkit import theme
+
+Size = tuple[float, float]
+Entries = Sequence[tuple[str, str]]
+"""Pieces of text, each with its colour."""
+
+# In pixels. A chart narrower than NARROW or lower than LOW saves the room of an axis's label.
+NARROW, LOW = 230, 230
+LINE = 17
+NOTE_SIZE, NOTE_LINES = 13, 3
+
+
+def text_width(text: str, size: float = theme.FONT_SIZE) -> float:
+    """A generous guess in pixels, since the browser's text cannot be measured from here."""
+    return size * sum(
+        0.33 if char in " .,:;fijlrt" else 0.63 if char.islower() or char.isdigit() else 0.8
+        for char in text
+    )
+
+
+def write(mark: bq.Label, labels: Iterable[tuple[float, float, str]]) -> None:
+    """Show these (x, y, text) on a label mark."""
+    x, y, text = list(zip(*labels, strict=True)) or ((), (), ())
+    theme.put(mark, x=np.array(x, float), y=np.array(y, float), text=np.array(text, str))
+
+
+def trace_out(mark: bq.Mark, points: Any) -> None:
+    """Give a mark these (x, y) rows."""
+    x, y = np.reshape(np.asarray(points, float), (-1, 2)).T
+    theme.put(mark, x=x, y=y)
+
+
+def rectangles(mark: bq.Lines, sides: Iterable[tuple[Any, Any]]) -> None:
+    """Give a line mark these rectangles, each as ((left, right), (bottom, top))."""
+    corners = []
+    for (x0, x1), (y0, y1) in sides:
+        corners += [(np.nan, np.nan), (x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)]
+    trace_out(mark, corners[1:])
+
+
+def round_ticks(limits: Limits, most: int) -> dict[float, str]:
+    """At most `most` round values with their names, or more if that would leave only one."""
+    found = (theme.round_ticks(*limits, count) for count in range(most, most + 4))
+    values = next((each for each in found if len(each) > 1), np.array(limits[:1]))
+    return {float(f"{value:.12g}"): tick_text(value) for value in values}
+
+
+class Ruling(NamedTuple):
+    """What an axis shows. With no `ticks` it gets round values, and with an empty table none."""
+
+    limits: Limits
+    label: str = ""
+    ticks: Mapping[float, str] | None = None
+    joiner: str = ""
+    """If given, a low chart writes its label, this and a tick as one, such as "step 10"."""
+
+
+def _rule(axis: bq.Axis, ruling: Ruling, ticks: Mapping[float, str], **traits: Any) -> None:
+    # The browser looks a name up under JavaScript's spelling of the value; an export, by value.
+    names: dict[Any, str] = {int(at) if at % 1 == 0 else at: name for at, name in ticks.items()}
+    for at in (at for at in ticks if 0 < abs(at) < 1e-4):
+        spell = np.format_float_positional if abs(at) >= 1e-6 else np.format_float_scientific
+        names[spell(at, trim="-").replace("e-0", "e-")] = ticks[at]
+    # The names go first: moving the ticks starts a transition that would restore the old ones.
+    theme.put(axis, tick_labels=names)
+    theme.set_range(axis.scale, *ruling.limits)
+    theme.put(axis, tick_values=np.array(list(ticks), float), visible=bool(ticks), **traits)
+
+
+class Chart:
+    """Two axes, and a note above them that wraps. Make marks on `scales`, and then `build`."""
+
+    figure: bq.Figure
+
+    def __init__(self) -> None:
+        self.scales, self.shares = theme.scales(), theme.scales()
+        """Those of the axes, and a pair that runs from 0 to 1 across the plot."""
+        self.x_axis = theme.axis(self.scales["x"])
+        self.y_axis = theme.axis(self.scales["y"], side="left")
+        self.notes = [theme.text(self.shares, default_size=NOTE_SIZE) for _ in range(NOTE_LINES)]
+        self.plot_size: Size = (1.0, 1.0)
+        """That of the area inside the axes."""
+        self._note: Entries = ()
+        self._width = 1.0
+
+    def build(self, *marks: bq.Mark) -> bq.Figure:
+        self.figure = theme.figure([*marks, *self.notes], [self.x_axis, self.y_axis])
+        return self.figure
+
+    @property
+    def note(self) -> str:
+        """The words above the plot."""
+        return " ".join(text for mark in self.notes for text in mark.text)
+
+    def lay_out(
+        self, size: Size, x: Ruling, y: Ruling, note: str | Entries = "", **least: int
+    ) -> None:
+        """Set the axes and the note. Keywords give margins that must be at least so wide."""
+        width, height = size
+        y_ticks = (
+            round_ticks(y.limits, int(np.clip(height // 50, 3, 8))) if y.ticks is None else y.ticks
+        )
+        self._width, self._note = width, _entries(note)
+        if width < NARROW and y.label:
+            self._note, y = [(y.label, theme.INK), *self._note], y._replace(label="")
+        names = max(map(text_width, y_ticks.values()), default=0.0)
+        # In steps of 8 pixels, since a change of margin lays the whole figure out again.
+        left = max(8 * math.ceil(names / 8) + (32 if y.label else 12), least.get("left", 0))
+        right = least.get("right", 20)
+        x_ticks = x.ticks
+        if x_ticks is None:
+            each = 26 + max(map(text_width, round_ticks(x.limits, 5).values()))
+            x_ticks = round_ticks(x.limits, int(np.clip((width - left) // each, 2, 8)))
+        if height < LOW and x.joiner and x_ticks:
+            middle = list(x_ticks)[len(x_ticks) // 2 if len(x_ticks) > 2 else 0]
+            x_ticks = {**x_ticks, middle: x.label + x.joiner + x_ticks[middle]}
+            x = x._replace(label="")
+        bottom = 42 if x.label else 24 if x_ticks else 8
+        top = max(LINE * len(self._wrapped(self._note)) + 10, least.get("top", 0))
+        self.plot_size = (max(width - left - right, 1), max(height - top - bottom, 1))
+        theme.put(
+            self.figure, fig_margin={"top": top, "bottom": bottom, "left": left, "right": right}
+        )
+        _rule(self.x_axis, x, x_ticks, label=x.label, label_offset="36px")
+        _rule(self.y_axis, y, y_ticks, label=y.label, label_offset=f"{left - 14}px")
+        self.say()
+
+    def blank(self, size: Size, note: str = "") -> None:
+        """Show nothing but a note."""
+        theme.clear(
+            *(mark for mark in self.figure.marks if isinstance(mark, bq.Lines | bq.Scatter))
+        )
+        for mark in (mark for mark in self.figure.marks if isinstance(mark, bq.Label)):
+            write(mark, [])
+        self.lay_out(size, Ruling((0, 1), ticks={}), Ruling((0, 1), ticks={}), note)
+
+    def say(self, note: str | Entries = "", color: str = theme.MUTED) -> None:
+        """Put other words in the note's place; with none, bring the note back."""
+        lines, margin = self._wrapped(_entries(note, color) or self._note), self.figure.fig_margin
+        for number, mark in enumerate(self.notes):
+            line = lines[number] if number < len(lines) else []
+            write(mark, [(start / self.plot_size[0], 1.0, text) for start, text, _ in line])
+            if line:
+                colors, down = [color for *_, color in line], 10 + LINE * number - margin["top"]
+                theme.put(mark, colors=colors, x_offset=2 - margin["left"], y_offset=down)
+
+    def _wrapped(self, entries: Entries) -> list[list[tuple[float, str, str]]]:
+        """Lines of (start in pixels, text, colour). An entry is split only if no line holds it."""
+        lines: list[list[tuple[float, str, str]]] = []
+        start, room = math.inf, self._width - 4
+        for entry, color in entries:
+            pieces = [""]
+            for word in entry.split(" "):
+                if pieces[-1] and text_width(f"{pieces[-1]} {word}", NOTE_SIZE) > room:
+                    pieces.append("")
+                pieces[-1] = f"{pieces[-1]} {word}".lstrip()
+            for text in pieces:
+                if start + text_width(text, NOTE_SIZE) > room:
+                    lines.append([])
+                    start = 0.0
+                lines[-1].append((start, text, color))
+                start += text_width(text, NOTE_SIZE) + 12
+        return lines[:NOTE_LINES]
+
+
+def _entries(note: str | Entries, color: str = theme.MUTED) -> Entries:
+    return [entry for entry in ([(note, color)] if isinstance(note, str) else note) if entry[0]]
