@@ -1,35 +1,68 @@
 """scikit-learn's interface to the variants."""
 
 import copy
+from collections.abc import Callable
+from functools import cache
+from inspect import signature
 from typing import Any
 
 from svm_widgets.errors import choose
 from svm_widgets.estimators.base import KernelMachine
 from svm_widgets.estimators.classifiers import LSSVC, SVC, NuSVC
 from svm_widgets.estimators.detectors import SVDD, OneClassSVM
+from svm_widgets.estimators.linear_models import LinearModel, LinearSVC, LinearSVR
 from svm_widgets.estimators.regressors import LSSVR, SVR, NuSVR, QuantileSVR
 from svm_widgets.variants import VARIANTS
 
 ESTIMATORS: dict[str, type[KernelMachine]] = {
     variant.estimator: globals()[variant.estimator] for variant in VARIANTS.values()
 }
+LINEAR_MODELS: tuple[type[KernelMachine], ...] = (LinearSVC, LinearSVR)
+
+
+def _defaults_of(cls: type) -> dict[str, Any]:
+    """The parameters of an estimator class, with their defaults."""
+    return {name: parameter.default for name, parameter in signature(cls).parameters.items()}
+
+
+defaults_of: Callable[[type], dict[str, Any]] = cache(_defaults_of)
 DEFAULTS: dict[str, Any] = {
-    name: field.default
-    for cls in reversed(ESTIMATORS.values())
-    for name, field in cls.__dataclass_fields__.items()
+    name: default
+    for cls in reversed([*ESTIMATORS.values(), *LINEAR_MODELS])
+    for name, default in defaults_of(cls).items()
 }
 """Every setting's default. Where estimators differ, it is that of the first one, `SVC`."""
 SETTINGS = sorted(DEFAULTS)
 
 
-def make_model(variant: str, **settings: Any) -> KernelMachine:
-    """The estimator of a variant. Settings that only other variants have are left out."""
+def make_model(variant: str, like: type | None = None, /, **settings: Any) -> KernelMachine:
+    """The estimator of a variant. Settings that only other estimators have are left out.
+
+    It is of the class `like`, such as `LinearSVC`, if that class can have these settings.
+    """
     declared = VARIANTS[choose("variant", variant, VARIANTS)]
     cls = ESTIMATORS[declared.estimator]
     for name in settings:
         choose("setting", name, SETTINGS)
-    own = {name: value for name, value in settings.items() if name in cls.__dataclass_fields__}
-    return cls(**{**own, **declared.fixed})
+    settings |= declared.fixed
+    if like is not None and issubclass(like, cls) and _allows(like, settings):
+        cls = like
+    elif like is not None and issubclass(like, LinearModel):
+        settings.pop("max_iter", None)  # There it counts passes, and here it would count steps.
+    return cls(**{name: value for name, value in settings.items() if name in defaults_of(cls)})
+
+
+def _allows(cls: type[KernelMachine], settings: dict[str, Any]) -> bool:
+    fixed = {"kernel", "multiclass", "probability"} - set(defaults_of(cls))
+    return all(
+        settings[name] == getattr(cls, name, settings[name]) for name in fixed & set(settings)
+    )
+
+
+def settings_of(model: KernelMachine) -> dict[str, Any]:
+    """What `make_model` needs to make this model again, with its class as `like`."""
+    shown = [name for name in ("kernel", "multiclass") if hasattr(model, name)]
+    return {name: getattr(model, name) for name in [*shown, *defaults_of(type(model))]}
 
 
 def fresh_copy(model: Any) -> KernelMachine:
@@ -42,7 +75,7 @@ def fresh_copy(model: Any) -> KernelMachine:
             "pass one such as sw.SVC(), with X already preprocessed."
         )
     # scikit-learn's clone would inspect the signature three times, and copy a selection rule.
-    fresh = type(model)(**{name: getattr(model, name) for name in model.__dataclass_fields__})
+    fresh = type(model)(**{name: getattr(model, name) for name in defaults_of(type(model))})
     fresh.random_state = copy.deepcopy(model.random_state)
     return fresh
 
@@ -56,10 +89,13 @@ __all__ = [
     "SVDD",
     "SVR",
     "KernelMachine",
+    "LinearSVC",
+    "LinearSVR",
     "NuSVC",
     "NuSVR",
     "OneClassSVM",
     "QuantileSVR",
     "fresh_copy",
     "make_model",
+    "settings_of",
 ]

@@ -1,8 +1,8 @@
 """What all estimators share: the settings, the course of a fit, and the decision function."""
 
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -14,16 +14,20 @@ from sklearn.utils.validation import check_is_fitted
 
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.compiled.threads import thread_count
-from svm_widgets.dual import Iterate, warm_start
+from svm_widgets.dual import Iterate
 from svm_widgets.errors import choose
 from svm_widgets.estimators import inputs, storage
 from svm_widgets.estimators.checks import check_settings, seed_of
+from svm_widgets.estimators.fit_table import FitTable, LastFit, WarmStarts
 from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.kernel_choice import make_kernel
+from svm_widgets.estimators.prediction import Predictor
 from svm_widgets.estimators.problems import Problem, Problems, Split
+from svm_widgets.estimators.solving import solve_all
 from svm_widgets.kernels import Kernel, Linear
-from svm_widgets.solvers import SolverOptions, progress_bar
-from svm_widgets.variants import VARIANTS, Variant
+from svm_widgets.kernels.custom import as_given
+from svm_widgets.solvers import SolverOptions
+from svm_widgets.variants import TUNABLE, VARIANTS, Variant
 
 _SOLVER = SolverOptions()
 
@@ -44,14 +48,14 @@ class KernelMachine(BaseEstimator):
 
     kernel: str | Callable[[Any, Any], Any] = "rbf"
     degree: int = 3
-    gamma: str | float = "scale"
+    gamma: str | float = TUNABLE["gamma"].default
     coef0: float = 0.0
     tol: float = _SOLVER.tol
     shrinking: bool = True
     cache_size: float = int(_SOLVER.cache_bytes / 2**20)
     verbose: bool | int = False
     max_iter: int = -1
-    solver: str = _SOLVER.solver
+    solver: Any = _SOLVER.solver
     selection: str | Callable[[Iterate], Any] = _SOLVER.selection
     random_state: Any = None
     n_jobs: int | None = None
@@ -76,13 +80,11 @@ class KernelMachine(BaseEstimator):
         """Train on the rows of X. If that fails or is interrupted, nothing changes."""
         with self._all_or_nothing():
             X, problems = self.pose(X, y, sample_weight)
-            fits = []
-            for problem in problems:
-                title = problem.context.rstrip(": ") or type(self).__name__
-                with progress_bar(title) if self.verbose else nullcontext():
-                    fits.append(Fit.of(problem, problem.solve(alpha=self._warm_alpha(problem))))
+            is_warm = self.warm_start and "_last_fit" in vars(self)
+            start = WarmStarts(self._last_fit, self.alpha_) if is_warm else None
+            fits = solve_all(problems, start, type(self).__name__ if self.verbose else "")
             self.set_fits(X, fits)
-            for message, is_unfinished in dict.fromkeys(w for fit in fits for w in fit.warnings):
+            for message, is_unfinished in fits.warnings:
                 warnings.warn(message, ConvergenceWarning if is_unfinished else UserWarning, 2)
         return self
 
@@ -98,43 +100,40 @@ class KernelMachine(BaseEstimator):
     def pose(self, X: Any, y: Any = None, sample_weight: Any = None) -> tuple[Points, Problems]:
         """The first part of `fit`: check the input, and return it with the problems to solve."""
         variant = self.variant
-        check_settings(self, variant.fixed)
+        check_settings(self, {*variant.fixed, *self._unchecked()})
         X = inputs.check_points(self, X, fitting=True)
         n = X.shape[0]
         sample_weight = inputs.check_weights(sample_weight, n)
-        weight, splits = self._split(y, np.ones(n) if sample_weight is None else sample_weight)
+        weight, splits = self._split(y, sample_weight, n)
 
-        intercept = bool(getattr(self, "fit_intercept", False))
         kept = weight.nonzero()[0]
         if len(kept) < n and self.kernel != "precomputed":  # Absent rows must not shape the kernel.
             counted = X[kept], None if sample_weight is None else sample_weight[kept]
         else:
             counted = X, sample_weight
-        self._kernel = kernel = make_kernel(self, *counted, variant.ignores_origin(intercept))
-        parameters = self.parameters
-        max_steps = None if self.max_iter < 0 else int(self.max_iter)
+        self._kernel = kernel = self._make_kernel(*counted)
+        parameters, intercept = self.parameters, self._has_free_intercept
         settings = SolverOptions(
             self.solver,
             self.selection,
             float(self.tol),
-            max_steps,
+            self._step_cap(n),
             seed_of(self.random_state),
             self.cache_size * 2**20,
         )
-        threads = thread_count(self.n_jobs)
+        threads, weight_in = thread_count(self.n_jobs), self._weights_by_problem(weight)
 
         def problem(split: Split) -> Problem:
             points = X if len(split.rows) == n else kernel.subset(X, split.rows)
             sides = " against ".join([*map(repr, split.classes), "the rest"][:2])
             context = f"Class {sides}: " if len(splits) > 1 else ""
-            own_weight = weight if len(split.rows) == n else weight[split.rows]
             return Problem(
                 variant,
                 parameters,
                 kernel,
                 split,
                 points,
-                own_weight,
+                weight_in(split),
                 intercept,
                 settings,
                 threads,
@@ -142,6 +141,27 @@ class KernelMachine(BaseEstimator):
             )
 
         return X, Problems(splits, problem)
+
+    def _split(self, y: Any, weight: Floats | None, n: int) -> tuple[Floats, Sequence[Split]]:
+        """Each row's full weight, and the problems. Rows of weight 0 are in none of them."""
+        raise NotImplementedError
+
+    def _unchecked(self) -> Collection[str]:
+        """Settings whose value is valid here, though not for estimators in general."""
+        return ()
+
+    def _weights_by_problem(self, weight: Floats) -> Callable[[Split], Floats]:
+        return lambda split: weight if len(split.rows) == len(weight) else weight[split.rows]
+
+    @property
+    def _has_free_intercept(self) -> bool:
+        return bool(getattr(self, "fit_intercept", False))
+
+    def _make_kernel(self, X: Points, weight: Floats | None) -> Kernel:
+        return make_kernel(self, X, weight, self.variant.ignores_origin(self._has_free_intercept))
+
+    def _step_cap(self, n: int) -> int | None:
+        return None if self.max_iter < 0 else int(self.max_iter)
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -153,78 +173,68 @@ class KernelMachine(BaseEstimator):
         """The kernel of the last `pose` or `fit`, with gamma as a number."""
         return self._kernel
 
-    def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
-        """Each row's full weight, and the problems. Rows of weight 0 are in none of them."""
-        raise NotImplementedError
-
-    def _warm_alpha(self, problem: Problem) -> Floats | None:
-        """The last fit's variables, matched by row number, with 0 for new rows."""
-        if not self.warm_start or problem.split.classes not in getattr(self, "_starts", {}):
-            return None
-        dual, split = problem.dual, problem.split
-        rows, alpha, first_cap = self._starts[split.classes]
-        layers = len(dual.sign) // dual.n_points
-        if len(alpha) != layers * len(rows):
-            return None
-        by_row = np.zeros((layers, 1 + max(rows[-1], split.rows[-1])))
-        by_row[:, rows] = alpha.reshape(layers, -1)
-        return warm_start(dual, by_row[:, split.rows].ravel(), first_cap)
-
-    def set_fits(self, X: Points, fits: list[Fit]) -> None:
+    def set_fits(self, X: Points, fits: Sequence[Fit] | FitTable) -> None:
         """The last part of `fit`: set the fitted attributes from a `Fit` of each posed problem."""
+        table = fits if isinstance(fits, FitTable) else FitTable.of(fits)
 
-        def one_or_all(values: list[Any], collect: Callable[[list[Any]], Any] = np.array) -> Any:
-            return values[0] if len(fits) == 1 else collect(values)
+        def one_or_all(values: Any) -> Any:
+            return values if len(values) > 1 else values.item()
 
-        (support, self._coefficients), signs = self._lay_out(fits), self._sign
-        self._basis = self._kernel.basis(X, support)
-        offsets = signs * np.array([fit.decision.offset for fit in fits])
-        self._decision = fits[0].decision._replace(offset=offsets[:, None])
-        self._starts = {
-            fit.split.classes: (fit.split.rows, fit.alpha, fit.first_cap) for fit in fits
-        }
+        support, coefficients, class_sizes = self._lay_out(table)
+        basis, alphas = self._kernel.basis(X, support), table.alphas()
+        self._predictor = Predictor(
+            self._kernel, basis, coefficients, class_sizes, table.decision, table.solved_weights
+        )
+        self._last_fit: LastFit = LastFit(self._labels(), table.sizes, table.rows, table.first_caps)
 
         self.support_ = support.astype(np.int32)
-        self.support_vectors_ = np.empty((0, 0)) if self.kernel == "precomputed" else self._basis
-        is_dense = isinstance(X, np.ndarray)
-        self.dual_coef_ = self._coefficients if is_dense else sp.csr_matrix(self._coefficients)
-        self.intercept_ = signs * np.array([fit.intercept for fit in fits])
-        self.alpha_ = one_or_all([fit.alpha for fit in fits], list)
-        self.duality_gap_ = one_or_all([fit.gap for fit in fits])
-        self.n_iter_ = one_or_all([fit.n_steps for fit in fits])
-        self.fit_status_ = int(any(unfinished for fit in fits for _, unfinished in fit.warnings))
+        has_vectors = self.kernel != "precomputed"
+        self.support_vectors_ = as_given(basis) if has_vectors else np.empty((0, 0))
+        self.dual_coef_ = sp.csr_matrix(coefficients) if sp.issparse(X) else coefficients
+        self.intercept_: Any = table.intercepts if class_sizes is None else 0.0 - table.intercepts
+        self.alpha_: Any = alphas if len(alphas) > 1 else alphas[0]
+        self.duality_gap_ = one_or_all(table.gaps)
+        self.n_iter_ = one_or_all(table.n_steps)
+        self.fit_status_ = int(any(is_unfinished for _, is_unfinished in table.warnings))
         self.shape_fit_ = X.shape
-        for name in fits[0].learnt:
-            setattr(self, f"{name}_", one_or_all([fit.learnt[name] for fit in fits]))
+        for name, values in table.learnt.items():
+            setattr(self, f"{name}_", one_or_all(values))
 
-    def _lay_out(self, fits: list[Fit]) -> tuple[Indices, Floats]:
-        """The support rows, and their coefficients as `dual_coef_` has them."""
-        (fit,) = fits
-        used = fit.coefficients.nonzero()[0]
+    def _lay_out(self, fits: FitTable) -> tuple[Indices, Floats, Indices | None]:
+        """The support rows, `dual_coef_`, and for one-vs-one how many rows each class has there."""
+        used = fits.coefficients.nonzero()[0]
         self.n_support_ = np.array([len(used)], np.int32)
-        return fit.split.rows[used], fit.coefficients[used][None]
+        return fits.rows[used], fits.coefficients[used][None], None
+
+    def _labels(self) -> np.ndarray:
+        """The `classes` of each problem."""
+        return np.empty((1, 0))
 
     @property
-    def _sign(self) -> float:
-        """The sign of `dual_coef_` and `intercept_` against each problem's own f."""
-        return 1.0
-
-    def _per_problem(self, apply: Callable[[Points, Floats], Floats]) -> Floats:
-        """apply(support vectors, coefficients), which is linear in the latter, for each problem."""
-        return apply(self._basis, self._coefficients)
+    def predictor(self) -> Predictor:
+        """The decision function, for points that have been checked."""
+        if "_predictor" not in vars(self):
+            check_is_fitted(self)
+        return self._predictor
 
     def decisions(self, X: Any) -> Floats:
         """f at the rows of X, with a row for each problem: positive for its last class."""
-        if "_decision" not in vars(self):
-            check_is_fitted(self)
-        X = inputs.check_points(self, X, fitting=False)
-        kernel, threads = self._kernel, thread_count(self.n_jobs)
-        g = self._per_problem(lambda basis, weights: kernel.expand(X, basis, weights, threads))
-        return self._sign * self._decision(g, lambda: kernel.diagonal(X))
+        return self._by_batches(X, lambda points: self._decisions(points).T).T
+
+    def _decisions(self, X: Points) -> Floats:
+        return self._predictor(X, thread_count(self.n_jobs))
+
+    @property
+    def _n_problems(self) -> int:
+        return len(self.predictor)
+
+    def _by_batches(self, X: Any, answer: Callable[[Points], np.ndarray]) -> np.ndarray:
+        """answer(X), with X checked and converted a few rows at a time, to bound the memory."""
+        return inputs.by_batches(self, X, answer, self._n_problems)
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class, or its f(x), or +1 inside the learnt region and -1 outside."""
-        return self.predict_from(self.decisions(X))
+        return self._by_batches(X, lambda points: self.predict_from(self._decisions(points)))
 
     def predict_from(self, decisions: Floats) -> np.ndarray:
         """What `predict` makes of these `decisions`."""
@@ -258,12 +268,15 @@ class KernelMachine(BaseEstimator):
         return self.prediction_error(*values)
 
     @property
-    def coef_(self) -> Floats:
-        """The weight vector w of each problem, for the linear kernel."""
-        if not isinstance(getattr(self, "_kernel", None), Linear):
+    def coef_(self) -> Any:
+        """The weight vector w of each problem, for the linear kernel. It is read-only."""
+        if "_predictor" not in vars(self) or not isinstance(self._kernel, Linear):
             raise AttributeError("coef_ exists only after a fit with kernel='linear'.")
-        w = self._per_problem(self._kernel.weights)  # type: ignore[attr-defined]
-        return sp.csr_matrix(w) if sp.issparse(self._basis) else w
+        predictor = self._predictor
+        w = predictor.weights * (1.0 if predictor.class_sizes is None else -1.0)
+        w = sp.csr_matrix(w) if sp.issparse(predictor.basis) else w
+        (w.data if sp.issparse(w) else w).flags.writeable = False  # A write would change nothing.
+        return w
 
     def __getstate__(self) -> dict[str, Any]:
         return storage.to_stored(self.__dict__)

@@ -1,7 +1,7 @@
 """Checks of an estimator's settings. scikit-learn's own would take as long as a small fit."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from svm_widgets.errors import checked_number, checked_switch, choose
 from svm_widgets.kernels import KERNELS
 from svm_widgets.solvers import SELECTION_RULES, SOLVERS
-from svm_widgets.variants import PARAMETERS
+from svm_widgets.variants import TUNABLE
 
 Check = Callable[[str, Any], object]
 
@@ -23,20 +23,26 @@ def _one_of(*options: object, functions: bool = False) -> Check:
     return lambda name, value: (functions and callable(value)) or choose(name, value, options)
 
 
-def _gamma(name: str, value: Any) -> None:
-    if isinstance(value, str):
-        choose(name, value, ("scale", "auto"))
-    else:
-        wanted = "a number >= 0, 'scale' or 'auto'"
-        checked_number(name, value, lambda gamma: 0 <= gamma < math.inf, wanted)
+def _switch_or(word: str) -> Check:
+    return lambda name, value: (
+        (isinstance(value, str) and value == word) or checked_switch(name, value)
+    )
 
 
-def _probability(name: str, value: Any) -> None:
-    if value not in (False, "deprecated"):
-        raise ValueError(
-            "probability=True is not offered, and scikit-learn is removing it too; "
-            "use sklearn.calibration.CalibratedClassifierCV(model, ensemble=False)."
-        )
+def _only(offered: str, refused: str, cure: str) -> Check:
+    """For a setting of scikit-learn's whose other value is a different problem from our dual."""
+
+    def check(name: str, value: Any) -> None:
+        if choose(name, value, (offered, refused)) == refused:
+            raise ValueError(
+                f"{name}={refused!r} is not offered; use {name}={offered!r}, or {cure}."
+            )
+
+    return check
+
+
+def _parameter(name: str, value: Any) -> None:
+    TUNABLE[name].check(value)
 
 
 def _optional(check: Check) -> Check:
@@ -45,25 +51,28 @@ def _optional(check: Check) -> Check:
 
 _POSITIVE = _number(lambda value: 0 < value < math.inf, "a finite number above 0")
 CHECKS: dict[str, Check] = {
-    **{name: _number(each.allows, each.wanted) for name, each in PARAMETERS.items()},
+    **dict.fromkeys(TUNABLE, _parameter),
     "kernel": _one_of(*KERNELS, "precomputed", functions=True),
-    "gamma": _gamma,
     "degree": _number(lambda degree: 0 <= degree <= 100, "a whole number from 0 to 100", Integral),
     "coef0": _number(math.isfinite, "a finite number"),
     "tol": _POSITIVE,
     "cache_size": _POSITIVE,
     "max_iter": _number(lambda steps: steps >= -1, "an int: the most steps, or -1", Integral),
     "n_jobs": _optional(_number(lambda jobs: jobs != 0, "a number of threads, or None", Integral)),
-    "solver": _one_of(*SOLVERS),
+    "solver": _one_of(*SOLVERS, functions=True),
     "selection": _one_of(*SELECTION_RULES, functions=True),
     "multiclass": _one_of("ovo", "ovr"),
     "decision_function_shape": _one_of("ovr", "ovo"),
-    "probability": _probability,
+    "probability": _switch_or("deprecated"),  # That word is scikit-learn's default.
+    "dual": _switch_or("auto"),
+    "intercept_scaling": _POSITIVE,
+    "penalty": _only("l2", "l1", "sklearn.svm.LinearSVC for a sparse w"),
+    "multi_class": _only("ovr", "crammer_singer", "sklearn.svm.LinearSVC for the joint problem"),
     **dict.fromkeys(("fit_intercept", "warm_start", "shrinking", "break_ties"), checked_switch),
 }
 
 
-def check_settings(model: Any, exempt: Mapping[str, object]) -> None:
+def check_settings(model: Any, exempt: Collection[str]) -> None:
     """Check every setting that is neither the class's default nor named in `exempt`."""
     defaults = type(model)
     for name, value in vars(model).items():

@@ -1,24 +1,35 @@
 """The classifiers, for two classes or more."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.base import ClassifierMixin
+from sklearn.exceptions import NotFittedError
 from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.metaestimators import available_if
 
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.errors import Unsolvable, choose
 from svm_widgets.estimators import inputs
 from svm_widgets.estimators.base import KernelMachine
+from svm_widgets.estimators.calibration import Calibration, calibrate
+from svm_widgets.estimators.fit_table import FitTable
 from svm_widgets.estimators.fits import Fit
-from svm_widgets.estimators.multiclass import class_problems, problem_rows, votes
-from svm_widgets.estimators.problems import Split
+from svm_widgets.estimators.multiclass import ClassSplits, votes
 from svm_widgets.variants import PARAMETERS
 
 MAX_CLASSES = 300
+
+
+def _gives_probabilities(model: "Classifier") -> bool:
+    if model.probability in (False, "deprecated"):
+        raise AttributeError(
+            "predict_proba is not available when probability=False; set it to True."
+        )
+    return True
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -30,8 +41,9 @@ class Classifier(ClassifierMixin, KernelMachine):
     break_ties: bool = False
     probability: bool = False
 
-    def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
-        y = inputs.check_column(self, y, len(weight))
+    def _split(self, y: Any, sample_weight: Floats | None, n: int) -> tuple[Floats, ClassSplits]:
+        y = inputs.check_column(self, y, n)
+        weight = np.ones(n) if sample_weight is None else sample_weight
         classes = _classes_of(y)
         codes, class_weight = classes.searchsorted(y), np.ones(len(classes))
         if self.class_weight is not None:
@@ -43,29 +55,23 @@ class Classifier(ClassifierMixin, KernelMachine):
             classes, class_weight = classes[is_present], class_weight[is_present]
         elif not weight.all():
             codes = np.where(weight > 0, codes, -1)
-        labels, count = classes.tolist(), len(classes)
+        count = len(classes)
         if count < 2:
             why = "" if is_present.all() else " once rows of weight 0 are left out"
             raise Unsolvable(
                 f"y has {count} class{why}, and a classifier needs at least 2 classes; "
                 "add points of another class, or use OneClassSVM."
             )
-        self.classes_, self.class_weight_, self._codes = classes, class_weight, codes
-        self._duels = count > 2 and self.multiclass == "ovo"
-
-        if self._duels and count > MAX_CLASSES:
+        self.classes_, self.class_weight_ = classes, class_weight
+        self._is_pairwise = count > 2 and self.multiclass == "ovo"
+        if self._is_pairwise and count > MAX_CLASSES:
             raise ValueError(
                 f"y has {count:,} classes, and one-vs-one takes at most {MAX_CLASSES}; "
                 "use multiclass='ovr', or SVR if y is a quantity."
             )
-        kept = np.flatnonzero(codes >= 0)
-        kept_codes = codes[kept]
-
-        def split(sides: tuple[int, ...]) -> Split:
-            rows, targets = problem_rows(kept_codes, sides)
-            return Split(kept[rows], targets, tuple(labels[side] for side in sides))
-
-        return weight, [split(sides) for sides in class_problems(range(count), self.multiclass)]
+        splits = ClassSplits(codes, classes.tolist(), self.multiclass)
+        self._posed = splits, y, sample_weight  # Kept only until `set_fits`.
+        return weight, splits
 
     def _weigh_classes(self, classes: np.ndarray, codes: Indices, weight: Floats) -> Floats:
         if isinstance(self.class_weight, str):
@@ -78,58 +84,84 @@ class Classifier(ClassifierMixin, KernelMachine):
             raise ValueError(f"class_weight={self.class_weight!r} is not valid; use numbers >= 0.")
         return factors
 
-    def _lay_out(self, fits: list[Fit]) -> tuple[Indices, Floats]:
-        """scikit-learn's: support vectors class by class, and a duel's first class positive."""
-        codes, count = self._codes, len(self.classes_)
-        del self._codes
-        table = np.zeros((count - 1 if self._duels else len(fits), len(codes)))
-        if self._duels:
-            for (a, b), fit in zip(class_problems(range(count), "ovo"), fits, strict=True):
-                table[np.where(fit.split.y < 0, b - 1, a), fit.split.rows] = 0.0 - fit.coefficients
-        else:
-            for row, fit in zip(table, fits, strict=True):
-                row[fit.split.rows] = fit.coefficients
-        used = np.flatnonzero(table.any(axis=0))
-        support = used[codes[used].argsort(kind="stable")]
-        self.n_support_ = np.bincount(codes[used], minlength=count).astype(np.int32)
-        return support, table[:, support]
+    def _lay_out(self, fits: FitTable) -> tuple[Indices, Floats, Indices | None]:
+        """scikit-learn's: support vectors class by class, and a pair's first class positive."""
+        splits, count = self._posed[0], len(self.classes_)
+        entries = fits.coefficients.nonzero()[0]
+        rows, values = fits.rows[entries], fits.coefficients[entries]
+        lines = np.arange(len(splits)).repeat(fits.sizes)[entries]
+        if self._is_pairwise:  # A support vector has a line for each other class.
+            own = splits.codes[rows]
+            other = splits.sides.sum(axis=1)[lines] - own
+            lines, values = other - (other > own), -values
+        used = np.bincount(rows).nonzero()[0]
+        support = used[splits.codes[used].argsort(kind="stable")]
+        columns = np.empty(len(splits.codes), np.intp)
+        columns[support] = np.arange(len(support))
+        table = np.zeros((count - 1 if self._is_pairwise else len(splits), len(support)))
+        table[lines, columns[rows]] = values
+        sizes = np.bincount(splits.codes[used], minlength=count)
+        self.n_support_ = sizes.astype(np.int32)
+        return support, table, sizes if self._is_pairwise else None
 
-    @property
-    def _sign(self) -> float:
-        return -1.0 if self._duels else 1.0
+    def _labels(self) -> np.ndarray:
+        return self.classes_[self._posed[0].sides]
 
-    def set_fits(self, X: Points, fits: list[Fit]) -> None:
+    def set_fits(self, X: Points, fits: Sequence[Fit] | FitTable) -> None:
         super().set_fits(X, fits)
         self.n_iter_ = np.array(self.n_iter_, np.int32, ndmin=1)
-
-    def _per_problem(self, apply: Callable[[Points, Floats], Floats]) -> Floats:
-        if not self._duels:
-            return super()._per_problem(apply)
-        # Each class's support vectors are visited once, for all of its duels together.
-        ends = self.n_support_.cumsum()
-        own = [slice(end - size, end) for end, size in zip(ends, self.n_support_, strict=True)]
-        parts = [apply(self._basis[rows], self._coefficients[:, rows]) for rows in own]
-        pairs = class_problems(range(len(own)), "ovo")
-        return np.array([parts[a][b - 1] + parts[b][a] for a, b in pairs])
+        _, y, sample_weight = self.__dict__.pop("_posed")
+        self.__dict__.pop("calibration_", None)
+        if self.probability not in (False, "deprecated"):
+            self.calibration_: Calibration = calibrate(self, X, y, sample_weight)
 
     def class_scores(self, decisions: Floats) -> Floats:
-        """For more than two classes: a column per class, of which the highest is predicted."""
-        return votes(decisions, len(self.classes_)) if self._duels else decisions.T
+        """A column per class, of which the highest is predicted; for two classes, only f."""
+        return votes(decisions, len(self.classes_)) if self._has_votes else decisions.T
+
+    @property
+    def _has_votes(self) -> bool:
+        return vars(self).get("_is_pairwise", False)
 
     def decision_function(self, X: Any) -> Floats:
-        """f(x), positive for `classes_[1]`; for more classes, a column per class or per duel."""
-        decisions = self.decisions(X)
-        if len(decisions) == 1:
-            return decisions[0]
-        if self.decision_function_shape == "ovo":
-            return self._sign * decisions.T
-        return self.class_scores(decisions)
+        """f(x), positive for `classes_[1]`; for more classes, a column per class or per pair."""
+        if self._has_votes and self.decision_function_shape == "ovo":
+            return self._by_batches(X, lambda points: 0.0 - self._decisions(points).T)
+        scores = self._by_batches(X, lambda points: self.class_scores(self._decisions(points)))
+        return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def predict_from(self, decisions: Floats) -> np.ndarray:
         """The class with the highest score. Decision values break ties between votes."""
         if len(decisions) == 1:
             return self.classes_[(decisions[0] >= 0).astype(np.intp)]
         return self.classes_[self.class_scores(decisions).argmax(axis=1)]
+
+    @available_if(_gives_probabilities)
+    def predict_proba(self, X: Any) -> Floats:
+        """The probability of each class, in a column for each of `classes_`."""
+        logs = self.predict_log_proba(X)
+        return np.exp(logs, out=logs)
+
+    @available_if(_gives_probabilities)
+    def predict_log_proba(self, X: Any) -> Floats:
+        """The logarithm of `predict_proba`, which stays finite far from the boundary."""
+        if "calibration_" not in vars(self):
+            raise NotFittedError(
+                "predict_proba is not available when fitted with probability=False, or before a "
+                "fit; call fit with probability=True."
+            )
+        convert = self.calibration_.log_probabilities
+        return self._by_batches(X, lambda rows: convert(self.class_scores(self._decisions(rows))))
+
+    @property
+    def probA_(self) -> Floats:
+        """Platt's A of each sigmoid."""
+        return self.calibration_.A
+
+    @property
+    def probB_(self) -> Floats:
+        """Platt's B of each sigmoid, with the sign that LIBSVM gives it for two classes."""
+        return -self.calibration_.B
 
 
 def _classes_of(y: np.ndarray) -> np.ndarray:

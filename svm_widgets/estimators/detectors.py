@@ -1,5 +1,6 @@
 """The novelty detectors, which learn from one class without labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,30 +9,25 @@ from sklearn.base import OutlierMixin
 
 from svm_widgets.arrays import Floats, Points
 from svm_widgets.estimators.base import KernelMachine
+from svm_widgets.estimators.fit_table import FitTable
 from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.problems import Split
 from svm_widgets.variants import PARAMETERS
-
-# How far the edge is moved outwards, relative to the terms of the decision function.
-ROUNDING_ROOM = 1e-13
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Detector(OutlierMixin, KernelMachine):
     nu: float = PARAMETERS["nu"].default
 
-    def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
+    def _split(self, y: Any, weight: Floats | None, n: int) -> tuple[Floats, list[Split]]:
+        weight = np.ones(n) if weight is None else weight
         rows = weight.nonzero()[0]
         return weight, [Split(rows, np.ones(len(rows)))]
 
-    def set_fits(self, X: Points, fits: list[Fit]) -> None:
+    def set_fits(self, X: Points, fits: Sequence[Fit] | FitTable) -> None:
         super().set_fits(X, fits)
-        learnt, offset = fits[0].learnt, self._decision.offset
-        self.offset_ = np.array([learnt["rho"] if "rho" in learnt else -(learnt["radius"] ** 2)])
-        # Free support vectors lie on the edge. Rounding must not decide that they are outside.
-        self._decision = self._decision._replace(
-            offset=offset + ROUNDING_ROOM * (abs(offset) + abs(self.offset_))
-        )
+        learnt = vars(self)
+        self.offset_ = np.array([learnt["rho_"] if "rho_" in learnt else -(learnt["radius_"] ** 2)])
 
     def decision_function(self, X: Any) -> Floats:
         """Positive inside the learnt region, and negative outside."""

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Callable
 from datetime import date, time, timedelta
 from numbers import Real
 from typing import Any
@@ -11,38 +12,44 @@ import scipy.sparse as sp
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from svm_widgets.arrays import Floats, Points
+from svm_widgets.kernels.custom import as_given, as_points
 
 # Squared distances between larger values would overflow.
 LARGEST_VALUE = 1e150
+VALUES_AT_ONCE = 2**20
 _FILL_GAPS = "drop such rows, or fill them as SimpleImputer does"
 
 
 def check_points(model: Any, X: Any, fitting: bool) -> Points:
-    """X as a C-ordered float64 array or a canonical CSR matrix. The caller's copy never changes."""
+    """X as a C-ordered float64 array or a canonical CSR matrix. The caller's copy never changes.
+
+    For a kernel function X stays as it is, since only that function knows what a point is.
+    """
+    if isinstance(X, str | os.PathLike):
+        raise ValueError(
+            f"X is {X!r}, but must be a table. Read a file first, as with pandas.read_csv; "
+            "for a named data set, use X, y = sw.dataset(name)."
+        )
+    if callable(model.kernel):
+        return _check_any_points(model, X, fitting)
     is_plain = type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind in "fiub"
     if (
         is_plain
         and not hasattr(model, "feature_names_in_")
-        and (fitting or X.shape[1] == model.n_features_in_)
+        and (fitting or X.shape[1] == getattr(model, "n_features_in_", None))
     ):
         # scikit-learn's checks would find nothing, and take longer than a small fit.
         X = np.ascontiguousarray(X, np.float64)
         if fitting:
             model.n_features_in_ = X.shape[1]
-    elif isinstance(X, str | os.PathLike):
-        raise ValueError(
-            f"X is {X!r}, but must be a table. Read a file first, as with pandas.read_csv; "
-            "for a named data set, use X, y = sw.dataset(name)."
-        )
-    elif callable(model.kernel) and isinstance(X, list | tuple) and X and isinstance(X[0], str):
-        return np.array(X, dtype=object)  # A kernel function may compare texts.
     else:
         if np.ma.is_masked(X):
             X = np.ma.filled(X.astype(float), np.nan)
-        sparse = False if model.kernel == "precomputed" else "csr"
+        if model.kernel == "precomputed" and sp.issparse(X):
+            raise TypeError("Sparse precomputed kernels are not supported; pass X.toarray().")
         options = {"dtype": np.float64, "order": "C", "ensure_all_finite": False}
         try:
-            X = validate_data(model, X, reset=fitting, accept_sparse=sparse, **options)
+            X = validate_data(model, X, reset=fitting, accept_sparse="csr", **options)
         except (TypeError, ValueError) as error:
             if reason := _describe_non_number(X, error):
                 raise ValueError(reason) from None
@@ -54,6 +61,46 @@ def check_points(model: Any, X: Any, fitting: bool) -> Points:
     if values.size and not (values.min() > -LARGEST_VALUE and values.max() < LARGEST_VALUE):
         raise ValueError(_describe_bad_cell(X, getattr(model, "feature_names_in_", None)))
     return X
+
+
+def _check_any_points(model: Any, X: Any, fitting: bool) -> Points:
+    points = as_points(X)
+    if not points.shape or not points.shape[0]:
+        raise ValueError("X has no rows; pass a list, array or table with one item for each point.")
+    if len(points.shape) == 2:
+        validate_data(model, as_given(points), reset=fitting, skip_check_array=True)
+    elif fitting:
+        for name in ("n_features_in_", "feature_names_in_"):
+            vars(model).pop(name, None)
+    return points
+
+
+def by_batches(
+    model: Any, X: Any, answer: Callable[[Points], np.ndarray], n_outputs: int
+) -> np.ndarray:
+    """answer(check_points(X)), for so few rows at a time that little memory is needed."""
+    can_be_cut = type(X) is np.ndarray or hasattr(X, "iloc") or getattr(X, "format", "") == "csr"
+    if not (can_be_cut and X.ndim == 2):
+        X = check_points(model, X, fitting=False)
+        rows, check = X, lambda points: points
+    else:
+        rows, check = getattr(X, "iloc", X), lambda part: check_points(model, part, fitting=False)
+    n = X.shape[0]
+    width = X.nnz // max(n, 1) if sp.issparse(X) else math.prod(X.shape[1:])
+    size = max(1, VALUES_AT_ONCE // (1 + width + n_outputs))
+    if n <= size:
+        return answer(check(X))
+    for start in range(0, n, size):
+        try:
+            points = check(rows[start : start + size])
+        except ValueError:
+            check(X)  # The same error, with the caller's row number.
+            raise
+        part = answer(points)
+        if start == 0:
+            out = np.empty((n, *part.shape[1:]), part.dtype)
+        out[start : start + size] = part
+    return out
 
 
 def _describe_non_number(X: Any, error: Exception) -> str | None:

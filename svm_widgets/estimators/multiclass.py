@@ -5,12 +5,14 @@ is positive against the rest.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
+from svm_widgets.estimators.problems import Split
 
 
 def class_problems(labels: Sequence[Any], multiclass: str) -> list[tuple[Any, ...]]:
@@ -24,11 +26,38 @@ def pair_position(a: Any, b: Any, count: int) -> Any:
     return low * (2 * count - low - 3) // 2 + high - 1
 
 
-def problem_rows(y: np.ndarray, classes: tuple[Any, ...]) -> tuple[Indices, Floats]:
+def problem_rows(y: np.ndarray, classes: Sequence[Any]) -> tuple[Indices, Floats]:
     """The rows of y that take part in the problem of these `classes`, and their targets of ±1."""
     is_second = y == classes[-1]
     rows = np.arange(len(y)) if len(classes) == 1 else np.flatnonzero(is_second | (y == classes[0]))
     return rows, 2.0 * is_second[rows] - 1
+
+
+class ClassSplits(Sequence[Split]):
+    """A classifier's problems. Each one's rows are looked up only when it is asked for."""
+
+    def __init__(self, codes: Indices, labels: list[Any], multiclass: str) -> None:
+        self.codes, self.labels = codes, labels
+        """Each row's position in `labels`, or -1 for a row that is left out."""
+        self.sides = _sides(len(labels), multiclass)
+        """The class numbers of each problem."""
+        self._kept = np.flatnonzero(codes >= 0)
+        self._kept_codes = codes[self._kept]
+
+    def __len__(self) -> int:
+        return len(self.sides)
+
+    def __getitem__(self, position: Any) -> Any:
+        if isinstance(position, slice):
+            return [self[each] for each in range(len(self))[position]]
+        sides = self.sides[position].tolist()
+        rows, targets = problem_rows(self._kept_codes, sides)
+        return Split(self._kept[rows], targets, tuple(self.labels[side] for side in sides))
+
+
+@lru_cache(maxsize=8)
+def _sides(count: int, multiclass: str) -> Indices:
+    return np.array(class_problems(range(count), multiclass))
 
 
 def votes(decisions: Floats, count: int) -> Floats:

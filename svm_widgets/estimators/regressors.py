@@ -1,15 +1,18 @@
 """The regressors."""
 
+import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.base import RegressorMixin
 
-from svm_widgets.arrays import Floats
+from svm_widgets.arrays import Floats, Points
+from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators import inputs
 from svm_widgets.estimators.base import KernelMachine
-from svm_widgets.estimators.problems import Split
+from svm_widgets.estimators.problems import Problem, Problems, Split
 from svm_widgets.variants import PARAMETERS
 
 
@@ -18,8 +21,9 @@ class Regressor(RegressorMixin, KernelMachine):
     C: float = PARAMETERS["C"].default
     fit_intercept: bool = True
 
-    def _split(self, y: Any, weight: Floats) -> tuple[Floats, list[Split]]:
-        targets = inputs.as_numbers(inputs.check_column(self, y, len(weight)))
+    def _split(self, y: Any, weight: Floats | None, n: int) -> tuple[Floats, list[Split]]:
+        targets = inputs.as_numbers(inputs.check_column(self, y, n))
+        weight = np.ones(n) if weight is None else weight
         rows = weight.nonzero()[0]
         return weight, [Split(rows, targets[rows])]
 
@@ -32,19 +36,54 @@ class Regressor(RegressorMixin, KernelMachine):
 
     def prediction_error(self, X: Any, y: Any) -> float:
         """The RMSE on these rows, or the variant's own measure."""
-        return self.variant.measure.error(y - self.predict(X), self.parameters)
+        return self.variant.measure.of(y, self.predict(X), self.parameters)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class SVR(Regressor):
     """Support vector regression: minimise ½‖w‖² + C Σ loss(y - f), with errors within ε free.
 
-    `loss` is "epsilon_insensitive" or "squared_epsilon_insensitive". The other settings and the
-    fitted attributes are scikit-learn's, and those of `KernelMachine`.
+    `loss` is "epsilon_insensitive" or "squared_epsilon_insensitive". With the first, `C=inf` keeps
+    every target inside the tube. The other settings and the fitted attributes are scikit-learn's,
+    and those of `KernelMachine`.
     """
 
     epsilon: float = PARAMETERS["epsilon"].default
     loss: str = "epsilon_insensitive"
+
+    def _unchecked(self) -> Collection[str]:
+        is_hard = self.loss == "epsilon_insensitive" and np.array_equal(self.C, math.inf)
+        return ("C",) if is_hard else ()
+
+    def pose(self, X: Any, y: Any = None, sample_weight: Any = None) -> tuple[Points, Problems]:
+        X, problems = super().pose(X, y, sample_weight)
+        if math.isinf(self.C):
+            (problem,) = problems
+            finite = _without_slack(problem)
+            problems = Problems(problems.splits, lambda _: finite)
+        return X, problems
+
+
+def _without_slack(problem: Problem) -> Problem:
+    """The problem at a C so large that no α reaches its cap, which makes it that of C = ∞.
+
+    Solving without caps would never end where no function fits inside the tube.
+    """
+    spread = float(np.ptp(problem.split.y)) or 1.0
+    natural = spread / (problem.gram.largest_norm**2 or 1.0) / problem.weight.min()
+    alpha = None
+    for factor in 100.0 ** np.arange(1, 6):
+        finite = problem.with_parameter("C", natural * factor)
+        solution = finite.solve(alpha=alpha)
+        alpha = solution.readout.iterate.alpha
+        if solution.shortfall:
+            break
+        if (alpha < finite.dual.upper).all():
+            return finite
+    raise Unsolvable(
+        f"C=inf allows no target to be more than epsilon={problem.parameters['epsilon']:g} from "
+        "the fit, and this kernel has no such fit; use a finite C or a larger epsilon."
+    )
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

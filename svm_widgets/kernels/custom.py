@@ -1,6 +1,6 @@
 """Kernels that the user supplies: as a matrix, or as a function."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -93,6 +93,36 @@ class Precomputed(Kernel):
         return np.einsum("kj,ij->ki", coefficients, self.matrix(X, basis))
 
 
+class Items:
+    """A list, Series or DataFrame of points, whose rows can be picked as an array's are."""
+
+    def __init__(self, given: Any) -> None:
+        self.given = given
+        self.shape = given.shape if hasattr(given, "iloc") else (len(given),)
+
+    def __len__(self) -> int:
+        return len(self.given)
+
+    def __getitem__(self, rows: Any) -> "Items":
+        if hasattr(self.given, "iloc"):
+            return Items(self.given.iloc[rows])
+        numbers = range(len(self))[rows] if isinstance(rows, slice) else np.arange(len(self))[rows]
+        return Items([self.given[int(row)] for row in numbers])
+
+
+def as_points(X: Any) -> Points:
+    """Whatever a kernel function may be given, with a `shape` and rows that can be picked."""
+    if sp.issparse(X):
+        return X.tocsr()
+    if hasattr(X, "iloc") or isinstance(X, Sequence):
+        return Items(X)
+    return X if hasattr(X, "shape") else np.asarray(X)
+
+
+def as_given(X: Points) -> Any:
+    return X.given if isinstance(X, Items) else X
+
+
 @dataclass(frozen=True, eq=False)
 class Function(Kernel):
     """A function from two sets of points to the matrix of their kernel values."""
@@ -102,7 +132,7 @@ class Function(Kernel):
     cache_bytes: float
 
     def matrix(self, A: Points, B: Points) -> Floats:
-        K = self.function(A, B)
+        K = self.function(as_given(A), as_given(B))
         K = np.asarray(K.toarray() if sp.issparse(K) else K, dtype=np.float64)
         if K.shape != (A.shape[0], B.shape[0]):
             raise ValueError(

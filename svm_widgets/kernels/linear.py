@@ -1,6 +1,6 @@
 """The linear kernel, whose products go through the weight vector w and never through K."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,17 +17,27 @@ FAR_FROM_ORIGIN = 100
 
 @dataclass(frozen=True, eq=False)
 class Linear(Kernel):
-    """k(x, z) = (x - origin) · (z - origin)."""
+    """k(x, z) = (x - origin) · (z - origin) + constant².
+
+    A `constant` other than 0 is one more feature of every point, and has the last entry of w.
+    """
 
     name = "linear"
     origin: Floats | None = None
+    constant: float = 0.0
 
     @classmethod
     def centred_on(cls, X: Points) -> "Linear":
         """Move the origin in columns such as timestamps, whose products would lose all digits."""
+        if sp.issparse(X) and not _may_have_full_column(X):
+            return cls()
         low, high = (_dense(limit(axis=0)).ravel() for limit in (X.min, X.max))
         is_far = np.abs(low + high) > FAR_FROM_ORIGIN * (high - low)
         return cls(np.where(is_far, (low + high) / 2, 0.0) if is_far.any() else None)
+
+    @cached_property
+    def _formula(self) -> Formula:
+        return replace(DOT_PRODUCT, coef0=self.constant**2)
 
     def _moved(self, X: Points) -> Points:
         if self.origin is None:
@@ -37,25 +47,55 @@ class Linear(Kernel):
         column = sp.csr_array(np.ones((X.shape[0], 1)))
         return sp.csr_array(X) - column @ sp.csr_array(self.origin[None])
 
-    def weights(self, basis: Points, coefficients: Floats) -> Floats:
-        """w for each row of coefficients."""
-        return _times(self._moved(basis).T, coefficients).T
+    def weights(self, basis: Points, coefficients: Points) -> Points:
+        """w for each row of coefficients. It is sparse if both they and the basis are."""
+        basis = self._moved(basis)
+        w = coefficients @ basis if sp.issparse(coefficients) else _times(basis.T, coefficients).T
+        if not self.constant:
+            return w
+        last = self.constant * coefficients.sum(axis=1)[:, None]
+        return sp.hstack([w, last], format="csr") if sp.issparse(w) else np.hstack([w, last])
+
+    def intercept_in(self, w: Floats) -> float:
+        """The part of w · φ(x) that does not depend on x."""
+        shift = 0.0 if self.origin is None else -float((w * self.origin).sum())
+        return shift + self.constant * float(w[-1])
 
     def gram(self, X: Points, threads: int = 1) -> Gram:
-        return LinearGram(self._moved(X), threads)
+        return LinearGram(self._formula, self._moved(X), threads)
 
     def matrix(self, A: Points, B: Points) -> Floats:
-        return DOT_PRODUCT.matrix(self._moved(A), self._moved(B))
+        return self._formula.matrix(self._moved(A), self._moved(B))
 
     def diagonal(self, X: Points) -> Floats:
-        return DOT_PRODUCT.diagonal(self._moved(X))
+        return self._formula.diagonal(self._moved(X))
 
     def expand(self, X: Points, basis: Points, coefficients: Floats, threads: int = 1) -> Floats:
         return self.apply(X, self.weights(basis, coefficients))
 
-    def apply(self, X: Points, weights: Floats) -> Floats:
-        """w · (x - origin), with a row for each row w of `weights`."""
-        return _times(self._moved(X), weights).T
+    def apply(self, X: Points, weights: Points) -> Floats:
+        """w · φ(x), with a row for each row w of `weights`, which are best laid out by column."""
+        if self.constant:
+            rest = replace(self, constant=0.0).apply(X, weights[:, :-1])
+            return rest + self.constant * _dense(weights[:, -1:])
+        X = self._moved(X)
+        if sp.issparse(weights):
+            # This narrows X's indices to the width of the weights', which would else be copied.
+            X = sp.csr_matrix((X.data, X.indices, X.indptr), X.shape) if sp.issparse(X) else X
+            return _dense(X @ weights.T).T
+        if len(weights) > 2 and not sp.issparse(X):
+            return DOT_PRODUCT.matrix(np.ascontiguousarray(weights), X)
+        return _times(X, weights).T
+
+
+def _may_have_full_column(X: Points) -> bool:
+    """A column with a zero is not far from the origin, and a few rows rule out most columns."""
+    shared = X.indices[: X.indptr[1]]
+    for row in range(1, min(X.shape[0], 16)):
+        shared = np.intersect1d(shared, X.indices[X.indptr[row] : X.indptr[row + 1]], True)
+        if not len(shared):
+            return False
+    return True
 
 
 def _dense(X: Points) -> Floats:
@@ -68,14 +108,12 @@ def _times(X: Points, vectors: Floats) -> Floats:
 
 
 class LinearGram(FormulaGram):
-    def __init__(self, X: Points, threads: int) -> None:
-        super().__init__(DOT_PRODUCT, X, threads)
-
     def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
         w = _times(self.X[sources].T, coefficients[None]).T
+        shift = self.kernel.coef0 * coefficients.sum()
         if 4 * len(targets) < len(self):
-            return _times(self.X[targets], w)[:, 0]
-        return _times(self.X, w)[targets, 0]
+            return _times(self.X[targets], w)[:, 0] + shift
+        return _times(self.X, w)[targets, 0] + shift
 
     @cached_property
     def rough(self) -> None:

@@ -18,7 +18,8 @@ from sklearn.preprocessing import StandardScaler, scale
 from sklearn.utils.estimator_checks import check_estimator
 
 import svm_widgets as sw
-from svm_widgets.estimators import ESTIMATORS
+from svm_widgets import estimators
+from svm_widgets.estimators import ESTIMATORS, LINEAR_MODELS
 from tests.truth import dense, kernel_matrix
 
 
@@ -40,6 +41,11 @@ def test_scikit_learns_own_checks_pass(name):
     assert failed_checks(ESTIMATORS[name]()) == {}
 
 
+@pytest.mark.parametrize("cls", LINEAR_MODELS)
+def test_scikit_learns_own_checks_pass_on_linear_models(cls):
+    assert failed_checks(cls()) == {}
+
+
 def test_nusvc_fails_only_the_checks_whose_weights_make_its_nu_infeasible():
     # ν cannot exceed twice the lighter class's share of the weight: 0.35 in the sample-weight
     # checks, which pass below that, and 2e-7 in the class-weight check.
@@ -48,9 +54,11 @@ def test_nusvc_fails_only_the_checks_whose_weights_make_its_nu_infeasible():
     assert set(failed) & set(failed_checks(sw.NuSVC(nu=0.3))) == {"check_class_weight_classifiers"}
 
 
-@pytest.mark.parametrize("name", ["SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM"])
+@pytest.mark.parametrize(
+    "name", ["SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM", "LinearSVC", "LinearSVR"]
+)
 def test_every_scikit_learn_parameter_exists_with_its_default(name):
-    ours, theirs = getattr(sw, name)().get_params(), getattr(svm, name)().get_params()
+    ours, theirs = getattr(estimators, name)().get_params(), getattr(svm, name)().get_params()
     theirs.pop("probability", None)
     assert {key: ours[key] for key in theirs} == theirs
 
@@ -136,12 +144,30 @@ def test_it_works_inside_scikit_learns_tools():
     )
 
 
-def test_a_kernel_function_may_compare_texts():
-    def shared_letters(A, B):
-        return np.array([[len(set(a) & set(b)) for b in B] for a in A])
+@pytest.mark.parametrize("form", [np.asarray, sp.csr_matrix])
+def test_coef_cannot_be_written_to(wine, form):
+    model = sw.SVC(kernel="linear").fit(form(wine[0]), wine[1])
+    with pytest.raises(ValueError, match="read-only"):
+        model.coef_[0, 0] = 1.0
+    with pytest.raises(AttributeError):
+        model.coef_ = model.coef_ * 2
 
-    model = sw.SVC(kernel=shared_letters, C=10).fit(["abc", "abd", "xyz", "wxy"], [0, 0, 1, 1])
-    assert model.predict(["cab", "zx"]).tolist() == [0, 1]
+
+@pytest.mark.parametrize("unit", [1e-4, 1, 1e6])
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_infinite_c_keeps_every_target_inside_the_tube(kernel, unit):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(30, 2))
+    y = X @ [3, -1] + random.uniform(-0.1, 0.1, 30)
+    ours = sw.SVR(C=np.inf, kernel=kernel, epsilon=0.1 * unit).fit(X, unit * y)
+    theirs = svm.SVR(C=np.inf, kernel=kernel, tol=1e-7).fit(X, y)
+    np.testing.assert_allclose(ours.predict(X + 0.1) / unit, theirs.predict(X + 0.1), atol=1e-3)
+    assert np.inf == ours.C
+
+
+def test_infinite_c_is_refused_where_no_fit_is_inside_the_tube():
+    with pytest.raises(sw.Unsolvable, match="finite C or a larger epsilon"):
+        sw.SVR(C=np.inf, kernel="linear").fit([[0], [1], [2]], [0, 1, 0])
 
 
 def test_fitting_loads_no_widget_library_and_no_other_svm():

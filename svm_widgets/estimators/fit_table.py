@@ -1,0 +1,88 @@
+"""The fits of all of a model's problems, in a few long arrays."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svm_widgets.arrays import Floats, Indices
+from svm_widgets.dual import warm_start
+from svm_widgets.estimators.fits import Fit
+from svm_widgets.estimators.problems import Problem
+from svm_widgets.variants import Decision
+
+
+class FitTable(NamedTuple):
+    """The fields of `Fit`, for many problems: a hundred classes make 4,950 of them.
+
+    `rows`, `coefficients` and `alpha` hold each problem's values, one problem after the other.
+    The other arrays have one entry for each problem.
+    """
+
+    sizes: Indices
+    rows: Indices
+    coefficients: Floats
+    alpha: Floats
+    first_caps: Floats
+    intercepts: Floats
+    decision: Decision
+    learnt: dict[str, Floats]
+    gaps: Floats
+    n_steps: Indices
+    warnings: list[tuple[str, bool]]
+    solved_weights: list[tuple[int, Floats]]
+
+    @classmethod
+    def of(cls, fits: Sequence[Fit]) -> "FitTable":
+        return cls(
+            np.array([len(fit.split.rows) for fit in fits]),
+            np.concatenate([fit.split.rows for fit in fits]),
+            np.concatenate([fit.coefficients for fit in fits]),
+            np.concatenate([fit.alpha for fit in fits]),
+            np.array([fit.first_cap for fit in fits]),
+            np.array([fit.intercept for fit in fits]),
+            fits[0].decision._replace(offset=np.array([[fit.decision.offset] for fit in fits])),
+            {name: np.array([fit.learnt[name] for fit in fits]) for name in fits[0].learnt},
+            np.array([fit.gap for fit in fits]),
+            np.array([fit.n_steps for fit in fits]),
+            list(dict.fromkeys(warning for fit in fits for warning in fit.warnings)),
+            [(position, fit.w) for position, fit in enumerate(fits) if fit.w is not None],
+        )
+
+    def alphas(self) -> list[Floats]:
+        """Each problem's dual variables."""
+        ends = (self.sizes.cumsum() * (len(self.alpha) // len(self.rows))).tolist()
+        return [self.alpha[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+class LastFit(NamedTuple):
+    """What a warm start needs beside `alpha_`."""
+
+    classes: np.ndarray
+    """A row of labels for each problem."""
+    sizes: Indices
+    rows: Indices
+    first_caps: Floats
+
+
+class WarmStarts:
+    """The last fit's variables, matched to a new fit's by class and row number."""
+
+    def __init__(self, last: LastFit, alpha: Any) -> None:
+        rows = np.split(last.rows, last.sizes.cumsum()[:-1])
+        alphas = alpha if isinstance(alpha, list) else [alpha]
+        starts = zip(rows, alphas, last.first_caps, strict=True)
+        self._starts = dict(zip(map(tuple, last.classes.tolist()), starts, strict=True))
+
+    def __call__(self, problem: Problem) -> Floats | None:
+        """A feasible start, with 0 for new rows; None if the last fit had no such problem."""
+        if problem.split.classes not in self._starts:
+            return None
+        dual, split = problem.dual, problem.split
+        rows, alpha, first_cap = self._starts[split.classes]
+        layers = len(dual.sign) // dual.n_points
+        if len(alpha) != layers * len(rows):
+            return None
+        by_row = np.zeros((layers, 1 + max(rows[-1], split.rows[-1])))
+        by_row[:, rows] = alpha.reshape(layers, -1)
+        return warm_start(dual, by_row[:, split.rows].ravel(), first_cap)
