@@ -10,7 +10,7 @@ import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.datasets import Dataset
-from svm_widgets.session.projection import COMPONENTS, EXACT, Axes, Projection
+from svm_widgets.session.projection import COMPONENTS, Axes, Projection
 
 GRID_SIDE = 61
 # With this many points f costs so much that a finer grid would hold up a seek.
@@ -41,6 +41,7 @@ class Plane:
     upwards: Literal["feature", "target", "class", "fit"]
     projection: Projection
     grid_side: int = GRID_SIDE
+    axes: Axes = COMPONENTS
 
     @classmethod
     def around(cls, dataset: Dataset, axes: Axes | None = None, scaled: bool = False) -> Plane:
@@ -50,11 +51,12 @@ class Plane:
         """
         names = dataset.feature_names
         axes = axes or (names if len(names) <= 2 else COMPONENTS)
-        projection = Projection.of(dataset, names[:1] if axes == EXACT else axes, scaled)
+        is_by_fit = isinstance(axes, str) and axes != COMPONENTS
+        projection = Projection.of(dataset, names[:1] if is_by_fit else axes, scaled)
         x_label, y_label = (*projection.labels, dataset.target_name or "")[:2]
         side = GRID_SIDE if len(dataset.X) < MANY_POINTS else COARSE_GRID_SIDE
-        plane = cls((0.0, 1.0), (0.0, 1.0), x_label, y_label, "feature", projection, side)
-        if axes == EXACT:
+        plane = cls((0.0, 1.0), (0.0, 1.0), x_label, y_label, "feature", projection, side, axes)
+        if is_by_fit:
             return replace(plane, x_label="", y_label="", upwards="fit")
         if len(projection.labels) == 1 and dataset.task == "regression":
             plane = replace(plane, upwards="target")
