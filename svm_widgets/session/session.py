@@ -215,7 +215,8 @@ class Session:
         step, phase = self.position
         step -= phase not in (None, PHASES[-1])
         try:
-            self.experiments[0] = self.experiments[0].by_hand(step, rows)
+            first, *others = self.experiments
+            self.fitter.experiments = [first.by_hand(step, rows), *others]
         except Unsolvable as obstacle:
             self.remark = str(obstacle)
             return False

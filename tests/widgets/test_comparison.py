@@ -3,18 +3,18 @@ import pytest
 from sklearn import svm
 
 import svm_widgets as sw
-from svm_widgets.widgets.panels.data.points import Grab
+from tests.widgets.inside import control, dashboard
 
 
 def test_each_model_gets_its_own_fit_of_the_shared_edited_points():
     both = sw.compare("moons", models=["c-svc", sw.NuSVC(nu=0.3)], gamma=2.0)
-    both.dashboard.columns[1].data.points.on_drag(Grab(0), 0.1, 0.2)
+    both.move_point(0, [0.1, 0.2])
     X, y = both.X, both.y
     assert X[0].tolist() == [0.1, 0.2]
     peers = [svm.SVC(gamma=2, tol=1e-8), svm.NuSVC(nu=0.3, gamma=2, tol=1e-8)]
-    for frame, peer, column in zip(both.frames, peers, both.dashboard.columns, strict=True):
+    for model, (frame, peer) in enumerate(zip(both.frames, peers, strict=True)):
         assert frame.decision == pytest.approx(peer.fit(X, y).decision_function(X), abs=2e-3)
-        assert np.array_equal(column.data.points.places, X)
+        assert np.array_equal(both.panel("data", model).points.places, X)
 
 
 def test_a_race_has_one_transport_and_one_gap_chart():
@@ -22,24 +22,23 @@ def test_a_race_has_one_transport_and_one_gap_chart():
     race = sw.compare(models=[sw.SVC(selection=rule, solver="smo") for rule in rules])
     quick, slow = (len(trace) - 1 for trace in race.traces)
     assert quick < slow
-    assert [curve.x[-1] for curve in race.dashboard.race.chart.curves] == [quick, slow]
+    assert [curve.x[-1] for curve in dashboard(race).race.chart.curves] == [quick, slow]
     race.seek(quick + 1)
     assert [frame.step for frame in race.frames] == [quick, quick + 1]
-    assert race.dashboard.columns[1].title == "B: C-SVC, random"
+    assert dashboard(race).columns[1].title == "B: C-SVC, random"
 
 
 def test_a_shared_control_sets_every_model_and_a_differing_one_is_left_out():
     both = sw.compare("sinc", models=[sw.SVR(), sw.SVR(fit_intercept=False)])
-    inputs = both.dashboard.controls.inputs
-    inputs["C"].widget.value = 10.0
+    control(both, "C").value = 10.0
     assert [(model.C, model.fit_intercept) for model in both.models] == [(10, True), (10, False)]
-    assert "fit_intercept" not in inputs
+    assert "fit_intercept" not in dashboard(both).bar.inputs
 
 
 def test_one_unsolvable_model_leaves_the_others_on_screen():
     both = sw.compare("overlapping", models=["hard-svc", "c-svc"], kernel="linear")
     assert "not separable" in both.errors[0]
-    assert both.dashboard.columns[1].data.boundary.x.size > 0
+    assert both.panel("data", 1).boundary.x.size > 0
 
 
 @pytest.mark.parametrize(

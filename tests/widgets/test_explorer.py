@@ -5,20 +5,29 @@ import traitlets
 from sklearn import svm
 
 import svm_widgets as sw
-
-
-def control(explorer, name):
-    return explorer.dashboard.controls.inputs[name].widget
+from svm_widgets.kernels import KERNELS
+from svm_widgets.session.experiment import Experiment
+from svm_widgets.variants import PARAMETERS
+from tests.widgets.inside import control, dashboard, session
 
 
 def has_bars(explorer):
     return bool(np.nanmax(np.diff(explorer.panel("duals").bars.x[1:])) > 0)
 
 
-def shown_controls(explorer):
-    controls = explorer.dashboard.controls
-    on_screen = controls.menus.children + controls.sliders.children
-    return {name for name, each in controls.inputs.items() if each.widget in on_screen}
+def controls_in(explorer, *boxes):
+    inputs = dashboard(explorer).bar.inputs
+    return {name for name, each in inputs.items() for box in boxes if each.widget in box.children}
+
+
+def on_show(explorer):
+    return controls_in(explorer, dashboard(explorer).bar.shown)
+
+
+def under_more(explorer):
+    bar = dashboard(explorer).bar
+    bar.more.widget.value = True
+    return controls_in(explorer, *bar.panel.children)
 
 
 def test_it_opens_solved_with_all_three_kinds_of_point():
@@ -79,20 +88,99 @@ def test_an_infinite_c_is_the_hard_margin():
     ],
 )
 def test_only_the_parameters_that_apply_have_controls(settings, expected):
-    always = {"dataset", "variant", "kernel", "selection", "solver", "notation", "check"}
-    assert shown_controls(sw.explore(**settings)) - always == expected
+    explorer, parameters = sw.explore(**settings), {"lam", *PARAMETERS, *KERNELS["poly"]}
+    offered = on_show(explorer) | under_more(explorer)
+    assert offered & {"fit_intercept", *parameters} == expected
+
+
+def test_the_solvers_controls_wait_under_more_unless_they_are_named():
+    explorer = sw.explore()
+    assert on_show(explorer) == {"dataset", "variant", "kernel", "C", "gamma"}
+    hidden = {"solver", "selection", "notation", "fit_intercept", "check", "speed", "slow_motion"}
+    assert hidden <= under_more(explorer)
+    assert all(control(explorer, name).description for name in under_more(explorer))
+    explorer.controls = sorted(hidden)
+    assert on_show(explorer) == hidden
 
 
 def test_a_lesson_gets_only_what_it_asks_for():
     explorer = sw.explore(views=["data", "kkt"], controls=["lam"], notation="lambda")
-    assert shown_controls(explorer) == {"lam"}
-    assert set(explorer.dashboard.panels) == {"data", "kkt"}
+    assert on_show(explorer) == {"lam"}
+    assert not under_more(explorer) & {"dataset", "variant", "gamma", "solver"}
+    assert {kind.name for kind in dashboard(explorer).displays[0].panels} == {"data", "kkt"}
+
+
+def test_the_solvers_story_starts_with_a_step_and_ends_with_a_refit():
+    explorer = sw.explore()
+    at_rest = explorer.caption
+    assert at_rest.startswith(f"{len(explorer.model.support_)} of the 60 points")
+    explorer.step(-1)
+    explorer.step()
+    assert explorer.caption == explorer.frame.caption != at_rest
+    explorer.C = 2
+    explorer.C = 1
+    assert explorer.caption == at_rest
+
+
+def test_a_gesture_is_one_refit_and_then_one_draw(monkeypatch):
+    explorer, events = sw.explore(), []
+    run, draw = Experiment.run, dashboard(explorer).draw
+    monkeypatch.setattr(Experiment, "run", lambda *given: events.append("refit") or run(*given))
+    monkeypatch.setattr(dashboard(explorer), "draw", lambda: events.append("draw") or draw())
+    explorer.observe(lambda change: events.append(change.name), ["C", "gamma"])
+    explorer.update(C=3, gamma=2)
+    explorer.notation = "lambda"
+    assert events == ["refit", "draw", "C", "gamma", "draw"]
+
+
+def test_the_users_own_points_stay_in_the_menu():
+    X, y = sw.dataset("rings")
+    explorer = sw.explore(X + 1, y)
+    explorer.remove_point(0)
+    menu = control(explorer, "dataset")
+    menu.value = "sinc"
+    menu.label = "Your data, edited"
+    assert np.array_equal(explorer.X, X[1:] + 1)
+    assert explorer.variant == "c-svc"
+
+
+def test_edits_under_one_class_come_back_with_their_labels():
+    explorer = sw.explore("five-points")
+    explorer.move_point(0, [0.1, 0.2])
+    explorer.variant = "one-class"
+    explorer.remove_point(1)
+    explorer.add_point([3.1, 3.1])
+    points = explorer.X
+    explorer.variant = "epsilon-svr"
+    explorer.variant = "c-svc"
+    assert np.array_equal(explorer.X, points)
+    assert explorer.y.tolist() == [-1, -1, 1, 1, 1]
+    explorer.move_point(2, [2.5, 2.5])
+    explorer.variant = "svdd"
+    assert explorer.X[2].tolist() == [2.5, 2.5]
+
+
+def test_undo_keeps_no_more_than_its_share_of_memory(monkeypatch):
+    explorer = sw.explore("five-points")
+    monkeypatch.setattr("svm_widgets.session.history.MOST_BYTES", 4 * explorer.X.nbytes)
+    for place in range(10):
+        explorer.move_point(0, [place, 0])
+    for _ in range(10):
+        explorer.undo()
+    assert explorer.X[0].tolist() == [5, 0]
+
+
+def test_a_cure_is_a_button_that_gives_a_fit():
+    explorer = sw.explore("overlapping", model="hard-svc", kernel="linear")
+    assert explorer.notes[0].settings
+    dashboard(explorer).notes.rows[0].children[1].click()
+    assert explorer.error is None
 
 
 def test_a_hidden_view_is_not_drawn():
     explorer = sw.explore()
     bars = explorer.panel("duals").bars
-    explorer.dashboard.slots[0].chooser.widget.value = "loss"
+    dashboard(explorer).slots[0].chooser.widget.value = "loss"
     before = bars.y.copy()
     explorer.C = 30
     assert explorer.views == ("data", "loss", "convergence")
@@ -123,10 +211,10 @@ def test_an_unsolvable_setting_hides_the_fit_and_gives_the_cure():
     explorer = sw.explore("unbalanced", model="nu-svc", nu=0.1)
     explorer.nu = 0.9
     assert "use nu <=" in explorer.error
-    assert explorer.caption == explorer.error
+    assert explorer.error.startswith(explorer.caption)
     assert explorer.model is explorer.frame is None
     assert explorer.panel("data").boundary.x.size == 0
-    assert not any(slot.is_showing for slot in explorer.dashboard.slots)
+    assert not any(slot.is_showing for slot in dashboard(explorer).slots)
     explorer.nu = 0.15
     assert explorer.error is None
     assert explorer.panel("data").boundary.x.size > 0
@@ -134,10 +222,11 @@ def test_an_unsolvable_setting_hides_the_fit_and_gives_the_cure():
 
 def test_the_transport_walks_the_trace():
     explorer = sw.explore()
-    transport, last = explorer.dashboard.transport, len(explorer.trace) - 1
+    transport, last = dashboard(explorer).transport, len(explorer.trace) - 1
     steps = []
-    for button in ("restart", "back", "forward", "forward", "back", "end", "forward"):
-        getattr(transport, button).click()
+    (restart, end), back, forward = transport.ends.children, transport.back, transport.forward
+    for button in (restart, back, forward, forward, back, end, forward):
+        button.click()
         steps.append(explorer.frame.step)
     assert steps == [0, 0, 1, 2, 1, last, last]
     transport.scrubber.widget.value = 7
@@ -152,7 +241,7 @@ def test_slow_motion_moves_the_bars_only_in_the_last_of_four_phases():
     seen = []
     for _ in range(5):
         explorer.step()
-        seen.append((*explorer.session.position, has_bars(explorer)))
+        seen.append((*session(explorer).position, has_bars(explorer)))
     assert seen == [
         (1, "choose", False),
         (1, "solve", False),
@@ -161,7 +250,9 @@ def test_slow_motion_moves_the_bars_only_in_the_last_of_four_phases():
         (2, "choose", True),
     ]
     explorer.step(-2)
-    assert explorer.session.position == (1, "clip")
+    assert session(explorer).position == (1, "clip")
+    explorer.slow_motion = False
+    assert explorer.caption == explorer.trace[1].caption
 
 
 def test_a_step_by_hand_follows_the_hand_calculation_and_the_solver_carries_on():
@@ -210,7 +301,7 @@ def test_the_users_text_stays_text():
     explorer = sw.explore(X, np.where(y > 0, "<img src=x>", "b"))
     for row in (2, 1, 0):
         explorer.remove_point(row)
-    assert "&lt;img src=x&gt;" in explorer.dashboard.displays[0].caption.value
+    assert "&lt;img src=x&gt;" in dashboard(explorer).displays[0].caption.value
 
 
 def test_closing_frees_every_widget_and_the_experiment_survives():
@@ -221,7 +312,7 @@ def test_closing_frees_every_widget_and_the_experiment_survives():
         for view in sw.VIEWS:
             explorer.views = [view]
         explorer.update(views=["data"], kernel="poly", notation="lambda")
-        explorer.dashboard.hands.form_switch.widget.value = True
+        dashboard(explorer).tools.form_switch.widget.value = True
         explorer.remove_point(0)
         explorer.close()
     finally:

@@ -15,6 +15,7 @@ from svm_widgets.solvers import watching
 from svm_widgets.solvers.jobs import Job, Stopped
 from svm_widgets.widgets.explorer import ExplorerDashboard
 from svm_widgets.widgets.toolkit.dispatcher import Dispatcher
+from tests.widgets.inside import dashboard, session
 from tests.widgets.test_large_data import HeldKernel, X, until, y
 
 
@@ -43,14 +44,14 @@ def test_interrupting_a_cell_that_waits_for_a_solve_stops_it_and_keeps_the_edit(
         kernel = HeldKernel()
         explorer = sw.explore(X[::3], y[::3], kernel=kernel)
         explorer.add_point([0, 0], y[0])
-        job = explorer.session.solving.job
+        job = session(explorer).fitter.job
         with monkeypatch.context() as patch:
             patch.setattr("svm_widgets.session.fitter.wait", interrupt)
             with pytest.raises(KeyboardInterrupt):
                 explorer.seek(0)
         kernel.go.set()
         assert isinstance(job.future.exception(30), Stopped)
-        await until(lambda: explorer.dashboard.progress.button.description == "Solve")
+        await until(lambda: dashboard(explorer).transport.play.description == "Solve")
         explorer.solve()
         assert len(explorer.trace.y) == len(X[::3]) + 1
 
@@ -65,11 +66,11 @@ def send(mark, **content):
 def test_a_drag_that_waited_behind_a_deletion_moves_the_point_that_was_grabbed():
     async def main():
         explorer = sw.explore("overlapping")
-        explorer.dashboard.hands.chooser.widget.value = "delete"
+        dashboard(explorer).tools.chooser.widget.value = "delete"
         before, mark = explorer.X.tolist(), explorer.panel("data").points.marks[0]
         deleted, grabbed = ({"x": mark.x[k], "y": mark.y[k]} for k in (0, 1))
         send(mark, event="element_click", data={"index": 0, **deleted})
-        explorer.settled()
+        explorer._controller.settled()
         send(mark, event="drag_start", index=1, point=grabbed)
         for event in ("drag", "drag_end"):
             send(mark, event=event, index=1, point={"x": 0.125, "y": 0.25})
@@ -83,7 +84,7 @@ def test_a_drag_that_waited_behind_a_deletion_moves_the_point_that_was_grabbed()
 def test_clicks_that_waited_for_a_cell_each_delete_the_point_that_was_clicked():
     async def main():
         explorer = sw.explore("overlapping")
-        explorer.dashboard.hands.chooser.widget.value = "delete"
+        dashboard(explorer).tools.chooser.widget.value = "delete"
         before, mark = explorer.X.tolist(), explorer.panel("data").points.marks[0]
         markers = [{"index": k, "x": mark.x[k], "y": mark.y[k]} for k in (0, 0, 1)]
         for marker in markers:
@@ -147,8 +148,8 @@ def test_freeing_the_charts_during_cvxopts_check_keeps_the_steps_taken_by_hand(m
         explorer.seek(0)
         assert explorer.move_pair(0, int((y[::3] != y[0]).argmax()))
         trace, explorer.check = explorer.trace, True
-        assert explorer.session.solving.job is not None
-        explorer.sleep()
+        assert session(explorer).fitter.job is not None
+        explorer._lifetime.sleep()
         go.set()
         assert explorer.trace is trace
 
@@ -188,9 +189,9 @@ def test_no_still_is_drawn_for_an_output_that_has_gone(monkeypatch):
         explorer = sw.explore()
         explorer._ipython_display_()
         await until(lambda: len(asyncio.all_tasks()) == 2)
-        explorer.sleep()
+        explorer._lifetime.sleep()
         await until(lambda: len(asyncio.all_tasks()) == 1)
-        explorer.wake()
+        explorer._lifetime.wake()
         await until(lambda: len(asyncio.all_tasks()) == 2)
         explorer.close()
 
@@ -206,7 +207,7 @@ def test_play_outlasts_a_cell_that_holds_up_the_browsers_receipt(monkeypatch):
         await until(lambda: explorer.frame.step == 5)  # Two batches, and then it wants a receipt.
         time.sleep(2.1)
         await asyncio.sleep(0.05)
-        pong, _ = explorer.dashboard.playback.link.target
+        pong, _ = explorer._controller.player.playback.link.target
         pong.value += 1
         await until(lambda: explorer.frame.step > 5 or not explorer.playing)
         assert explorer.playing

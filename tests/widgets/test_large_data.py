@@ -7,6 +7,7 @@ from sklearn import svm
 
 import svm_widgets as sw
 from svm_widgets.solvers.jobs import Stopped
+from tests.widgets.inside import dashboard, session
 
 X, y = sw.dataset("moons", n=2000, noise=0.3)
 
@@ -33,13 +34,12 @@ def test_a_large_solve_leaves_the_loop_free_and_is_drawn_when_it_ends():
     async def main():
         kernel = HeldKernel()
         explorer = sw.explore(X[::3], y[::3], kernel=kernel)
-        dashboard = explorer.dashboard
-        data = dashboard.panel("data")
-        assert dashboard.progress.widget in dashboard.top.children
+        data, button = dashboard(explorer).panel("data"), dashboard(explorer).transport.play
+        assert button.description == "Stop"
         assert (data.points.count, data.boundary.x.size) == (600, 0)
         kernel.go.set()
         await until(lambda: data.boundary.x.size)
-        assert dashboard.transport.widget in dashboard.top.children
+        assert button.description == "Play"
 
     asyncio.run(main())
 
@@ -48,7 +48,7 @@ def test_a_newer_change_cancels_an_older_solve_and_code_waits_for_the_newer():
     async def main():
         kernel = HeldKernel()
         explorer = sw.explore(X[::3], y[::3], kernel=kernel, tol=1e-6)
-        older = explorer.session.solving.job
+        older = session(explorer).fitter.job
         explorer.update(kernel="rbf", C=3)
         kernel.go.set()
         truth = svm.SVC(C=3, tol=1e-6).fit(X[::3], y[::3]).decision_function(X)
@@ -62,11 +62,11 @@ def test_a_stopped_solve_says_so_and_can_be_started_again():
     async def main():
         kernel = HeldKernel()
         explorer = sw.explore(X[::3], y[::3], kernel=kernel)
-        explorer.dashboard.progress.button.click()
+        dashboard(explorer).transport.play.click()
         assert "stopped" in explorer.error
         assert explorer.model is None
         kernel.go.set()
-        explorer.dashboard.progress.button.click()
+        dashboard(explorer).transport.play.click()
         assert explorer.trace.converged
 
     asyncio.run(main())
@@ -78,8 +78,8 @@ def test_a_small_solve_that_drags_on_moves_to_the_background(monkeypatch):
 
     async def main():
         explorer = sw.explore("breast-cancer", kernel="linear", C=1000, solver="smo")
-        assert explorer.session.solving.is_pending
-        job = explorer.session.solving.job
+        assert session(explorer).fitter.is_pending
+        job = session(explorer).fitter.job
         explorer.close()
         assert isinstance(job.future.exception(30), Stopped)
 
@@ -90,7 +90,7 @@ def test_cvxopt_checks_a_large_fit_in_the_background():
     async def main():
         explorer = sw.explore(X[::3], y[::3], check=True)
         await until(lambda: explorer.panel("data").check.x.size)
-        assert "largest difference from cvxopt" in explorer.dashboard.displays[0].status.value
+        assert "largest difference from cvxopt" in dashboard(explorer).displays[0].figures.value
 
     asyncio.run(main())
 

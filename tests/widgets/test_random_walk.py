@@ -11,6 +11,7 @@ import svm_widgets as sw
 from svm_widgets.estimators import make_model
 from svm_widgets.kernels import KERNELS
 from svm_widgets.solvers import SELECTION_RULES
+from tests.widgets.inside import session
 
 ACTIONS = 2000
 SETTINGS = {
@@ -66,7 +67,7 @@ class Walker:
         task = sw.VARIANTS[self.explorer.variant].task
         # A coarse lattice, so that points often coincide.
         features = tuple(float(self.random.randint(-2, 2)) for _ in self.explorer.X.T)
-        classes = self.explorer.session.history.dataset.classes
+        classes = session(self.explorer).history.dataset.classes
         targets = {"regression": [-1.0, 0.0, 2.5], "novelty": [None]}
         return features, self.random.choice(targets.get(task) or classes.tolist())
 
@@ -80,7 +81,7 @@ class Walker:
         self.explorer.axes = self.random.choice(
             ["auto", "exact", features, "components"][: 3 + (count > 1)]
         )
-        self.explorer.classes = self.random.choice([None, *self.explorer.experiment.problems])
+        self.explorer.classes = self.random.choice([None, *self.explorer._experiment.problems])
 
     def set(self):
         name = self.random.choice([*SETTINGS, "variant", "kernel"])
@@ -133,7 +134,7 @@ class Walker:
             self.done.append(self.undone.pop())
 
     def travel(self):
-        self.explorer.seek(self.random.randint(0, self.explorer.session.last_step))
+        self.explorer.seek(self.random.randint(0, session(self.explorer).last_step))
         self.explorer.step(self.random.randint(-3, 3))
 
     def play(self):
@@ -157,21 +158,29 @@ def assert_fresh_or_explained(explorer):
     if not sw.VARIANTS[explorer.variant].optional_intercept:
         del settings["fit_intercept"]
     fresh = make_model(explorer.variant, max_iter=2000, **settings)
-    X, y, weight = explorer.X, explorer.y, explorer.experiment.data.weight
+    X, y, weight = explorer.X, explorer.y, explorer._experiment.data.weight
     if explorer.standardise and len(X):
         X = StandardScaler().fit(X if weight is None else X[weight > 0]).transform(X)
     if explorer.error is not None:
-        assert re.search(r"\b(use|add|choose|try)\b", explorer.error, re.IGNORECASE)
-        assert explorer.error in explorer.caption
         assert explorer.panel("data").boundary.x.size == 0
-        with pytest.raises(ValueError, match=r"\w"):
-            fresh.fit(X, y, weight)
+        refusal = explorer._experiment.refusal
+        assert explorer.caption.startswith(refusal.cause)
+        is_one_class = (
+            y is not None and len(set(y.tolist())) < 2 and fresh.variant.task != "regression"
+        )
+        if not len(X) or is_one_class:
+            assert re.search(r"Add (tool|a point)", explorer.error)
+        else:
+            with pytest.raises(sw.Unsolvable) as refused:
+                fresh.fit(X, y, weight)
+            assert refused.value.cause == refusal.cause
+            assert refusal.cures
         return False
     assert explorer.caption.count("did not work") == 0
     assert explorer.panel("data").scene.frame.trace is explorer.trace
     # A hand-picked step leads another way, and at a step limit to another place.
     if not explorer.trace.hand_picked:
-        alpha, experiment = fresh.fit(X, y, weight).alpha_, explorer.experiment
+        alpha, experiment = fresh.fit(X, y, weight).alpha_, explorer._experiment
         if experiment.problems:
             alpha = alpha[experiment.problems.index(experiment.classes)]
         assert explorer.trace[-1].alpha == pytest.approx(alpha)

@@ -27,9 +27,8 @@ class Transport:
             kit.button("Go to the cold start", partial(player.seek, 0), description="Restart"),
             kit.button("Go to the fitted model", partial(player.seek, -1), description="End"),
         ]
-        self.extras = [
-            Extra(PLAY, kit.row(ends, "svmw-buttons"), lambda: session.display.transport)
-        ]
+        self.ends = kit.row(ends, "svmw-buttons")
+        self.extras = [Extra(PLAY, self.ends, lambda: session.display.transport)]
 
     @property
     def _is_waiting(self) -> bool:
