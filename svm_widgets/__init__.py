@@ -6,8 +6,8 @@ from typing import Any
 # Each name loads on first use, so that fitting an estimator imports no widget library.
 _HOMES = {
     "estimators": [
-        *("SVC", "NuSVC", "LSSVC"),
-        *("SVR", "NuSVR", "LSSVR", "QuantileSVR"),
+        *("SVC", "NuSVC", "LSSVC", "LinearSVC"),
+        *("SVR", "NuSVR", "LSSVR", "LinearSVR", "QuantileSVR"),
         *("OneClassSVM", "SVDD"),
     ],
     "errors": ["Unsolvable"],

@@ -2,7 +2,6 @@
 
 import ast
 import graphlib
-import inspect
 import re
 from collections import Counter
 from pathlib import Path
@@ -82,7 +81,7 @@ def test_a_views_numbers_and_its_panel_are_named_after_it(view):
 @pytest.mark.parametrize("kind", [sw.Explorer, Comparison])
 def test_every_public_name_of_an_explorer_is_in_the_manual(kind):
     explorer = sw.explore() if kind is sw.Explorer else sw.compare(models=["c-svc", "nu-svc"])
-    inherited = {*dir(widgets.VBox()), *dict(inspect.getmembers(widgets.VBox))}
+    inherited = set(dir(widgets.VBox()))
     own = {name for name in dir(explorer) if not name.startswith("_")} - inherited
     manual = (ROOT / "docs" / "explorer.md").read_text("utf-8")
     assert sorted(name for name in own if not re.search(rf"`\.?{name}\b", manual)) == []

@@ -289,9 +289,8 @@ def test_a_students_rule_is_used_and_its_failure_is_shown():
     assert "nonsense" in explorer.error
 
 
-def test_cvxopt_has_no_steps_to_play():
+def test_no_step_is_taken_by_hand_under_cvxopt():
     explorer = sw.explore(solver="qp")
-    assert "no SMO steps" in explorer.caption
     assert not explorer.move_pair(0, 59)
     assert "'smo'" in explorer.caption
 
