@@ -100,7 +100,7 @@ def test_20d_standardising_lets_the_kernel_see_the_useful_feature():
     units = selection("units")
 
     def held_out_error():
-        held_out = units.experiment.data.held_out
+        held_out = units._experiment.data.held_out
         return 1 - units.model.score(held_out.X, held_out.y)
 
     assert held_out_error() == pytest.approx(0.5, abs=0.12)
