@@ -18,15 +18,9 @@ if TYPE_CHECKING:
     from svm_widgets.widgets.controller import Controller
 
 BAR = "bar"
-GROUPS = DATA, MODEL, SOLVER, PLAY, PICTURE, POINTS = (
-    "Data",
-    "Model",
-    "Solver",
-    "Play",
-    "Picture",
-    "Points and code",
-)
+GROUPS = ("Picture", "Data", "Model", "Solver", "Play", "Points and code")
 """The headings under More."""
+PICTURE, DATA, MODEL, SOLVER, PLAY, POINTS = GROUPS
 
 Options = Iterable[tuple[str, Any]]
 

@@ -5,6 +5,7 @@ const LECTURE = { width: 1120, height: 630 };
 // What a host leaves free around an output, and what a browser's own bars take of the screen.
 const PADDING = 16;
 const BROWSER_BARS = 260;
+const CELL = 90;
 // The end of a menu entry that cannot be chosen; ipywidgets cannot disable one.
 const UNAVAILABLE = "(does not apply)";
 
@@ -22,7 +23,9 @@ function scroller(root) {
 
 function roomFor(root) {
   if (window !== top) return screen.availHeight - BROWSER_BARS;
-  return (scroller(root)?.clientHeight ?? innerHeight) - PADDING;
+  const room = (scroller(root)?.clientHeight ?? innerHeight) - PADDING;
+  // A tall window also keeps the cell's few lines of code in sight.
+  return Math.max(room - CELL, Math.min(room, LECTURE.height));
 }
 
 function background(root) {
