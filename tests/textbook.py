@@ -8,9 +8,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 import svm_widgets as sw
 from svm_widgets.datasets import load
 from svm_widgets.estimators import make_model
-from svm_widgets.session.scene import Scene
-from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.variants import VARIANTS
+from tests.widgets.inside import scene_of
 
 N, C, NU, EPSILON, QUANTILE, GAMMA = 24, 2.0, 0.45, 0.15, 0.7, 1.5
 CASES = [
@@ -59,7 +58,7 @@ class Problem:
         self.trace = sw.trace(model, self.X, target, sample_weight=m if weighted else None)
 
     def scene(self, step, notation="alpha", phase=None):
-        return Scene(self.trace[step], NOTATIONS[notation], self.dataset, phase)
+        return scene_of(self.trace, self.dataset, step, phase, notation=notation)
 
     def D(self, a):
         return a @ self.Q @ a / 2 + self.p @ a

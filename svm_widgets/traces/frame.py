@@ -9,7 +9,6 @@ import numpy as np
 
 from svm_widgets.arrays import Floats, Points
 from svm_widgets.dual import Iterate, Readout
-from svm_widgets.kernels.linear import Linear
 from svm_widgets.solvers import StepPlan, plan_step
 from svm_widgets.solvers.log import Kind
 from svm_widgets.traces.captions import caption
@@ -162,8 +161,7 @@ class Frame(Snapshot):
         X = self._checked(x if hasattr(x, "tocsr") else np.atleast_2d(x))
         if X.shape[0] != 1:
             raise ValueError(f"x has {X.shape[0]:,} rows; explain one point at a time.")
-        # The user's own kernel, and not the one whose origin the solver has moved to the data.
-        kernel = Linear() if isinstance(trace.kernel, Linear) else trace.kernel
+        kernel = trace.given_kernel
         values = kernel.matrix(X, kernel.basis(trace.all_points, trace.rows[support]))[0]
         coefficients = self._decision.gain * self.iterate.beta[support]
         terms = coefficients * values

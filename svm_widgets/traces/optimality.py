@@ -137,14 +137,3 @@ def offsets(frame: Frame, notation: Notation, iterate: Iterate | None = None) ->
         Offset(f"b {word} {geometry.edge}", dual.sign == sign, shown.b + sign * mu, level, shift)
         for word, sign in zip(signs, (1, -1), strict=True)
     ]
-
-
-standing = Optimality.of
-
-
-def __getattr__(name: str) -> object:
-    if name not in ("Limits", "sample", "sample_note", "span"):
-        raise AttributeError(name)
-    from svm_widgets.viewdata import axes
-
-    return getattr(axes, name)

@@ -17,6 +17,8 @@ from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators import KernelMachine, fresh_copy
 from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.problems import Problem
+from svm_widgets.kernels import Kernel
+from svm_widgets.kernels.linear import Linear
 from svm_widgets.solvers import Solution, StepLog, plan_step
 from svm_widgets.solvers.log import KINDS
 from svm_widgets.solvers.solve import MOST_STEPS
@@ -184,6 +186,11 @@ class Trace(Sequence[Frame]):
     def history(self) -> Objectives:
         """The two objectives and their gap, at up to 100 steps, which lie closer early on."""
         return self._history
+
+    @property
+    def given_kernel(self) -> Kernel:
+        """The kernel as the user wrote it. The solver's linear one may have moved its origin."""
+        return Linear() if isinstance(self.kernel, Linear) else self.kernel
 
     def table(self, steps: Iterable[int] | slice | None = None) -> pd.DataFrame:
         """A row for each of `steps`; by default, for all."""

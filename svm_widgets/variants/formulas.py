@@ -1,6 +1,6 @@
 """A variant's primal, Lagrangian, dual and decision function in LaTeX, from its declaration.
 
-MathJax sets them on screen and Matplotlib in saved pictures, so they keep to what both know.
+They become MathML on screen and Matplotlib sets them in pictures, so they keep to what both know.
 """
 
 from __future__ import annotations
@@ -31,6 +31,9 @@ _KERNELS = {
 }
 _MARKS = {"": "", "*": "^*", "⁺": "^+", "⁻": "^-"}
 _NORM = r"\|w\|^2"
+# A space at which a line that is too long may be broken.
+BREAK = r"\ \ "
+_AND, _SUBJECT_TO = "," + BREAK, r"\text{subject to}" + BREAK
 
 
 def tex(symbol: str, index: str = "_i") -> str:
@@ -63,7 +66,7 @@ class Formulas:
             constraints.append(rf"{', '.join(map(tex, self._slacks))} \geq 0")
         lines = [
             rf"\min_{{{','.join(unknowns)}}}\ {self._objective()}",
-            r"\text{subject to}\ \ " + r",\ \ ".join(constraints),
+            _SUBJECT_TO + _AND.join(constraints),
         ]
         if self.variant.task != "novelty":
             lines.append(rf"f_i = w^\top {self._phi()}{self._plus_b}")
@@ -78,7 +81,7 @@ class Formulas:
                 if " - " in left and not self._is_ball
                 else f"{right} - {left}"
             )
-            lines.append(rf"\qquad - {half}\sum {tex(multiplier)} \,[{room}]")
+            lines.append(rf"\quad - {half}\sum {tex(multiplier)} \,[{room}]")
         if self._capped:
             pairs = dict(zip(self.symbols.slack_multipliers, self.symbols.slacks, strict=True))
             terms = [f"{tex(multiplier)} {tex(slack)}" for multiplier, slack in pairs.items()]
@@ -106,7 +109,7 @@ class Formulas:
             extra.append(rf" + \sum {squares} / {_bracket_product('4', self._C, self._m)}")
         lines = [rf"\min\ D = {objective}"]
         if extra and len(each) == 2:
-            lines.append(r"\qquad")
+            lines.append(r"\quad")
         lines[-1] += "".join(extra)
 
         constraints = self._box(each)
@@ -114,9 +117,9 @@ class Formulas:
             constraints.append(rf"\sum {self._signed} = 0")
         if self._learnt:
             constraints.append(rf"\sum {_bracket(each)} = {self._total}")
-        lines.append(r"\text{subject to}\ \ " + r",\ \ ".join(constraints[:2]))
+        lines.append(_SUBJECT_TO + _AND.join(constraints[:2]))
         matrix = r"Q_{ij} = y_i y_j k(x_i, x_j)" if labelled else r"K_{ij} = k(x_i, x_j)"
-        return [*lines, r",\ \ ".join([*constraints[2:], matrix])]
+        return [*lines, _AND.join([*constraints[2:], matrix])]
 
     def solution(self) -> list[str]:
         if self.kernel not in _KERNELS:
@@ -129,14 +132,16 @@ class Formulas:
         total = rf"{front}\sum {self._signed}\,"
         w = rf"w = {total}{self._phi()}"
         if self._is_ball:
-            return [w, rf"f(x) = R^2 - {self._distance('x')},\ \ \text{{inside if }} f(x) \geq 0"]
+            return [w, rf"f(x) = R^2 - {self._distance('x')}{_AND}\text{{inside if }} f(x) \geq 0"]
         if self.variant.task == "novelty":
-            return [w, rf"f(x) = {total}k(x_i, x) - \rho,\ \ \text{{inside if }} f(x) \geq 0"]
+            return [w, rf"f(x) = {total}k(x_i, x) - \rho{_AND}\text{{inside if }} f(x) \geq 0"]
         f = rf"f(x) = {total}k(x_i, x){self._plus_b}"
         if self.variant.task == "regression":
             return [w, f]
-        scaled = r",\ \ \text{reported as } f / \rho" if self.variant.geometry.scale_free else ""
-        return [rf"{w},\ \ \text{{class}} = \operatorname{{sign}} f", f + scaled]
+        scaled = (
+            rf"{_AND}\text{{reported as }} f / \rho" if self.variant.geometry.scale_free else ""
+        )
+        return [rf"{w}{_AND}\text{{class}} = \operatorname{{sign}} f", f + scaled]
 
     def _objective(self) -> str:
         if self.variant.loss.hard:

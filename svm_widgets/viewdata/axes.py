@@ -70,8 +70,8 @@ def tick_text(value: float) -> str:
 def decade_ticks(low: float, high: float, most: int) -> dict[float, str]:
     """For an axis of exponents: evenly spaced whole ones, named as their powers of ten."""
     first, last = math.ceil(low - 1e-9), math.floor(high + 1e-9)
-    exponents = range(last, first - 1, -((last - first) // most + 1) or -1)
-    return {exponent: tick_text(10.0**exponent) for exponent in reversed(exponents)}
+    stride = max((last - first) // most + 1, 1)
+    return {k: tick_text(10.0**k) for k in range(first, last + 1) if k % stride == 0}
 
 
 def group_labels(

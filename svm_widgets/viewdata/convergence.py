@@ -1,22 +1,70 @@
 """A solve's objectives and gap against the step, ready to chart."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.traces.notation import Notation
 from svm_widgets.traces.trace import Trace
-from svm_widgets.viewdata.axes import Limits, span
+from svm_widgets.viewdata.axes import Limits, round_up, span, tick_text
 
 # A gap this far below the objective is rounding; a log axis shows it on its floor.
 GAP_FLOOR = 1e-9
+# The steps until the gap is this share of the dual's climb get at least this share of the axis.
+CLOSED, BUSY_SHARE = 0.05, 0.55
+# About the width of a step's number and of the space beside it, in pixels.
+TICK_ROOM = 62
+
+
+@dataclass(frozen=True)
+class StepScale:
+    """Places steps from 0 to 1: evenly up to about `knee`, and logarithmically past it.
+
+    Most solves close nearly all of the gap in a small share of their steps.
+    """
+
+    reach: float
+    knee: float
+
+    @classmethod
+    def of(cls, traces: Sequence[Trace]) -> "StepScale":
+        # Both are rounded, so that the axis mostly holds still under a slider or a drag.
+        reach = round_up(max(1, *(len(trace) - 1 for trace in traces)))
+        busy = min(map(_busy_steps, traces))
+        scales = [cls(reach, 2.0**exponent) for exponent in range(30, -1, -1)]
+        return next((each for each in scales if each.place(busy) >= BUSY_SHARE), scales[-1])
+
+    def place(self, steps: Any) -> Floats:
+        return np.log1p(np.asarray(steps) / self.knee) / math.log1p(self.reach / self.knee)
+
+    def path(self, path: Floats) -> Floats:
+        """Rows of (step, value) as rows of (place, value)."""
+        return np.column_stack([self.place(path[:, 0]), path[:, 1]])
+
+    def ticks(self, width: float) -> dict[float, str]:
+        """Round steps by their places, the roundest first, as far as `width` pixels have room."""
+        ticks = {0.0: "0"}
+        for step in (lead * 10**exponent for lead in (1, 5, 2) for exponent in range(9, -1, -1)):
+            place = round(float(self.place(step)), 4)
+            if place <= 1 and min(abs(place - other) for other in ticks) * width >= TICK_ROOM:
+                ticks[place] = tick_text(step)
+        return dict(sorted(ticks.items()))
+
+
+def _busy_steps(trace: Trace) -> int:
+    history = trace.history()
+    climb = np.ptp(history.dual[np.isfinite(history.dual)]) if np.isfinite(history.dual[-1]) else 0
+    still_open = np.flatnonzero(history.gap[:-1] > CLOSED * climb)
+    return int(history.steps[still_open[-1] + 1 if len(still_open) else -1])
 
 
 @dataclass(frozen=True)
 class Convergence:
-    """Paths of (step, value), which leave out the steps at which the primal is infinite."""
+    """Paths of (step, value), which leave out the steps at which the value is infinite."""
 
     primal: Floats
     dual: Floats
@@ -35,17 +83,38 @@ class Convergence:
         if not len(self.dual):
             return 0.0, 1.0
         start, optimum = self.dual[:, 1].min(), self.dual[-1, 1]
-        ceiling = optimum + 3 * (optimum - start) if optimum > start else np.inf
+        ceiling = optimum + 5 * (optimum - start) if optimum > start else np.inf
         low, high = span(self.dual[:, 1], min(self.primal[:, 1].max(initial=optimum), ceiling))
         # On a coarse lattice, so that the axis holds still while a point is dragged.
         unit = 2.0 ** np.ceil(np.log2((high - low) / 16))
-        return unit * np.floor(low / unit), 2 * unit * np.ceil(high / unit / 2)
+        low = 0.0 if start == 0 < optimum else unit * np.floor(low / unit)
+        return low, 2 * unit * np.ceil(high / unit / 2)
 
 
-def decades(gaps: Sequence[Floats]) -> np.ndarray:
-    """Up to four evenly spaced powers of ten that enclose all the gaps."""
-    values = np.concatenate([gap[:, 1] for gap in gaps])
-    exponents = np.log10(values) if len(values) else np.zeros(1)
-    low, high = np.floor(exponents.min()), np.ceil(exponents.max())
-    stride = max(np.ceil((high - low) / 3), 1)
-    return 10.0 ** (high - stride * np.arange(max(np.ceil((high - low) / stride), 1), -1, -1))
+def curve_labels(
+    primal: Floats, dual: Floats, limits: Limits, text: tuple[float, float]
+) -> list[tuple[float, float, str]]:
+    """Where each name starts, next to its own curve. Paths are of (place, value).
+
+    `text` is a name's width and height, as shares of the plot's.
+    """
+    if len(dual) < 2 or not len(primal):
+        return []
+    (low, high), width, line = limits, text[0], text[1] * (limits[1] - limits[0])
+    x = np.linspace(0.04, 1 - width, 40)
+    across = x[:, None] + np.linspace(0, width, 8)
+    above = np.interp(across, primal[:, 0], primal[:, 1], left=high)
+    below = np.interp(across, *dual.T)
+    top, bottom = above.max(axis=1), below.min(axis=1)
+    # The first place with room, at which the curve is level enough to stay near the whole word.
+    first = [*np.flatnonzero((top + line < high) & (np.ptp(above, axis=1) < line)), -1][0]
+    second = [*np.flatnonzero((bottom - line > low) & (np.ptp(below, axis=1) < line)), -1][0]
+    labels = [
+        (x[first], min(top[first] + 0.6 * line, high), "primal"),
+        (x[second], bottom[second] - 0.6 * line, "dual"),
+    ]
+    floor, ceiling = below.max(axis=1), np.minimum(above.min(axis=1), high)
+    widest = np.argmax(ceiling - floor)
+    if (ceiling - floor)[widest] > 1.5 * line:
+        labels.append((x[widest], (floor + ceiling)[widest] / 2, "gap"))
+    return labels

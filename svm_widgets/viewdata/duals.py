@@ -13,7 +13,7 @@ from svm_widgets.viewdata import outlines
 from svm_widgets.viewdata.axes import round_up
 
 HALF_WIDTH = 0.4
-MOST_BARS, BINS = 600, 100
+MOST_BARS, BINS = 300, 75
 # A cap further above the tallest bar than this would flatten the bars, so it is left off the axis.
 FARTHEST_CAP = 3.0
 
@@ -40,9 +40,20 @@ class Reach:
         within_sight = caps.max() <= FARTHEST_CAP * tallest or not tallest
         return cls(float(caps.max()) if within_sight else round_up(1.1 * tallest), caps)
 
-    @property
-    def shows_caps(self) -> bool:
-        return self.caps is not None and self.caps.min() <= self.tallest
+    def caps_in_sight(self) -> dict[int, Floats]:
+        """The caps of each side that the axis reaches; those of side 1 hang below 0."""
+        sides = enumerate([] if self.caps is None else self.caps)
+        return {side: -caps if side else caps for side, caps in sides if caps.min() <= self.tallest}
+
+
+def cap_ticks(frame: Frame, notation: Notation, caps: dict[int, Floats]) -> dict[float, str]:
+    """A tick such as "C" for each side whose points share one cap."""
+    ticks = {}
+    for side, values in caps.items():
+        if not np.ptp(values):
+            name = notation.bound(frame, abs(values[0]), side)
+            ticks[float(values[0])] = "−" + name if side else name
+    return ticks
 
 
 @dataclass(frozen=True)
@@ -62,7 +73,8 @@ class Bins:
 
     @cached_property
     def centres(self) -> Floats:
-        return self.means(self.rows)
+        counts = np.diff(self.starts, append=len(self.rows))
+        return np.add.reduceat(self.rows, self.starts) / counts
 
     @cached_property
     def half_width(self) -> float:
@@ -71,15 +83,19 @@ class Bins:
             return HALF_WIDTH * float(np.median(np.diff(self.centres)))
         return max(HALF_WIDTH, float(np.ptp(self.rows)) / 900)
 
-    def means(self, values: np.ndarray) -> Floats:
-        if self.size == 1:
-            return values
-        return np.add.reduceat(values, self.starts) / np.diff(self.starts, append=len(values))
+    def bars(self, heights: Floats, beta: Floats) -> list[tuple[Floats, Floats, float]]:
+        """Places, heights and half width of the bars of the positive and of the negative points.
 
-    def by_sign(self, heights: Floats, beta: Floats, paired: bool) -> tuple[Floats, Floats]:
-        """Each bar's height for the positive and the negative points. In a bin they are stacked."""
-        positive, negative = (self.means(heights * side) for side in (beta > 0, beta < 0))
-        return positive if paired else positive + negative * (positive > 0), negative
+        A run's bar is its tallest point's. Where both signs rise from 0, they stand side by side.
+        """
+        is_shared = self.size > 1 and heights.min() >= 0
+        half_width, found = self.half_width / (2 if is_shared else 1), []
+        for sign in (1, -1):
+            tallest = np.maximum.reduceat(np.abs(heights) * (sign * beta > 0), self.starts)
+            tallest *= sign if heights.min() < 0 else 1
+            places = self.centres + (sign * half_width if is_shared else 0.0)
+            found.append((places[tallest != 0], tallest[tallest != 0], half_width))
+        return found
 
     def tallest_point(self, heights: Floats, bar: int) -> int:
         first = bar * self.size

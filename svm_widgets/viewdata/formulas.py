@@ -13,6 +13,7 @@ from svm_widgets.traces.notation import Notation, number, subscript
 from svm_widgets.traces.optimality import edges_of, tolerance
 from svm_widgets.traces.shown import Shown
 from svm_widgets.variants.formulas import Formulas
+from svm_widgets.viewdata.kernel import MAX_WRITTEN, kernel_block
 
 if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame
@@ -98,6 +99,49 @@ def dual_value(frame: Frame, notation: Notation) -> str:
         f"Dual objective −D = {number(shown.dual_objective, 4)}; "
         f"the gap to the primal is {number(shown.gap, 2)}"
     )
+
+
+def dual_numbers(frame: Frame, notation: Notation) -> list[list[str]]:
+    """Of few points: the dual's matrix in row order, with each row's y and multipliers."""
+    trace, shown = frame.trace, Shown(frame, notation)
+    if len(trace.y) > MAX_WRITTEN:
+        return []
+    name, matrix = "K", kernel_block(trace, np.arange(len(trace.y)))
+    if frame.variant.task == "classification" and not trace.dual.paired:
+        name, matrix = "Q", matrix * np.outer(trace.y, trace.y)
+    columns = {} if frame.variant.task == "novelty" else {"y": trace.y}
+    columns |= shown.multipliers
+    values = np.column_stack([matrix, *columns.values()])
+    rows = (
+        [str(row), *(number(v, 4) for v in line)]
+        for row, line in zip(trace.rows, values, strict=True)
+    )
+    return [[name, *map(str, trace.rows), *columns], *rows]
+
+
+def expansion(frame: Frame, notation: Notation) -> str:
+    """Of few points: f written out, with a term for each support vector."""
+    trace, shown, decision = (
+        frame.trace,
+        Shown(frame, notation),
+        frame.variant.decision(frame.readout),
+    )
+    if len(trace.y) > MAX_WRITTEN:
+        return ""
+    coefficients = shown.level * decision.gain * frame.iterate.beta
+    K = kernel_block(trace, np.arange(len(trace.y)))
+    terms = {
+        f" k({subscript('x', row)},x)": c for row, c in zip(trace.rows, coefficients, strict=True)
+    }
+    terms[" k(x,x)"] = -1.0 if decision.spherical else 0.0
+    terms[""] = shown.tidy(shown.f - K @ coefficients - terms[" k(x,x)"] * K.diagonal())[0]
+    # A line may break between terms, but not within one.
+    parts = (
+        f"{'−' if size < 0 else '+'} {number(abs(size))}{name}".replace(" ", "\xa0")
+        for name, size in terms.items()
+        if size
+    )
+    return "f(x) = " + (" ".join(parts).removeprefix("+\xa0") or "0")
 
 
 def solution(frame: Frame, notation: Notation) -> str:

@@ -47,10 +47,17 @@ def staircase_limits(frame: Frame, state: Optimality) -> tuple[Limits, Limits]:
 
 
 def staircase(
-    frame: Frame, notation: Notation, state: Optimality, x_limits: Limits, y_limits: Limits
+    frame: Frame,
+    notation: Notation,
+    state: Optimality,
+    x_limits: Limits,
+    y_limits: Limits,
+    pixels: tuple[float, float],
 ) -> Staircase:
+    """`pixels` is the size of the plot, by which the labels keep clear of the line."""
     symbols = notation.symbols(frame.variant).multipliers
     width, height = np.diff(x_limits)[0], np.diff(y_limits)[0]
+    letter, line = 4.6 * width / pixels[0], 16 * height / pixels[1]  # Half a letter, and a line.
     arms, labels = [], []
     for side, edge in enumerate(state.edges):
         sign = -1 if side else 1
@@ -66,18 +73,18 @@ def staircase(
             if y_limits[0] < top < y_limits[1]:
                 cap = notation.bound(frame, edge.cap, side)
                 text = f"{symbols[side]} = {cap}"
-                room = max(0.1, 0.017 * len(text)) * width
+                room = letter * len(text)
                 x = x_limits[int(edge.outward > 0)] - edge.outward * room
-                y = top - sign * 0.14 * height
-                if len(state.edges) == 2 and abs(top) < 0.24 * height:
+                y = top - sign * line
+                if len(state.edges) == 2 and abs(top) < 2 * line:
                     # The points whose multiplier is 0 would run through it.
-                    x, y = at - edge.outward * 1.3 * room, top
+                    x, y = at - edge.outward * 1.5 * room, top
                 labels.append((x, y, text))
         arms.append(arm)
     if len(arms) == 1:
         inward = -state.edges[0].outward
         arms.append([(arms[0][-1][0] + inward * 100 * width, 0.0)])
-        x = x_limits[int(inward > 0)] - inward * 0.1 * width
-        labels.append((x, 0.14 * height, f"{symbols[0]} = 0"))
+        x = x_limits[int(inward > 0)] - inward * 5 * letter
+        labels.append((x, line, f"{symbols[0]} = 0"))
     x_values, y_values = np.array(arms[0] + arms[1][::-1]).T
     return Staircase(x_values, y_values, labels)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,12 @@ if TYPE_CHECKING:
 
 Curve = tuple[np.ndarray, np.ndarray]
 
+# The losses of other classifiers, against y·f. In base 2 the logistic loss is 1 on the boundary.
+OTHER_LOSSES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "logistic": lambda z: np.logaddexp(0, -z) / np.log(2),
+    "perceptron": lambda z: np.maximum(-z, 0),
+}
+
 
 def prices(frame: Frame) -> tuple[float, ...]:
     """The cost of slack at each edge, in units of C: 1, unless the loss is lopsided."""
@@ -24,7 +31,7 @@ def prices(frame: Frame) -> tuple[float, ...]:
     if "C" not in frame.variant.parameters:
         return (1.0,) * len(firsts)
     price = 0.5 / dual.ridge[firsts] if dual.squared else dual.upper[firsts]
-    return tuple(np.round(price / (trace.model.C * trace.weight[0]), 12).tolist())
+    return tuple(np.round(price / (frame.problem.parameters["C"] * trace.weight[0]), 12).tolist())
 
 
 @dataclass(frozen=True)
@@ -79,7 +86,7 @@ class LossCurve:
             return f"{np.count_nonzero(self.values):,} points break the margin"
         total, edge = f"Total loss {number(round(self.total, 12))}", self.edge
         is_learnt = self.frame.variant.geometry.learnt is not None
-        return f"{total}, with {edge.name} = {number(edge.position)}" if is_learnt else total
+        return f"{total} at {edge.name} = {number(edge.position)}" if is_learnt else total
 
     def limits(self, with_cost: bool = False) -> tuple[Limits, Limits]:
         """Axis limits, for a solved frame; `with_cost` zooms in on the minimum of `cost`."""
@@ -101,8 +108,8 @@ class LossCurve:
         x = np.sort(np.concatenate([np.linspace(*x_limits, n_samples), corners]))
         return x, self.at(x)
 
-    def reference(self, x_limits: Limits, top: float) -> tuple[str, Curve]:
-        """The loss that this one stands in for, and its name."""
+    def reference(self, x_limits: Limits, top: float, other: str) -> tuple[str, Curve]:
+        """The loss to compare with, and its name. A classifier's is "0-1", or the `other`."""
         variant = self.frame.variant
         if variant.task == "regression":
             x = np.linspace(*x_limits, 61)
@@ -110,11 +117,15 @@ class LossCurve:
                 return "absolute error", (x, np.abs(x))
             return "squared error", (x, x**2)
         height = self._step_height(top)
+        scaled = "" if height == 1 else ", scaled"
+        if variant.task == "classification" and other in OTHER_LOSSES:
+            x, height = np.sort(np.append(np.linspace(*x_limits, 61), 0.0)), height or 1.0
+            return other + scaled, (x, height * OTHER_LOSSES[other](x / height))
         jump = 0.0 if variant.task == "classification" else np.clip(self.edge.position, *x_limits)
         y = np.array([height, height, 0.0, 0.0])
         rises = variant.task == "novelty" and self.edge.outward > 0
         x = np.array([x_limits[0], jump, jump, x_limits[1]])
-        return "0-1 loss" if height == 1 else "0-1 loss, scaled", (x, y[::-1] if rises else y)
+        return "0-1" + scaled, (x, y[::-1] if rises else y)
 
     def cost(self, edges: np.ndarray) -> Curve:
         """The mean loss with the learnt edge at each of `edges`: alone, and with the ν term.
@@ -123,7 +134,7 @@ class LossCurve:
         """
         trace = self.frame.trace
         mean = np.array([self.with_edge(edge).total for edge in edges]) / trace.weight.sum()
-        return mean, mean + trace.model.nu * self.edge.outward * edges
+        return mean, mean + trace.problem.parameters["nu"] * self.edge.outward * edges
 
     def _step_height(self, top: float) -> float:
         """The height of the 0-1 loss, which is 1 only where the margin is."""

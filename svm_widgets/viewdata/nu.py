@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,15 @@ from scipy.optimize import linprog
 
 from svm_widgets.traces.notation import Notation, number
 from svm_widgets.traces.optimality import tolerance
+from svm_widgets.traces.shown import Shown
+from svm_widgets.variants import Sample
+from svm_widgets.variants.classification import largest_nu
 
 if TYPE_CHECKING:
     from svm_widgets.dual import Dual
+    from svm_widgets.estimators.problems import Problem
+    from svm_widgets.session.experiment import Experiment
     from svm_widgets.traces.frame import Frame
-    from svm_widgets.traces.trace import Trace
 
 # Past these the linear programme for the smallest ν would hold up a drag.
 MAX_POINTS = 500
@@ -26,44 +31,48 @@ MAX_RANK = 30
 class Shares:
     """Shares of the total sample weight."""
 
-    nu: float
     errors: float
     bounded: float
     support: float
     equivalent: str
     """The setting that gives the same fit without the ν trick, or else the learnt value."""
 
-    @property
-    def statement(self) -> str:
-        """The two bounds as they stand. The second can fail while ε is 0."""
-        second = "≤" if self.nu <= self.support + 1e-9 else ">"
-        return f"{self.errors:.3f} ≤ ν {second} {self.support:.3f}"
+
+def feasible_range(problem: Problem) -> tuple[float | None, float]:
+    """The least and the largest ν with a solution, whatever the problem's own ν is.
+
+    The least is None where it would take too long to find.
+    """
+    if not problem.variant.geometry.scale_free:  # Only a margin can shrink to nothing.
+        return 0.0, 1.0
+    y, gram = problem.split.y, problem.gram
+    largest = largest_nu(Sample(y, problem.weight, gram.diagonal, problem.intercept))
+    if len(y) > MAX_POINTS:
+        return None, largest
+    dual = problem.with_parameter("nu", largest).dual
+    return smallest_nu(gram.block(np.arange(len(y))), dual), largest
 
 
-class FeasibleRange:
-    """Finds the range of ν that has a solution, and remembers it while only ν changes."""
+def range_text(least: float | None, largest: float) -> str:
+    """Both ends are rounded inwards, so that each can be used."""
+    high = f"{math.floor(100 * largest + 1e-9) / 100:g}" if largest >= 0.01 else number(largest)
+    if least is None:
+        return f"feasible ν: up to {high}"
+    if least >= largest - 1e-9:
+        return "no ν is feasible"
+    return f"feasible ν: {math.floor(100 * least + 1e-6) / 100 + 0.01 if least else 0:g} to {high}"
 
-    def __init__(self) -> None:
-        self._trace: Trace | None = None
-        self._problem = b""
-        self._smallest: float | None = None
 
-    def of(self, trace: Trace) -> tuple[float | None, float]:
-        if trace is not self._trace:
-            self._trace, self._smallest = trace, self._find_smallest(trace)
-        return self._smallest, largest_nu(trace)
-
-    def _find_smallest(self, trace: Trace) -> float | None:
-        dual, earlier = trace.dual, self._problem
-        self._problem = b""
-        if not dual.needs_margin:
-            return 0.0
-        if dual.n_points > MAX_POINTS:
-            return None
-        K = trace.gram.block(np.arange(dual.n_points))
-        self._problem = b"".join(map(np.ndarray.tobytes, (K, dual.sign, dual.upper)))
-        self._problem += bytes([dual.balanced])
-        return self._smallest if self._problem == earlier else smallest_nu(K, dual)
+def posed(experiment: Experiment) -> Problem | None:
+    """The problem on screen, even if it has no solution; None if its points make none."""
+    if experiment.trace is not None:
+        return experiment.trace.problem
+    try:
+        data = experiment.data
+        _, problems = experiment.settings.model().pose(data.X, experiment.dataset.y, data.weight)
+        return problems.set_up(problems.splits[problems.position_of(experiment.classes)])
+    except ValueError:
+        return None
 
 
 def shares(frame: Frame, notation: Notation) -> Shares:
@@ -73,31 +82,23 @@ def shares(frame: Frame, notation: Notation) -> Shares:
         float(weight[members].sum() / weight.sum())
         for members in (is_error, frame.role == "bounded", frame.role != "inactive")
     )
-    return Shares(frame.trace.model.nu, errors, bounded, support, _equivalent(frame, notation))
+    return Shares(errors, bounded, support, _equivalent(frame, notation))
 
 
 def _equivalent(frame: Frame, notation: Notation) -> str:
-    ((name, value),) = frame.variant.learnt(frame.readout).items()
-    learnt = f"{notation.label(name)} = {number(value * notation.units(frame).level)}"
+    (value,) = frame.variant.learnt(frame.readout).values()
+    *_, (symbol, size) = Shown(frame, notation).offsets.items()
+    learnt = f"{symbol} = {number(size)}"
     if not frame.is_last:
         return f"{learnt} so far"
-    if name == "epsilon":
-        return f"Same fit as ε-SVR with {learnt}"
+    if frame.epsilon is not None:
+        return f"As ε-SVR with {learnt}"
     if frame.variant.divides_by_rho and value > 0:
         setting = (
             f"λ = nρ = {number(value)}" if notation.unit_box else f"C = 1/ρ = {number(1 / value)}"
         )
-        return f"Same fit as C-SVC with {setting}"
+        return f"As C-SVC with {setting}"
     return f"The solve chose {learnt}"
-
-
-def largest_nu(trace: Trace) -> float:
-    """With an intercept each sign must supply half of the total, and has only its caps to give."""
-    dual = trace.dual
-    if not dual.balanced or dual.total is None:
-        return 1.0
-    lighter = min(dual.upper[dual.sign == sign].sum() for sign in (1, -1))
-    return min(1.0, float(2 * lighter * trace.model.nu / dual.total))
 
 
 def smallest_nu(K: np.ndarray, dual: Dual) -> float | None:

@@ -9,7 +9,8 @@ import numpy as np
 
 from svm_widgets.traces.notation import Notation, apart, number
 from svm_widgets.traces.optimality import offsets, tolerance
-from svm_widgets.viewdata.axes import Limits, group_labels, sample, sample_note, span
+from svm_widgets.traces.shown import Shown
+from svm_widgets.viewdata.axes import Limits, group_labels, sample_note, span, thin
 
 if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame
@@ -54,7 +55,7 @@ def demands(frame: Frame, notation: Notation) -> Demands:
         up, down = down, up
     implied = found[0].shift + found[0].scale * v
 
-    points = sample(dual.n_points, 100 if dual.paired else 200)
+    points = thin(frame.trace[-1].iterate.beta != 0, 100 if dual.paired else 200)
     drawn = np.concatenate([points, points + dual.n_points]) if dual.paired else points
     drawn = drawn[np.argsort(-dual.sign[drawn], kind="stable")]
     bands, first = [], 0
@@ -73,7 +74,7 @@ def demands(frame: Frame, notation: Notation) -> Demands:
         implied=implied[drawn],
         at_least=up[drawn],
         at_most=down[drawn],
-        summary=_summary(frame, bands),
+        summary=_summary(frame, notation, bands),
         note=sample_note(len(points), dual.n_points),
     )
 
@@ -85,20 +86,19 @@ def demand_limits(state: Demands) -> tuple[Limits, Limits]:
     return (0, len(state.column)), span(state.implied, values.min() - room, values.max() + room)
 
 
-def _summary(frame: Frame, bands: list[Band]) -> str:
+def _summary(frame: Frame, notation: Notation, bands: list[Band]) -> str:
     worst = max(bands, key=lambda band: band.floor - band.ceiling)
     name, floor, ceiling = worst.name, number(worst.floor), number(worst.ceiling)
     if not frame.trace.dual.moves_in_pairs:
         if max(worst.floor, -worst.ceiling) <= tolerance(frame):
-            return "No intercept, and all points allow b = 0"
-        return "No intercept: some points still reject b = 0"
+            return "All points allow b = 0"
+        return "Some points still reject b = 0"
     if worst.crossed:
         floor, ceiling = apart(worst.floor, worst.ceiling)
         return f"Conflict: {name} ≥ {floor} but ≤ {ceiling}"
     if len(bands) == 2:
-        upper, lower = (band.value for band in bands)
-        half = (upper - lower) / 2 * (1 if "+" in bands[0].name else -1)
-        return f"So b = {number((upper + lower) / 2)} and {name[-1]} = {number(half)}"
+        found = Shown(frame, notation).offsets
+        return "So " + " and ".join(f"{name} = {number(value)}" for name, value in found.items())
     if floor != ceiling and worst.ceiling - worst.floor > 1e-9 * abs(worst.value):
         return f"Any {name} from {floor} to {ceiling} fits"
     return f"{name} = {number(worst.value)} suits every point"

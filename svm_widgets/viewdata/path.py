@@ -19,7 +19,7 @@ from svm_widgets.tuning.paths import ROLES, path
 from svm_widgets.variants import TUNABLE
 from svm_widgets.variants.parameters import rounded, stops
 from svm_widgets.variants.spacing import Sizes
-from svm_widgets.viewdata.axes import Limits, sample, span
+from svm_widgets.viewdata.axes import Limits, span, thin
 from svm_widgets.viewdata.duals import heights
 
 if TYPE_CHECKING:
@@ -120,10 +120,10 @@ class Curves:
                 multipliers[name][k] = heights(solved[k], notation)
         return cls(param, values, solved.errors, solved.warnings, multipliers, roles, solved.rows)
 
-    @property
+    @cached_property
     def points(self) -> Indices:
-        """The points whose curves are drawn."""
-        return sample(len(self.rows), MAX_CURVES)
+        """The points whose curves are drawn: first those that are mostly support vectors."""
+        return thin(2 * np.count_nonzero(self.roles, axis=0) > len(self.solved), MAX_CURVES)
 
     @cached_property
     def solved(self) -> Indices:
@@ -131,8 +131,8 @@ class Curves:
         found = np.flatnonzero([error is None for error in self.errors])
         return np.arange(found[0], found[-1] + 1) if len(found) else found
 
-    def gaps(self, ruler: Ruler) -> list[tuple[Limits, str]]:
-        """Each stretch with no solution, and the cause at its value nearest to a solved one."""
+    def gaps(self, ruler: Ruler) -> list[Limits]:
+        """Each stretch with no solution."""
         places = ruler.place(self.values)
         edges = np.concatenate([places[:1], (places[1:] + places[:-1]) / 2, places[-1:]])
         found = []
@@ -140,13 +140,13 @@ class Curves:
             members = list(run)
             if is_gap:
                 low, high = sorted(edges[[members[0], members[-1] + 1]].tolist())
-                found.append(((low, high), cause(str(self.errors[members[0] or members[-1]]))))
+                found.append((low, high))
         return found
 
 
 def cause(refusal: str) -> str:
     """The first clause of a refusal, without the classes that it is about."""
-    clause = re.split(r"[;,] ", refusal.rpartition(": ")[2])[0].replace("nu=", "ν = ")
+    clause = re.split(r"[;,.] ", refusal.rpartition(": ")[2])[0].replace("nu=", "ν = ")
     return clause[:1].lower() + clause[1:]
 
 
@@ -185,9 +185,8 @@ class Heights:
         if trace is None:
             return self.along[nearest], self.curves.roles[nearest]
         fitted = trace[-1]
-        return np.clip(self._scaled(heights(fitted, self._units)), *self.limits), _role_codes(
-            fitted
-        )
+        y = self._scaled(heights(fitted, self._units))
+        return np.clip(y, *self.limits), _role_codes(fitted)
 
 
 def _role_codes(snapshot: Snapshot) -> np.ndarray:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from svm_widgets.arrays import Floats
+from svm_widgets.estimators.multiclass import class_problems
 
 MEASURES = ("support vectors", "steps")
 
@@ -30,12 +30,12 @@ class ClassGrid:
     def of(cls, model: Any) -> ClassGrid:
         labels = model.classes_.tolist()
         count = len(labels)
-        is_pairwise = count == 2 or model.multiclass == "ovo"
-        cells: dict[tuple[int, int], tuple[Any, ...]]
-        if is_pairwise:
-            cells = {(a, b - 1): (labels[a], labels[b]) for a, b in combinations(range(count), 2)}
-        else:
-            cells = {(0, c): (label,) for c, label in enumerate(labels)}
+        problems = class_problems(range(count), model.multiclass)
+        is_pairwise = len(problems[0]) == 2
+        cells = {
+            (own[0], own[1] - 1) if is_pairwise else (0, own[0]): tuple(labels[k] for k in own)
+            for own in problems
+        }
         alphas = model.alpha_ if count > 2 else [model.alpha_]
         # Where a point has two variables, their difference is its coefficient.
         if model.variant.loss.two_sided:

@@ -21,7 +21,7 @@ from svm_widgets.viewdata.outlines import NO_PATH
 MOST_STEPS = 34
 
 
-class Verdict(NamedTuple):
+class Predictions(NamedTuple):
     """One iterate's decision values on some rows, beside their targets: ±1 for classes."""
 
     problem: Problem
@@ -51,7 +51,7 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Of more than two classes only the traced problem has steps, so verdicts are of its rows."""
+    """Of more than two classes only the traced problem has steps, so these are of its rows."""
 
     experiment: Experiment
     trace: Trace
@@ -76,24 +76,26 @@ class Scores:
         rows, y = problem_rows(np.asarray(test.y), sides)
         return X[rows], y
 
-    def verdicts(self, frames: list[Frame]) -> list[tuple[Verdict, Verdict]]:
+    def predictions(self, frames: list[Frame]) -> list[tuple[Predictions, Predictions]]:
         """Each frame's, on the training and on the held-out rows."""
         trace, problem, (X, y) = self.trace, self.trace.problem, self._held_out
         readouts = [frame.readout for frame in frames]
         decisions = problem.decide(readouts, X) if len(y) else np.empty((len(frames), 0))
         return [
-            (Verdict(problem, frame.decision, trace.y), Verdict(problem, decision, y))
+            (Predictions(problem, frame.decision, trace.y), Predictions(problem, decision, y))
             for frame, decision in zip(frames, decisions, strict=True)
         ]
 
     @cached_property
-    def _along(self) -> dict[int, tuple[Verdict, Verdict]]:
+    def _along(self) -> dict[int, tuple[Predictions, Predictions]]:
         steps = self.trace.history().steps
         steps = steps[np.unique(np.linspace(0, len(steps) - 1, MOST_STEPS).round().astype(int))]
-        return dict(zip(steps.tolist(), self.verdicts([self.trace[t] for t in steps]), strict=True))
+        return dict(
+            zip(steps.tolist(), self.predictions([self.trace[t] for t in steps]), strict=True)
+        )
 
-    def at(self, frame: Frame) -> tuple[Verdict, Verdict]:
-        return self._along.get(frame.step) or self.verdicts([frame])[0]
+    def at(self, frame: Frame) -> tuple[Predictions, Predictions]:
+        return self._along.get(frame.step) or self.predictions([frame])[0]
 
     @cached_property
     def curves(self) -> list[Floats]:
@@ -115,14 +117,16 @@ class Scores:
             if side is not None
         ]
 
-    def confusions(self, verdicts: tuple[Verdict, Verdict]) -> tuple[list, list[np.ndarray]]:
+    def confusions(
+        self, predictions: tuple[Predictions, Predictions]
+    ) -> tuple[list, list[np.ndarray]]:
         """The labels, and counts by [true, predicted] for training and any held-out rows.
 
         With more than two classes they are the fitted model's, whichever step is on screen.
         """
         if self.is_one_of_many:
             return np.asarray(self.experiment.dataset.classes).tolist(), self._whole_model
-        tables = [_counts(side.y > 0, side.decision >= 0, 2) for side in verdicts if len(side.y)]
+        tables = [_counts(side.y > 0, side.decision >= 0, 2) for side in predictions if len(side.y)]
         return list(self.trace.classes), tables
 
 

@@ -2,50 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
 from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.pipeline import Pipeline
 
 from svm_widgets.arrays import Floats
 from svm_widgets.errors import Unsolvable
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.traces.notation import number
 from svm_widgets.tuning.searches import Search
-from svm_widgets.variants import VARIANTS, Variant
+from svm_widgets.variants import Variant
+from svm_widgets.variants.measures import Measure
+from svm_widgets.viewdata.axes import power
 
 FOLDS = 5
-MEASURES = ("validation", "training", "support", "steps")
+MEASURES = {
+    "validation": "validation",
+    "training": "training",
+    "support": "support vectors",
+    "steps": "steps",
+}
 
 
-def share_inside(model: Any, X: Any, y: Any = None) -> float:
-    """With no labels there are no errors to count, only the rows that the region holds."""
-    return float(np.mean(model.predict(X) > 0))
-
-
-class Yardstick(NamedTuple):
-    """How a variant is scored, and how a score becomes the error on screen."""
-
-    scoring: Any
-    error: Callable[[Floats], Floats]
-    name: str
-    is_share: bool
-    has_best: bool = True
-
-
-def negative_error(model: Any, X: Any, y: Any) -> float:
-    return -model.prediction_error(X, y)
-
-
-def yardstick_of(variant: Variant) -> Yardstick:
-    if variant.task == "regression":
-        return Yardstick(negative_error, np.negative, variant.measure.name, False)
-    if variant.task == "novelty":
-        return Yardstick(share_inside, lambda score: 1 - score, "outliers", True, has_best=False)
-    return Yardstick(None, lambda score: 1 - score, "error", True)
+def negative_error(model: Any, X: Any, y: Any = None) -> float:
+    """The variant's own error as a score, which a search wants to be high."""
+    svm = model[-1] if isinstance(model, Pipeline) else model
+    return -svm.variant.measure.of(y, model.predict(X), svm.parameters)
 
 
 def open_search(experiment: Experiment) -> Search:
@@ -54,18 +40,28 @@ def open_search(experiment: Experiment) -> Search:
     is_labelled = experiment.dataset.classes is not None
     counts = np.unique(np.asarray(y), return_counts=True)[1] if is_labelled else [len(X)]
     if (fewest := int(min(counts, default=0))) < 2 or (is_labelled and len(counts) < 2):
-        each = " in each of two or more classes" * is_labelled
+        each = " in each of two or more classes" if is_labelled else ""
         raise Unsolvable(f"Cross-validation needs at least 2 points{each}; add some.")
     folds = (StratifiedKFold if is_labelled else KFold)(
         min(FOLDS, fewest), shuffle=True, random_state=0
     )
-    scoring = yardstick_of(VARIANTS[experiment.settings.variant]).scoring
-    return Search(model, X, y, cv=folds, scoring=scoring)
+    # A classifier's own score, its accuracy, is found without a call for each cell.
+    return Search(model, X, y, cv=folds, scoring=None if is_labelled else negative_error)
 
 
-def measure_title(measure: str, error: str) -> str:
-    others = {"support": "support vectors", "steps": "steps"}
-    return others.get(measure, f"{measure} {error}")
+def grid_ticks(values: list[float]) -> list[str]:
+    """Powers of two as whole numbers and fractions, or as powers if those would be long."""
+    exponents = np.log2(values)
+    if (exponents % 1).any():
+        return list(map(number, values))
+    lowest = 0 if exponents.min() < -9 else -9  # An axis has fractions or negative powers.
+
+    def tick(exponent: int) -> str:
+        if not lowest <= exponent <= 12:
+            return power(2, exponent)
+        return str(2**exponent) if exponent >= 0 else f"1/{2**-exponent}"
+
+    return [tick(int(exponent)) for exponent in exponents]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +72,11 @@ class SearchMap:
     """The values of the columns' parameter, and then of the rows' if there is a second."""
     tables: dict[str, Floats]
     errors: np.ndarray
-    yardstick: Yardstick
+    measure: Measure
 
     @classmethod
     def of(cls, search: Search, variant: Variant) -> SearchMap:
-        results, yardstick = search.cv_results_, yardstick_of(variant)
+        results, perfect = search.cv_results_, 1.0 if search.scoring is None else 0.0
         grid: dict[str, list[float]] = search.grid
         places = np.zeros((2, len(search.cells)), int)
         for place, (key, values) in zip(places[::-1], grid.items(), strict=False):
@@ -92,8 +88,8 @@ class SearchMap:
             return laid_out
 
         columns = (
-            yardstick.error(results["mean_test_score"]),
-            yardstick.error(results["mean_train_score"]),
+            perfect - results["mean_test_score"],
+            perfect - results["mean_train_score"],
             results["mean_support_share"],
             results["mean_steps"],
         )
@@ -101,7 +97,7 @@ class SearchMap:
             {key.rpartition("__")[2]: values for key, values in grid.items()},
             dict(zip(MEASURES, map(table, columns), strict=True)),
             table(results["error"], object),
-            yardstick,
+            variant.measure,
         )
 
     @property
@@ -121,7 +117,7 @@ class SearchMap:
     def best(self) -> tuple[int, int] | None:
         """The cell of least validation error; of equals, the first in `cells`."""
         errors = self.tables["validation"].round(12).T
-        if not self.yardstick.has_best or np.isnan(errors).all():
+        if not self.measure.has_best or np.isnan(errors).all():
             return None
         column, row = np.unravel_index(np.nanargmin(errors), errors.shape)
         return int(row), int(column)
@@ -147,7 +143,12 @@ class SearchMap:
         return 1 - ranks / max(np.nan_to_num(ranks).max(), 1)
 
     def is_share(self, measure: str) -> bool:
-        return measure == "support" or (measure != "steps" and self.yardstick.is_share)
+        return measure == "support" or (measure != "steps" and self.measure.is_share)
+
+    def title(self, measure: str) -> str:
+        """What the cells show, with its unit."""
+        name = f" {self.measure.name}" if measure in ("validation", "training") else ""
+        return MEASURES[measure].capitalize() + name + (" in %" if self.is_share(measure) else "")
 
     def text(self, measure: str, row: int, column: int) -> str:
         """A cell's value in few characters; a share is in per cent."""

@@ -25,7 +25,7 @@ ROLES = {
 
 def sentence(scene: Scene, at_rest: bool = True) -> str:
     """What the fitted model does; or, short of it or if not `at_rest`, what the solver does."""
-    frame, classes = scene.frame, scene.experiment.classes if scene.experiment else None
+    frame, classes = scene.frame, scene.experiment.classes
     problem = f"{problem_title(classes)}: " if classes else ""
     if at_rest and frame.is_last and scene.phase is None and not frame.by_hand:
         return problem + model_sentence(frame)
@@ -80,13 +80,13 @@ def _error(frame: Frame) -> str:
 
 
 def _score(scene: Scene) -> list[str]:
-    score = scene.experiment.score if scene.experiment and scene.frame.is_last else None
+    score = scene.experiment.score if scene.frame.is_last else None
     return [score] if score else []
 
 
 def figures(scene: Scene, point: int | None = None) -> list[str]:
     """The few numbers beside the sentence: the model's, or those of the lit `point`."""
-    frame = scene.standing
+    frame = scene.current
     if point is not None:
         return point_status(frame, scene.notation, point, scene.dataset)
     if scene.check is not None:
@@ -101,14 +101,9 @@ def figures(scene: Scene, point: int | None = None) -> list[str]:
 
 def summary(scene: Scene) -> str:
     """A comparison's one line for a model."""
-    frame = scene.standing
+    frame = scene.current
     facts = [_error(frame), *_score(scene), count(_support_vectors(frame), "support vector")]
     return " · ".join(facts + ["stopped short"] * (frame.is_last and not frame.trace.converged))
-
-
-def status(frame: Frame, notation: Notation) -> list[str]:
-    offsets = Shown(frame, notation).offsets.items()
-    return [_error(frame), *(f"{name} = {number(value)}" for name, value in offsets)]
 
 
 def point_facts(frame: Frame, notation: Notation, point: int) -> list[tuple[str, str]]:
@@ -133,7 +128,7 @@ def check_status(scene: Scene) -> list[str]:
     """The largest differences from cvxopt's solution."""
     if scene.check is None:
         return []
-    ours, theirs = Shown(scene.standing, scene.notation), Shown(scene.check, scene.notation)
+    ours, theirs = Shown(scene.current, scene.notation), Shown(scene.check, scene.notation)
     multipliers = number(np.abs(ours.heights - theirs.heights).max(), 2)
     symbol, f = ours.symbols.multipliers[0], number(np.abs(ours.f - theirs.f).max(), 2)
     return [f"largest difference from cvxopt: {multipliers} in {symbol}, {f} in f"]

@@ -9,7 +9,7 @@ import numpy as np
 from contourpy import LineType, contour_generator
 
 from svm_widgets.traces.notation import Notation
-from svm_widgets.traces.steps import Parabola, parabola, variable_name  # noqa: F401
+from svm_widgets.traces.steps import Parabola, variable_name
 
 if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame
@@ -49,9 +49,9 @@ class Lanes:
 def step_label(frame: Frame, notation: Notation) -> str:
     """What t measures."""
     if frame.plan is None:
-        return "share t of the move"
+        return "share t"
     if len(frame.plan.variables) == 2:
-        return "step t along the line"
+        return "step t"
     change = "rise" if frame.plan.direction[0] > 0 else "fall"
     return f"{change} t in {variable_name(frame, notation, frame.plan.variables[0])}"
 

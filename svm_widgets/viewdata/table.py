@@ -15,10 +15,6 @@ if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame
 
 
-def slack_multipliers(frame: Frame, notation: Notation) -> dict[str, np.ndarray]:
-    return Shown(frame, notation).slack_multipliers
-
-
 def columns(frame: Frame, notation: Notation, dataset: Dataset) -> dict[str, np.ndarray]:
     """The table, by heading."""
     trace, shown = frame.trace, Shown(frame, notation)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import svm_widgets as sw
-from svm_widgets.session.scene import PHASES
 from svm_widgets.traces.captions import caption
 from svm_widgets.traces.notation import NOTATIONS, number, subscript
+from svm_widgets.traces.steps import PHASES
 from tests.textbook import CASES, problem
 
 TWO_LINES = 240

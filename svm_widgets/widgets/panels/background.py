@@ -11,26 +11,26 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from svm_widgets.solvers.jobs import Job
-from svm_widgets.widgets.panels.point_chart import ControlledPanel
+from svm_widgets.widgets.panels.side import SideView
 
 if TYPE_CHECKING:
     from svm_widgets.session.experiment import Experiment
     from svm_widgets.session.scene import Scene, Setup
     from svm_widgets.traces.notation import Notation
 
-# While a point is dragged each errand is replaced within this time, and so never begins.
+# While a point is dragged each job is replaced within this time, and so never begins.
 DELAY = 0.12
 SECONDS_BETWEEN_DRAWS = 0.1
 
 
-class Errand:
+class ViewJob:
     """Runs `work`, and keeps the last thing that it has yielded as `result`.
 
     With `notify` it runs in a thread, which calls that after each result and at the end.
     """
 
     def __init__(
-        self, work: Callable[[Errand], Iterable[Any]], notify: Callable[[], None] | None
+        self, work: Callable[[ViewJob], Iterable[Any]], notify: Callable[[], None] | None
     ) -> None:
         self.result: Any = None
         self.error: str | None = None
@@ -40,11 +40,11 @@ class Errand:
         self.count = 0
         """How many parts of the work are done, if it tells `report`."""
         self._notify, self._reported_at = notify or (lambda: None), time.monotonic() + DELAY
-        self._job = None
+        self._thread = None
         if notify is None:
             self._run(work, 0.0)
         else:
-            self._job = Job(lambda: self._run(work, DELAY))
+            self._thread = Job(lambda: self._run(work, DELAY))
 
     @property
     def is_done(self) -> bool:
@@ -55,9 +55,9 @@ class Errand:
         return self._cancelled.is_set()
 
     def cancel(self) -> None:
-        if self._job is not None and not self.is_done:
+        if self._thread is not None and not self.is_done:
             self._cancelled.set()
-            self._job.stop()
+            self._thread.stop()
             self.interrupt()
 
     def wait(self) -> None:
@@ -69,7 +69,7 @@ class Errand:
             self._reported_at = time.monotonic()
             self._notify()
 
-    def _run(self, work: Callable[[Errand], Iterable[Any]], delay: float) -> None:
+    def _run(self, work: Callable[[ViewJob], Iterable[Any]], delay: float) -> None:
         try:
             for result in () if self._cancelled.wait(delay) else work(self):
                 self.result = result
@@ -84,26 +84,17 @@ class Errand:
             self._notify()
 
 
-def offer(menu: widgets.ValueWidget, options: Iterable[tuple[str, Any]]) -> None:
-    """Give a menu these (label, value) options, and keep its choice if that is among them."""
-    if (options := tuple(options)) != menu.options:
-        values, chosen = [value for _, value in options], menu.value
-        with menu.hold_sync():
-            menu.options = options
-            menu.value = chosen if chosen in values else next(iter(values), None)
-
-
-class BackgroundPanel(ControlledPanel):
+class BackgroundPanel(SideView):
     """It shows other models than the one that is fitted, so it needs neither a fit nor a step."""
 
     needs_fit = False
     experiment: Experiment
     notation: Notation
-    errand: Errand | None = None
+    job: ViewJob | None = None
     _is_on_screen = False
 
     def render(self) -> None:
-        """Draw `experiment`, with what the errand has found so far."""
+        """Draw `experiment`, with what the job has found so far."""
         raise NotImplementedError
 
     def draw(self, scene: Scene) -> None:
@@ -115,27 +106,27 @@ class BackgroundPanel(ControlledPanel):
             self.headline = "Stopped"
             return
         experiment, notation = setup.experiment, setup.notation
-        is_drawn = self._is_on_screen and (self.experiment, self.notation) == (experiment, notation)
+        is_drawn = not self.is_new("all", experiment, notation) and self._is_on_screen
         self.experiment, self.notation, self._is_on_screen = experiment, notation, True
         if not is_drawn or not self.host.is_live:
             self.render()
 
     def hidden(self) -> None:
         self._is_on_screen = False
-        if self.errand is not None:
-            self.errand.cancel()
+        if self.job is not None:
+            self.job.cancel()
 
-    def begin(self, work: Callable[[Errand], Iterable[Any]]) -> Errand:
-        if self.errand is not None:
-            self.errand.cancel()
-        self.errand = Errand(work, self.render_soon if self.host.is_live else None)
-        return self.errand
+    def begin(self, work: Callable[[ViewJob], Iterable[Any]]) -> ViewJob:
+        if self.job is not None:
+            self.job.cancel()
+        self.job = ViewJob(work, self.render_soon if self.host.is_live else None)
+        return self.job
 
     def wait(self) -> None:
         """Return once the view is complete."""
         self.host.wait()
-        if self.errand is not None:
-            self.errand.wait()
+        if self.job is not None:
+            self.job.wait()
         self.render_soon()
         self.host.wait()
 
@@ -159,5 +150,5 @@ class BackgroundPanel(ControlledPanel):
         """The model's own value of a parameter; None for a gamma that only a fit can tell."""
         value = getattr(self.experiment.settings, param)
         if isinstance(value, str):
-            return getattr(self.experiment.trace and self.experiment.trace.kernel, "gamma", None)
+            return getattr(self.experiment.trace and self.experiment.trace.kernel, param, None)
         return float(value)

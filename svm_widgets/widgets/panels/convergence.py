@@ -4,49 +4,57 @@ import numpy as np
 
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
-from svm_widgets.viewdata.convergence import Convergence
-from svm_widgets.widgets.panels.base import View
+from svm_widgets.traces.shown import Shown
+from svm_widgets.viewdata.convergence import Convergence, curve_labels
+from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.gap_chart import GapChart
-from svm_widgets.widgets.toolkit.theme import put
+from svm_widgets.widgets.toolkit.chart import LINE, Ruling, text_width, trace_out, write
+from svm_widgets.widgets.toolkit.gap_chart import GapChart, StepChart
 
 
-class ConvergencePanel(View):
+class ConvergencePanel(SideView):
+    """With room for two charts, the second has the gap on a log scale."""
+
     name = "convergence"
     title = "Convergence"
 
     def build(self) -> None:
-        self._drawn: tuple[object, object] = (None, None)
-        self.gap = GapChart()
-        scales = {"x": self.gap.steps, "y": theme.scale()}
+        self.chart, self.gap = StepChart(), GapChart()
+        scales = self.chart.scales
+        self.between = theme.area(scales, theme.CHECK, 0.1)
         self.objectives = theme.line(scales, colors=[theme.CHECK, theme.INK], stroke_width=2.5)
-        self.names = theme.text(
-            {"x": self.gap.cursor.scales["y"], "y": self.gap.cursor.scales["y"]},
-            colors=[theme.CHECK, theme.INK],
-            text=["primal", "dual"],
-            x=[0.76, 0.76],
-            y=[0.92, 0.1],
-            align="end",
-        )
-        self.axis = theme.axis(scales["y"], "objective", "left", label_offset="56px")
-        # The cursor and the step axis are in both figures, so one message moves both.
-        marks = [self.objectives, self.names, self.gap.cursor]
-        self.show(theme.figure(marks, [self.gap.step_axis, self.axis], left=72), self.gap.figure)
+        self.names = theme.text(scales, colors=[theme.CHECK, theme.INK, theme.MUTED])
+        self.chart.build(self.between, self.objectives, self.names, self.chart.cursor)
+        self.assemble()
 
     def draw(self, scene: Scene) -> None:
-        frame, notation = scene.current, scene.notation
-        if self._drawn[0] is not frame.trace or self._drawn[1] is not notation:
-            self._drawn = (frame.trace, notation)
-            progress = Convergence.of(frame.trace, notation)
-            low, high = progress.limits
-            theme.set_axis(self.axis, low, high, "objective", ticks=5)
-            # A browser gives up on a path with huge coordinates.
-            primal = np.minimum(progress.primal, [np.inf, high + 20 * (high - low)])
-            put(self.objectives, **theme.paths(primal, progress.dual))
-            self.gap.draw([progress.gap], len(frame.trace) - 1)
-        self.gap.draw_cursor(frame.step)
-        unit = notation.units(frame).objective
-        self.headline = (
-            f"gap {number(unit * frame.gap, 2)} = primal {number(unit * frame.primal_objective)} − "
-            f"dual {number(unit * frame.dual_objective)}"
+        frame, shown = scene.current, Shown(scene.current, scene.notation)
+        charts = [self.chart, self.gap] if self.is_roomy else [self.chart]
+        if self.is_new("curves", frame.trace, scene.notation):
+            size = self.arrange(*charts)
+            self._draw_objectives(scene, size)
+            if self.is_roomy:
+                self.gap.draw([frame.trace], scene.notation, size)
+        for chart in charts:
+            chart.draw_cursor(frame.step)
+        if frame.is_last and frame.trace.converged:
+            self.headline = f"primal and dual meet at {number(shown.dual_objective, 4)}"
+        else:
+            primal, dual = number(shown.primal_objective), number(shown.dual_objective)
+            self.headline = f"gap {number(shown.gap, 2)} = {primal} − {dual}".replace("− −", "+ ")
+
+    def _draw_objectives(self, scene: Scene, size: tuple[float, float]) -> None:
+        chart, found = self.chart, Convergence.of(scene.frame.trace, scene.notation)
+        low, high = found.limits
+        chart.lay_out(
+            size, chart.along([scene.frame.trace], size), Ruling((low, high), "objective")
         )
+        # A browser gives up on a path with huge coordinates.
+        primal = np.minimum(chart.steps.path(found.primal), [np.inf, high + 20 * (high - low)])
+        dual = chart.steps.path(found.dual)
+        theme.put(self.objectives, **theme.paths(primal, dual))
+        # Before the primal is finite, the gap reaches the top of the chart.
+        top = [(x, high) for x in (*primal[:1, 0], 0.0)] if 0 not in primal[:1, 0] else []
+        trace_out(self.between, [*dual, *primal[::-1], *top])
+        text = (text_width("primal") / chart.plot_size[0], LINE / chart.plot_size[1])
+        write(self.names, curve_labels(primal, dual, (low, high), text))

@@ -1,140 +1,175 @@
-"""K or Q as an image, beside the values along one of its rows."""
+"""K or Q as an image beside the values along one of its rows, or K's eigenvalues."""
 
-from __future__ import annotations
-
+from functools import partial
 from io import BytesIO
-from typing import TYPE_CHECKING
 
 import bqplot as bq
 import ipywidgets as widgets
 import numpy as np
 from PIL import Image, ImageColor
 
+from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
-from svm_widgets.viewdata.axes import sample_note, span
-from svm_widgets.viewdata.kernel import Matrix, matrix
-from svm_widgets.widgets.panels.point_chart import (
-    NOTE_MARGIN,
-    ControlledPanel,
-    note_mark,
-    outlines,
-    say,
+from svm_widgets.traces.trace import Trace
+from svm_widgets.viewdata import duals as bars
+from svm_widgets.viewdata.axes import decade_ticks, sample_note, span
+from svm_widgets.viewdata.kernel import MAX_WRITTEN, Matrix, definiteness, eigenvalues, matrix
+from svm_widgets.widgets.panels.side import SideView
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.chart import (
+    Chart,
+    Ruling,
+    Size,
+    rectangles,
+    round_ticks,
+    trace_out,
     write,
 )
-from svm_widgets.widgets.toolkit import theme
-
-if TYPE_CHECKING:
-    from svm_widgets.session.scene import Scene
+from svm_widgets.widgets.toolkit.heat_map import CellChart
 
 # Browsers blur an image that they enlarge, so a small matrix is enlarged here.
-_PIXELS = 300
+_PIXELS = 600
 _SHADES = 31
 
 
-def _png(values: np.ndarray) -> bytes:
+def _png(values: np.ndarray, strength: float = 1.0) -> bytes:
     """Blue above zero and orange below, fading to clear so that it suits both themes."""
     shades = np.rint(values * (_SHADES / (np.abs(values).max() or 1))) + _SHADES
     zoom = max(1, _PIXELS // len(values))
     image = Image.fromarray(shades.astype(np.uint8).repeat(zoom, 0).repeat(zoom, 1))
     negative, positive = (ImageColor.getrgb(c[-8:-1]) for c in (theme.NEGATIVE, theme.POSITIVE))
     image.putpalette(negative * _SHADES + positive * (_SHADES + 1))
-    opacity = bytes(255 * abs(shade) // _SHADES for shade in range(-_SHADES, _SHADES + 1))
-    image.save(buffer := BytesIO(), "png", transparency=opacity, compress_level=1)
+    opacity = (255 * strength * np.abs(np.linspace(-1, 1, 2 * _SHADES + 1))).astype(np.uint8)
+    image.save(buffer := BytesIO(), "png", transparency=opacity.tobytes(), compress_level=1)
     return buffer.getvalue()
 
 
-class KernelPanel(ControlledPanel):
-    """`which` chooses the matrix: "K", or "Q" with the signs of the dual."""
+class MatrixChart(CellChart):
+    def __init__(self) -> None:
+        super().__init__(from_top=True)
+        # The mark repaints only when it is given another widget, so two take turns.
+        self._images = [widgets.Image(value=_png(np.zeros((1, 1))), format="png") for _ in "ab"]
+        self.image = bq.Image(scales=self.shares, image=self._images[0], x=[0, 1], y=[0, 1])
+        self.borders = theme.line(self.shares, theme.MUTED, stroke_width=1)
+        self.moved = theme.line(self.shares, theme.MOVED)
+        self.selected = theme.line(self.shares, theme.SELECTED)
+        # Unseen markers take the pointer. The style sheet spreads each over its whole row.
+        self.diagonal = theme.dots(
+            self.shares, size=100, marker="square", opacities=[0.0], stroke_width=0
+        )
+        self.build(self.image, self.borders, self.numbers, self.moved, self.selected, self.diagonal)
+        self.figure.add_class("svmw-matrix")
+
+    def draw(self, size: Size, shown: Matrix, rows: np.ndarray) -> None:
+        """`rows` are the caller's numbers for the points. A small matrix is written out."""
+        count, is_written = len(shown.values), len(rows) <= MAX_WRITTEN
+        if is_written:
+            names = [str(row) for row in rows[shown.points]]
+            self.name_cells(size, names, names, note=shown.definition)
+            if not self.write_cells(*(partial(shown.text, digits) for digits in (4, 3, 2))):
+                self.say("Enlarge to read the numbers")
+        else:
+            self.shape, unit = (count, count), Ruling((0, 1), ticks={})
+            spare = int(max(size[0] - size[1] + 35, 8) / 2)  # Margins that keep it square.
+            self.lay_out(size, unit, unit, shown.definition, left=spare, right=spare)
+            write(self.numbers, [])
+        if (png := _png(shown.values, 0.45 if is_written else 1.0)) != self.image.image.value:
+            self._images.reverse()
+            self._images[0].value = png
+            self.image.image = self._images[0]
+        edges, cut = np.arange(count) / count, 0.0 if is_written else shown.split / count
+        theme.put(self.diagonal, x=edges, y=1 - edges)
+        rectangles(self.borders, [((0, 1), (0, 1)), ((0, cut), (0, 1)), ((0, 1), (1 - cut, 1))])
+
+    def outline(self, mark: bq.Lines, rows: np.ndarray) -> None:
+        count = self.shape[0]
+        rectangles(mark, [((0, 1), (1 - row / count, 1 - (row + 1) / count)) for row in rows])
+
+
+class SignedChart(Chart):
+    """Filled shapes in the colours of the two signs."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.positive = theme.area(self.scales, theme.POSITIVE, 0.8)
+        self.negative = theme.area(self.scales, theme.NEGATIVE, 0.8)
+        self.numbers = theme.text(self.scales, align="middle", y_offset=-9, default_size=12)
+        self.build(self.positive, self.negative, self.numbers)
+
+
+class KernelPanel(SideView):
+    """`which` chooses "K", "Q" with the signs of the dual, or K's "eigenvalues"."""
 
     name = "kernel"
     title = "Kernel matrix"
     shows_terms = True
+    matrix: Matrix
 
     def build(self) -> None:
-        self.figures = [self._build_image(), self._build_row()]
-        self.which = widgets.ToggleButtons(
-            options=["K", "Q"],
-            tooltips=["The kernel of each pair of points", "The dual's matrix: K with signs"],
-        )
-        self.key = widgets.Label()
-        tools = theme.styled(widgets.HBox([self.which, self.key]), "svmw-view-tools")
-        beside = theme.styled(widgets.VBox([self.figures[1], tools]), "svmw-view-stack")
-        self.widget = widgets.HBox([theme.styled(self.figures[0], "svmw-matrix"), beside])
-        self._drawn: tuple[object, object] = (None, None)
-        self.redraw_on(self.which)
-
-    def _build_image(self) -> bq.Figure:
-        scales = theme.scales()
-        # The mark repaints only when it is given another widget, so two take turns.
-        self._images = [widgets.Image(value=_png(np.zeros((1, 1))), format="png") for _ in "ab"]
-        self.image = bq.Image(scales=scales, image=self._images[0], x=[0, 1], y=[0, 1])
-        self.borders = theme.line(scales, theme.MUTED, stroke_width=1)
-        self.moved = theme.line(scales, theme.MOVED)
-        self.selected = theme.line(scales, theme.SELECTED)
-        # Unseen markers take the pointer. The style sheet spreads each over its whole row.
-        self.diagonal = theme.dots(
-            scales, size=100, marker="square", opacities=[0.0], stroke_width=0
-        )
-        self.link(self.diagonal, lambda: self.matrix.points)
-        marks = [self.image, self.borders, self.moved, self.selected, self.diagonal]
-        figure = theme.figure(marks, [], top=4, bottom=4, left=4, right=4)
-        figure.min_aspect_ratio = figure.max_aspect_ratio = 1
-        return figure
-
-    def _build_row(self) -> bq.Figure:
-        scales = theme.scales()
-        self.y_axis = theme.axis(scales["y"], side="left", tick_format=".3~g")
-        self.above = theme.area(scales, theme.POSITIVE, 0.8)
-        self.below = theme.area(scales, theme.NEGATIVE, 0.8)
-        self.groups = theme.text(scales, theme.MUTED, align="middle", y_offset=12)
-        self.note = note_mark()
-        marks = [self.above, self.below, self.groups, self.note]
-        return theme.figure(marks, [self.y_axis], top=NOTE_MARGIN, bottom=22, left=46, right=6)
+        self.cells, self.row, self.spectrum = MatrixChart(), SignedChart(), SignedChart()
+        self.link(self.cells.diagonal, lambda: self.matrix.points.tolist())
+        tips = ["The kernel of each pair", "The dual's matrix: K with signs", "Those of K"]
+        self.which = widgets.ToggleButtons(options=["K", "Q", "eigenvalues"], tooltips=tips)
+        self.assemble(self.which)
 
     def draw(self, scene: Scene) -> None:
-        self.scene, trace = scene, scene.frame.trace
-        style = (self.which.value, scene.notation.name)
-        if trace is not self._drawn[0] or style != self._drawn[1]:
-            self._drawn = (trace, style)
-            self._draw_matrix(matrix(trace, scene.notation, self.which.value == "Q"))
+        self.scene, trace, which = scene, scene.frame.trace, self.which.value
+        if self.is_new("matrix", trace, which, scene.notation):
+            self.matrix = shown = matrix(trace, scene.notation, which == "Q")
+            self.headline = sample_note(shown.n_points, len(trace.y))
+            if which == "eigenvalues":
+                self._draw_spectrum(trace)
+            elif len(trace.y) <= MAX_WRITTEN:
+                self.cells.draw(self.arrange(self.cells), shown, trace.rows)
+            else:
+                size = self.arrange(self.cells, self.row)
+                self.cells.draw(size, shown, trace.rows)
+                x, y = (
+                    Ruling((0, 1), ticks=dict(shown.groups)),
+                    Ruling(span(shown.values, 0.0, padding=0.02)),
+                )
+                self.row.lay_out(size, x, y, top=27, right=8)
         self._moved_rows = self.matrix.rows_moved(scene)
-        outlines(self.moved, self._strips(self._moved_rows))
         self.highlight(self.pointer.point)
-        n_drawn, n_points = self.matrix.n_points, trace.dual.n_points
-        self.headline = sample_note(n_drawn, n_points) or "Hover a row, or any point"
-
-    def _draw_matrix(self, shown: Matrix) -> None:
-        self.matrix, size = shown, len(shown.values)
-        if (png := _png(shown.values)) != self.image.image.value:
-            self._images.reverse()
-            self._images[0].value = png
-            self.image.image = self._images[0]
-        edges = np.arange(size) / size
-        theme.put(self.diagonal, x=edges, y=1 - edges)
-        cut = shown.split / size
-        outlines(self.borders, [((0, 1), (0, 1)), ((0, cut), (0, 1)), ((0, 1), (1 - cut, 1))])
-        low, high = span(shown.values, 0.0, padding=0.02)
-        theme.set_axis(self.y_axis, low, high, "", ticks=4)
-        write(self.groups, [(x, low, name) for x, name in shown.groups])
-        self.key.value = shown.definition
 
     def highlight(self, point: int | None) -> None:
-        if self.scene is None:
+        if self.scene is None or self.cells.figure not in self.figures:
             return
         lit = np.flatnonzero(self.matrix.points == point) if point is not None else np.empty(0, int)
-        outlines(self.selected, self._strips(lit))
-        color = (
-            theme.SELECTED if len(lit) else theme.MOVED if len(self._moved_rows) else theme.MUTED
-        )
+        self.cells.outline(self.cells.selected, lit)
+        self.cells.outline(self.cells.moved, self._moved_rows)
         row = [*lit, *self._moved_rows, 0][0]
         values = self.matrix.values[row]
         x = np.repeat(np.linspace(0, 1, len(values) + 1), 2)
         y = np.concatenate([[0.0], values.repeat(2), [0.0]])
-        theme.put(self.above, x=x, y=np.maximum(y, 0))
-        theme.put(self.below, x=x, y=np.minimum(y, 0))
-        owner = self.scene.frame.trace.rows[self.matrix.points[row]]
-        say(self.note, f"Row {owner}, diag. {number(values[row], 2)}", color)
+        theme.put(self.row.positive, x=x, y=np.maximum(y, 0))
+        theme.put(self.row.negative, x=x, y=np.minimum(y, 0))
+        color = (
+            theme.SELECTED if len(lit) else theme.MOVED if len(self._moved_rows) else theme.MUTED
+        )
+        self.row.say(f"Row of point {self.scene.frame.trace.rows[self.matrix.points[row]]}", color)
 
-    def _strips(self, rows: np.ndarray) -> list[tuple[tuple[float, float], tuple[float, float]]]:
-        size = len(self.matrix.values)
-        return [((0, 1), (1 - row / size, 1 - (row + 1) / size)) for row in rows]
+    def _draw_spectrum(self, trace: Trace) -> None:
+        """Their sizes go on a log axis, since those of a smooth kernel fall by many decades."""
+        chart, values = self.spectrum, eigenvalues(trace)
+        places = np.arange(1.0, len(values) + 1)
+        sizes = np.log10(np.abs(values), where=values != 0, out=np.full(len(values), np.nan))
+        known = sizes[values != 0] if values.any() else np.zeros(1)
+        low = np.floor(known.min() - 0.3)
+        high = max(
+            known.max() + (0.2 if len(values) <= MAX_WRITTEN else 0.03) * (known.max() - low),
+            low + 1,
+        )
+        size = self.arrange(chart)
+        ranks = round_ticks((1, len(values)), int(size[0] // 80))
+        x = Ruling(
+            (0.4, len(values) + 0.6), "number", {k: t for k, t in ranks.items() if k % 1 == 0}, " "
+        )
+        key = [("■ negative", theme.NEGATIVE)] if values.min() < 0 else []
+        note = [*key, (self.headline.replace("drawn", "used"), theme.MUTED)]
+        chart.lay_out(size, x, Ruling((low, high), "size", decade_ticks(low, high, 4)), note)
+        for mark, chosen in ((chart.positive, values > 0), (chart.negative, values < 0)):
+            trace_out(mark, bars.outline(places[chosen], sizes[chosen] - low) + np.array([0, low]))
+        labels = zip(places, np.nan_to_num(sizes, nan=low), map(number, values), strict=True)
+        write(chart.numbers, labels if chart.plot_size[0] > 42 * len(values) else [])
+        self.headline = definiteness(values)

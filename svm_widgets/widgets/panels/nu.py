@@ -1,66 +1,75 @@
 """The shares of margin errors and of support vectors, on either side of ν."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.traces.notation import number
-from svm_widgets.viewdata.nu import FeasibleRange, shares
-from svm_widgets.widgets.panels.base import View
-from svm_widgets.widgets.panels.point_chart import NOTE_MARGIN, outlines, write
+from svm_widgets.variants import Variant
+from svm_widgets.viewdata.nu import feasible_range, posed, range_text, shares
+from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.chart import Chart, Ruling, rectangles, write
 
-if TYPE_CHECKING:
-    from svm_widgets.session.scene import Scene
-    from svm_widgets.variants import Variant
-
-_ROWS = np.array([0.85, 0.6, 0.35])
-_HALF_BAR = 0.085
-_RANGE_ROW = 0.1
+# Each row has its words above its bar.
+_ROWS = np.array([0.8, 0.56, 0.32, 0.08])
+_HALF_BAR = 0.04
 
 
-class NuPanel(View):
+class NuPanel(SideView):
+    """With no fit it still shows the range of ν that has one."""
+
     name = "nu"
     title = "What ν bounds"
+    needs_fit = False
 
     @classmethod
     def applies(cls, variant: Variant) -> bool:
         return "nu" in variant.parameters
 
     def build(self) -> None:
-        scales = theme.scales()
-        self.feasible_range = FeasibleRange()
+        self.chart = Chart()
+        scales = self.chart.scales
         self.bars = theme.area(scales, theme.MUTED, 0.55)
-        self.feasible = theme.line(scales, theme.CHECK, stroke_width=6)
-        self.nu = theme.line(scales, stroke_width=3)
-        self.nu_label = theme.text(scales, align="middle", y_offset=-12, font_weight="bold")
-        self.names = theme.text(scales, align="end", x_offset=-8)
-        self.numbers = theme.text(scales, x_offset=8)
-        self.axis = theme.axis(scales["x"], grid_lines="solid")
-        marks = [self.bars, self.feasible, self.nu, self.nu_label, self.names, self.numbers]
-        self.show(theme.figure(marks, [self.axis], top=NOTE_MARGIN, left=128, right=102))
+        self.feasible = theme.area(scales, theme.CHECK, 0.8)
+        self.nu = theme.line(scales, apply_clip=False)
+        self.nu_label = theme.text(scales, align="middle", y_offset=-10, font_weight="bold")
+        self.names = theme.text(scales, theme.LABEL, y_offset=-9)
+        self.chart.build(self.bars, self.feasible, self.nu, self.nu_label, self.names)
+        self.assemble()
+        self._range: tuple[float | None, float] | None = None
 
     def draw(self, scene: Scene) -> None:
-        frame = scene.current
-        found = shares(frame, scene.notation)
-        values = (found.errors, found.bounded, found.support)
-        outside = "margin errors" if frame.variant.task == "classification" else "outside"
-        low, high = self.feasible_range.of(frame.trace)
-        rows = [*_ROWS, _RANGE_ROW]
-
-        bars = [
-            ((0, v), (y - _HALF_BAR, y + _HALF_BAR)) for v, y in zip(values, _ROWS, strict=True)
-        ]
-        outlines(self.bars, bars)
-        theme.put(self.feasible, x=np.array([low or 0.0, high]), y=np.full(2, _RANGE_ROW))
-        theme.put(self.nu, x=np.full(2, found.nu), y=np.array([0.0, 1.0]))
-        write(self.nu_label, [(found.nu, 1.0, f"ν = {number(found.nu)}")])
-        names = (outside, "at the cap", "support vectors", "feasible ν")
-        write(self.names, [(0.0, y, name) for y, name in zip(rows, names, strict=True)])
-        extent = f"up to {high:.2f}" if low is None else f"{low:.2f} to {high:.2f}"
-        texts = [*(f"{value:.3f}" for value in values), extent]
-        write(self.numbers, [(1.0, y, text) for y, text in zip(rows, texts, strict=True)])
-        theme.set_axis(self.axis, 0, 1, f"share of the points: {found.statement}", ticks=6)
+        found = shares(scene.current, scene.notation)
+        outside = "margin errors" if scene.frame.variant.task == "classification" else "outside"
+        names = (outside, "at the cap", "support vectors")
+        self._draw(
+            scene, dict(zip(names, (found.errors, found.bounded, found.support), strict=True))
+        )
         self.headline = found.equivalent
+
+    def draw_unsolved(self, setup: Setup) -> None:
+        self._draw(setup, {})
+        self.headline = "Solving…" if setup.experiment.is_pending else "No fit at these settings"
+
+    def _draw(self, setup: Setup, bars: dict[str, float]) -> None:
+        experiment, nu = setup.experiment, setup.experiment.settings.nu
+        if self.is_new("range", experiment.dataset, experiment.settings.changed(nu=1.0)):
+            problem = posed(experiment)
+            self._range = None if problem is None else feasible_range(problem)
+            x, y = Ruling((0, 1), "share of the points"), Ruling((0, 1), ticks={})
+            self.chart.lay_out(self.arrange(self.chart), x, y, top=20, left=28, right=28)
+        heights = [(y - _HALF_BAR, y + _HALF_BAR) for y in _ROWS]
+        rectangles(self.bars, zip(((0, share) for share in bars.values()), heights, strict=False))
+        words = [
+            (y, f"{name}: {number(share)}")
+            for y, (name, share) in zip(_ROWS, bars.items(), strict=False)
+        ]
+        theme.clear(self.feasible)
+        if self._range is not None:
+            rectangles(self.feasible, [((self._range[0] or 0.0, self._range[1]), heights[-1])])
+            words.append((_ROWS[-1], range_text(*self._range)))
+        write(self.names, [(0.0, y + _HALF_BAR, text) for y, text in words])
+        # The line at ν crosses each bar, and leaves the words clear.
+        ends = np.append(_ROWS - 2 * _HALF_BAR, 0.96), np.append(_ROWS + _HALF_BAR, 1.0)
+        theme.put(self.nu, **theme.segments(nu, ends[0], nu, ends[1]))
+        write(self.nu_label, [(nu, 1.0, f"ν = {number(nu)}")])

@@ -1,10 +1,6 @@
 """Each multiplier against a parameter, with a cursor that is that parameter's slider."""
 
-from __future__ import annotations
-
 from functools import partial
-from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 import numpy as np
@@ -13,34 +9,18 @@ from svm_widgets.traces.notation import number
 from svm_widgets.tuning.grids import tunable
 from svm_widgets.tuning.paths import ROLES
 from svm_widgets.variants import VARIANTS
-from svm_widgets.viewdata.axes import sample_note
-from svm_widgets.viewdata.path import Curves, Heights, Ruler, values_to_solve
-from svm_widgets.widgets.panels.background import BackgroundPanel, Errand, offer
-from svm_widgets.widgets.panels.point_chart import (
-    AXIS_MARGIN,
-    NOTE_MARGIN,
-    fit_axis,
-    outlines,
-    say,
-    trace_out,
-    value_axis,
-)
+from svm_widgets.viewdata.axes import Limits, decade_ticks, sample_note
+from svm_widgets.viewdata.path import Curves, Heights, Ruler, cause, values_to_solve
+from svm_widgets.widgets.panels.background import BackgroundPanel, ViewJob
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.heat_map import name_ticks, notes
-from svm_widgets.widgets.toolkit.inputs import set_class
+from svm_widgets.widgets.toolkit.chart import Chart, Ruling, rectangles, trace_out
 from svm_widgets.widgets.toolkit.playback import Playback
-
-if TYPE_CHECKING:
-    import bqplot as bq
-
-    from svm_widgets.viewdata.axes import Limits
 
 ROLE_COLORS = (theme.MUTED, theme.INK, theme.CHECK)
 ROLE_OPACITIES = (0.35, 0.8, 0.6)
 ROLE_MARKERS = (("circle", 16), ("circle", 48), ("square", 48))
 ROLE_SIGNS = "·●■"
 PLAY_SECONDS = 8
-LINE_HEIGHT = 16
 
 
 class PathPanel(BackgroundPanel):
@@ -50,28 +30,24 @@ class PathPanel(BackgroundPanel):
     title = "Path"
 
     def build(self) -> None:
-        self.figures = [self._build_figure()]
+        self._build_chart()
         self.param = widgets.ToggleButtons(tooltip="The parameter to vary")
         self.absolute = widgets.Checkbox(description="α itself", indent=False)
-        self.button = widgets.Button(description="Sweep", icon="play", tooltip="Sweep the path")
+        self.button = widgets.Button(description="Sweep", tooltip="Sweep the path")
         self.button.on_click(lambda _: self.host.post(self.pause if self.playing else self.play))
-        tools = widgets.HBox([self.param, self.absolute, self.button])
-        theme.styled(tools, "svmw-view-tools", "svmw-on-axis")
-        self.widget = theme.styled(widgets.VBox([*self.figures, tools]), "svmw-view-stack")
-        self.redraw_on(self.param, self.absolute)
+        self.assemble(self.param, self.absolute, self.button)
         self.curves: Curves | None = None
         """The path on screen, unless it is out of date."""
         self._asked: object = None
         self._values = np.empty(0)
-        self._drawn: object = None
         self._marked = [np.empty(0, int)] * len(ROLES)
         self._playback: Playback | None = None
         self._is_dragged = False
 
-    def _build_figure(self) -> bq.Figure:
-        scales = theme.scales()
-        upright = {"x": scales["x"], "y": theme.scale()}
-        self.x_axis, self.y_axis = theme.axis(scales["x"]), value_axis(scales["y"])
+    def _build_chart(self) -> None:
+        self.chart = Chart()
+        scales = self.chart.scales
+        upright = {"x": scales["x"], "y": self.chart.shares["y"]}
         self.gaps = theme.area(upright, theme.MUTED, 0.22)
         self.lines = theme.line(scales, stroke_width=1.3)
         self.cursor = theme.line(upright, theme.MOVED)
@@ -90,85 +66,84 @@ class PathPanel(BackgroundPanel):
         theme.put(self.handle, enable_move=True, restrict_x=True)
         self.handle.on_drag(self._dragged)
         self.handle.on_drag_end(self._dragged)
-        self.key = notes(-62, 80, 185, height=18)
-        self.reasons = [notes(-62, height=18 + line * LINE_HEIGHT)[0] for line in (1, 2)]
-        for mark in self.reasons:
-            mark.default_size = 13
-        marks = [self.gaps, self.lines, self.cursor, self.lit, self.backdrop, *self.markers]
-        marks += [self.handle, *self.key, *self.reasons]
-        return theme.figure(
-            marks, [self.x_axis, self.y_axis], left=AXIS_MARGIN, bottom=48, right=26
-        )
+        self.handle.observe(self._handle_moved, "x")
+        lines = (self.gaps, self.lines, self.cursor, self.lit)
+        self.chart.build(*lines, self.backdrop, *self.markers, self.handle)
 
     def render(self) -> None:
         settings, notation = self.experiment.settings, self.notation
-        names = tunable(settings.model())
-        rulers = {name: Ruler.of(name, notation) for name in names}
-        with self.adjusting():
-            offer(self.param, [(notation.label(r.setting), name) for name, r in rulers.items()])
-        set_class(self.widget, "svmw-blank", not names)
-        if not names:
+        rulers = {name: Ruler.of(name, notation) for name in tunable(settings.model())}
+        self.offer(self.param, [(notation.label(r.setting), name) for name, r in rulers.items()])
+        self.show_control(self.button, bool(rulers))
+        self.show_control(self.absolute, self.param.value == notation.regulariser)
+        size = self.arrange(self.chart)
+        if not rulers or not len(self.lines.x):
+            self.chart.blank(size)
+        if not rulers:
             self.pause()
             self._draw_nothing("No parameter to vary; try a finite C")
             return
         self.ruler = rulers[self.param.value]
-        set_class(self.absolute, "svmw-hidden", self.ruler.setting != "C")
-        errand = self._ask()
-        if errand.result is None:
-            progress = f"Solving: {errand.count} of {len(self._values)} values done"
-            self._draw_nothing(errand.error or progress)
+        job = self._ask()
+        if job.result is None:
+            progress = f"Solving: {job.count} of {len(self._values)} values done"
+            self._draw_nothing(job.error or progress)
             return
-        self.curves = errand.result
-        if self._drawn != (drawn := (self.curves, notation, self.absolute.value)):
-            self._drawn = drawn
-            self._draw_curves(errand.result)
-        self._draw_cursor(errand.result)
+        was_ghost, self.curves = self.curves is None, job.result
+        is_new = self.is_new("curves", self.curves, notation, self.absolute.value)
+        if is_new or was_ghost or not len(self.lines.x):
+            self._draw_curves(job.result)
+        self._draw_cursor(job.result)
         self.highlight(self.pointer.point)
 
-    def _ask(self) -> Errand:
-        """The errand for this path. A move of the cursor alone does not begin another."""
-        experiment, param, errand = self.experiment, self.ruler.param, self.errand
+    def _ask(self) -> ViewJob:
+        """The job for this path. A move of the cursor alone does not begin another."""
+        experiment, param, job = self.experiment, self.ruler.param, self.job
         current = self.value_of(param)
         asked = self.all_but(param)
         is_beyond = current is not None and not self.ruler.covers(self._values, current)
-        if errand is None or errand.is_cancelled or asked != self._asked or is_beyond:
+        if job is None or job.is_cancelled or asked != self._asked or is_beyond:
             values = values_to_solve(experiment, param, current)
             self._asked, self._values = asked, values
-            errand = self.begin(lambda own: [Curves.solve(experiment, param, values, own.report)])
+            job = self.begin(lambda own: [Curves.solve(experiment, param, values, own.report)])
         if not self.host.is_live:
-            errand.wait()
-        return errand
+            job.wait()
+        return job
 
     def _draw_nothing(self, why: str) -> None:
         """The old curves stay as a ghost, so that the chart does not flash during a drag."""
-        self.curves = self._drawn = None
+        self.curves = None
         self._is_dragged = False
         self.headline = why
         theme.put(self.lines, colors=[theme.FAINT], opacities=[1.0])
         theme.clear(self.gaps, self.lit, self.cursor, self.handle, *self.markers)
-        self._write_key([])
-        for mark in self.reasons:
-            say(mark, "")
 
     def _draw_curves(self, curves: Curves) -> None:
         variant = VARIANTS[self.experiment.settings.variant]
         self.heights = heights = Heights(curves, variant, self.notation, self.absolute.value)
         places, solved = self.ruler.place(curves.values), curves.solved
         ends = (places.min(), places.max())
-        _set_axis(self.x_axis, ends, self.notation.label(self.ruler.setting), self.ruler.is_log, 6)
-        _set_axis(self.y_axis, heights.limits, heights.label, heights.is_log, 5)
         theme.put(self.backdrop, x=np.array(ends), y=np.array([0.0, 1.0]))
         if len(solved):
             theme.put(self.lines, x=places[solved], y=heights.along[solved][:, curves.points].T)
         else:
             theme.clear(self.lines)
         gaps = curves.gaps(self.ruler)
-        outlines(self.gaps, [(stretch, (0, 1)) for stretch, _ in gaps])
-        reasons = [f"Shaded, no solution: {reason}" for _, reason in gaps[:2]][::-1]
-        for line, mark in enumerate(self.reasons):
-            say(mark, "".join(reasons[line : line + 1]))
-        figure, top = self.figures[0], NOTE_MARGIN + 4 + LINE_HEIGHT * len(reasons)
-        theme.put(figure, fig_margin=figure.fig_margin | {"top": top})
+        rectangles(self.gaps, [(stretch, (0, 1)) for stretch in gaps])
+        key = [
+            (f"{sign} {role}", color)
+            for sign, role, color in zip(ROLE_SIGNS, ROLES, ROLE_COLORS, strict=True)
+        ]
+        notes = [
+            sample_note(len(curves.points), len(curves.rows)),
+            "shaded: no solution" if gaps else "",
+        ]
+        size, label = self.arrange(self.chart), self.notation.label(self.ruler.setting)
+        x = _ruling(ends, label, self.ruler.is_log, int(size[0] // 85))
+        y = _ruling(heights.limits, heights.label, heights.is_log, int(size[1] // 45))
+        self.chart.lay_out(
+            size, x, y, [*key[::-1], *((note, theme.MUTED) for note in notes)], right=26, top=36
+        )
 
     def _draw_cursor(self, curves: Curves) -> None:
         ruler, trace = self.ruler, self.experiment.trace
@@ -188,33 +163,31 @@ class PathPanel(BackgroundPanel):
         self._marked = [curves.points[(roles == r) & is_solved[curves.points]] for r in range(3)]
         for mark, points in zip(self.markers, self._marked, strict=True):
             theme.put(mark, x=place.repeat(len(points)), y=self._here[points])
-        where = f"{self.notation.label(ruler.setting)} = {number(ruler.shown(value or 0.0))}"
-        facts = [
-            where + " has no solution" * (not is_solved.any()) if value is not None else "",
-            sample_note(len(curves.points), len(curves.rows)),
-            "some solves fell short" * bool(curves.warnings),
-        ]
-        self.headline = "; ".join(filter(None, facts))
+        self.headline = self._summary(curves, value, float(place[0]))
+
+    def _summary(self, curves: Curves, value: float | None, place: float) -> str:
+        """What holds at the cursor."""
+        ruler = self.ruler
+        if not np.isfinite(self._here).any():
+            return cause(str(curves.errors[ruler.nearest(curves.values, place)]))
+        where = f" at {self.notation.label(ruler.setting)} = {number(ruler.shown(value or 0.0))}"
+        _, free, bounded = np.bincount(self._roles, minlength=len(ROLES))
+        counts = f"{free:,} free · {bounded:,} bounded{'' if value is None else where}"
+        return f"{counts}; some solves fell short" if curves.warnings else counts
 
     def highlight(self, point: int | None) -> None:
         if (curves := self.curves) is None:
             return
-        is_solved = bool(np.isfinite(self._here).any())
         if point is None or point >= len(curves.rows):
             theme.clear(self.lit)
-            counts = np.bincount(self._roles, minlength=len(ROLES))
-            entries = zip(ROLE_SIGNS, counts, ROLES, ROLE_COLORS, strict=True)
-            key = [(f"{sign} {count:,} {role}", color) for sign, count, role, color in entries]
-            self._write_key(key[::-1] if is_solved else [])
             return
         places = self.ruler.place(curves.values)
         trace_out(self.lit, np.column_stack([places, self.heights.along[:, point]])[curves.solved])
-        role = f" is {ROLES[self._roles[point]]} here" * is_solved
-        self._write_key([(f"Point {curves.rows[point]}{role}", theme.SELECTED)])
 
-    def _write_key(self, entries: list[tuple[str, str]]) -> None:
-        for mark, entry in zip_longest(self.key, entries, fillvalue=("", theme.MUTED)):
-            say(mark, *entry)
+    def _handle_moved(self, change: dict) -> None:
+        """The browser reports where the handle was let go, which may be after its last event."""
+        if len(change["new"]) and not np.array_equal(change["new"], self.cursor.x[:1]):
+            self.render_soon()
 
     def _dragged(self, _: object, event: dict) -> None:
         ended = event["event"] == "drag_end"
@@ -255,7 +228,7 @@ class PathPanel(BackgroundPanel):
     def advance(self, count: int) -> bool:
         """Move the cursor `count` values on, and say whether any are left."""
         if self.curves is None or self.experiment.is_pending:
-            return self.errand is not None and self.errand.error is None
+            return self.job is not None and self.job.error is None
         ahead = self._ahead(self.curves)
         self._go(ahead[:count])
         return len(ahead) > count
@@ -269,21 +242,16 @@ class PathPanel(BackgroundPanel):
             self.host.update(**{self.ruler.param: float(values[-1])})
 
     def _draw_button(self) -> None:
-        description, icon = ("Pause", "pause") if self.playing else ("Sweep", "play")
-        theme.put(self.button, description=description, icon=icon)
+        self.button.description = "Pause" if self.playing else "Sweep"
 
     def hidden(self) -> None:
         super().hidden()
         self.pause()
+        if self._playback is not None:
+            self._playback.close()
+            self._playback = None
 
 
-def _set_axis(axis: bq.Axis, limits: Limits, label: str, is_log: bool, most: int) -> None:
-    """On a log axis the limits are exponents, and the ticks whole powers of ten."""
-    if not is_log:
-        theme.put(axis, tick_labels={})
-        fit_axis(axis, limits, label, most)
-        return
-    first, last = int(np.ceil(limits[0] - 1e-9)), int(np.floor(limits[1] + 1e-9))
-    powers = range(first, last + 1, (last - first) // most + 1)
-    name_ticks(axis, limits, {power: number(10.0**power) for power in powers})
-    theme.put(axis, label=label)
+def _ruling(limits: Limits, label: str, is_log: bool, most: int) -> Ruling:
+    """On a log axis the limits are exponents."""
+    return Ruling(limits, label, decade_ticks(*limits, max(most, 3)) if is_log else None)

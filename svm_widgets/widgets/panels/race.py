@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 
 from svm_widgets.session.scene import Scene, Setup
-from svm_widgets.viewdata.convergence import Convergence
-from svm_widgets.viewdata.outlines import NO_PATH
 from svm_widgets.widgets.panels.base import Host, View
 from svm_widgets.widgets.toolkit.gap_chart import STROKES, GapChart
-from svm_widgets.widgets.toolkit.legend import Legend
 
 
 class RacePanel(View):
@@ -22,11 +19,7 @@ class RacePanel(View):
         super().__init__(host)
 
     def build(self) -> None:
-        self.chart = GapChart(len(self.names), top=22)
-        self.key = Legend(190)
-        self.chart.figure.marks = [*self.chart.figure.marks, self.key.mark]
-        entries = zip(STROKES, self.names, strict=False)
-        self.key.draw([(f"{dash} {name}", color) for (color, _, dash), name in entries])
+        self.chart = GapChart(len(self.names))
         self.show(self.chart.figure)
 
     def draw(self, scene: Scene) -> None:
@@ -35,7 +28,8 @@ class RacePanel(View):
     def draw_unsolved(self, setup: Setup) -> None:
         traces, notation = [each.experiment.trace for each in self.setups], setup.notation
         if self.is_new("gaps", traces, notation):
-            gaps = [NO_PATH if t is None else Convergence.of(t, notation).gap for t in traces]
-            self.chart.draw(gaps, max(each.experiment.last_step for each in self.setups))
+            strokes = zip(STROKES, self.names, strict=False)
+            key = [(f"{dash} {name}", color) for (color, _, dash), name in strokes]
+            self.chart.draw(traces, notation, self.size, key)
         steps = [each.frame.step for each in self.setups if isinstance(each, Scene)]
         self.chart.draw_cursor(max(steps, default=0))

@@ -1,15 +1,15 @@
 """The duality gap of one or more solves on a log scale, with a cursor at the current step."""
 
-import math
 from collections.abc import Sequence
 
-import bqplot as bq
+import numpy as np
 
-from svm_widgets.arrays import Floats
-from svm_widgets.viewdata.convergence import decades
-from svm_widgets.viewdata.duals import round_up
+from svm_widgets.traces.notation import Notation
+from svm_widgets.traces.trace import Trace
+from svm_widgets.viewdata.axes import decade_ticks
+from svm_widgets.viewdata.convergence import Convergence, StepScale
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.theme import put
+from svm_widgets.widgets.toolkit.chart import Chart, Entries, Ruling, Size
 
 STROKES = [
     (theme.INK, "solid", "━"),
@@ -19,37 +19,46 @@ STROKES = [
 ]
 
 
-class GapChart:
-    def __init__(self, count: int = 1, **margin: int) -> None:
-        unit = theme.scales()
-        self.steps = unit["x"]
-        scales = {"x": self.steps, "y": bq.LogScale(min=0.1, max=1.0, allow_padding=False)}
-        self.curves = [
-            theme.line(scales, color, line_style=style, stroke_width=2.5)
-            for color, style, _ in STROKES[:count]
-        ]
-        self.cursor = theme.line(unit, theme.MOVED, x=[0, 0], y=[0, 1])
-        self.step_axis = theme.axis(self.steps, "step", tick_format="~s")
-        self.gap_axis = theme.axis(
-            scales["y"], "gap", "left", tick_format=".0e", grid_lines="solid", label_offset="54px"
-        )
-        marks, axes = [*self.curves, self.cursor], [self.step_axis, self.gap_axis]
-        self.figure = theme.figure(marks, axes, **({"left": 72} | margin))
+class StepChart(Chart):
+    """A chart along the steps of some solves, with a cursor."""
 
-    def draw(self, gaps: Sequence[Floats], last_step: int) -> None:
-        """`gaps` holds a path of (step, gap) for each solve."""
-        ticks = decades(gaps)
-        least = min(gap[:, 1].min(initial=ticks[-1] / 10) for gap in gaps)
-        floor = 10.0 ** math.floor(math.log10(least))
-        theme.set_range(self.gap_axis.scale, floor, ticks[-1])
-        put(self.gap_axis, tick_values=ticks[ticks > floor / 2])
-        # Rounded up, so that the axis mostly holds still under a slider or a drag.
-        reach = round_up(1.01 * max(last_step, 1))
-        theme.set_range(self.steps, 0, reach)
-        steps = theme.round_ticks(0, reach, 4)
-        put(self.step_axis, tick_values=steps[steps % 1 == 0])
-        for curve, gap in zip(self.curves, gaps, strict=True):
-            put(curve, x=gap[:, 0], y=gap[:, 1])
+    steps = StepScale(1.0, 1.0)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cursor = theme.line(self.shares, theme.MOVED, apply_clip=False)
+
+    def along(self, traces: Sequence[Trace], size: Size) -> Ruling:
+        """Take the scale of these solves, and return the axis for it."""
+        self.steps = StepScale.of(traces) if traces else StepChart.steps
+        return Ruling((0, 1), "step", self.steps.ticks(size[0] - 80), joiner=" ")
 
     def draw_cursor(self, step: int) -> None:
-        put(self.cursor, x=[step, step])
+        theme.put(self.cursor, x=self.steps.place([step, step]), y=np.array([0.0, 1.0]))
+
+
+class GapChart(StepChart):
+    def __init__(self, count: int = 1) -> None:
+        super().__init__()
+        self.curves = [
+            theme.line(self.scales, color, line_style=style, stroke_width=2.5)
+            for color, style, _ in STROKES[:count]
+        ]
+        self.y_axis.grid_lines = "solid"
+        self.build(*self.curves, self.cursor)
+
+    def draw(
+        self, traces: Sequence[Trace | None], notation: Notation, size: Size, key: Entries = ()
+    ) -> None:
+        """A curve for each trace; None stands for a model with no fit."""
+        x = self.along([trace for trace in traces if trace], size)
+        gaps = [
+            Convergence.of(trace, notation).gap if trace else np.empty((0, 2)) for trace in traces
+        ]
+        for curve, gap in zip(self.curves, gaps, strict=True):
+            theme.put(curve, x=self.steps.place(gap[:, 0]), y=np.log10(gap[:, 1]))
+        exponents = np.concatenate([curve.y for curve in self.curves])
+        high = np.ceil(exponents.max()) if len(exponents) else 0.0
+        low = np.floor(exponents.min(initial=high - 1)) - 0.2
+        ticks = decade_ticks(low, high, max(int(size[1] // 50), 3))
+        self.lay_out(size, x, Ruling((low, high), "gap", ticks), key)

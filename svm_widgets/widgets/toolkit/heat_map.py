@@ -1,7 +1,5 @@
 """A table of shaded cells, for the views that are heat maps."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,12 +7,15 @@ import bqplot as bq
 import numpy as np
 
 from svm_widgets.arrays import Floats
+from svm_widgets.viewdata.axes import short_names
 from svm_widgets.viewdata.outlines import chain
-from svm_widgets.widgets.panels.point_chart import NOTE_MARGIN, note_mark, trace_out, write
 from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.chart import Chart, Entries, Ruling, Size, text_width, write
 
 # From the faintest shade to the strongest, on which the text must still be easy to read.
 OPACITIES = (0.04 + 0.56 * np.linspace(0, 1, 10) ** 1.6).tolist()
+# In pixels: the smallest text that is worth writing, and the usual width of a letter.
+SMALLEST_TEXT, LETTER = 9, 8.2
 _CORNERS = 0.5 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 
 
@@ -23,88 +24,81 @@ def squares(cells: Any) -> Floats:
     return chain(np.reshape(cells, (-1, 1, 2))[..., ::-1] + _CORNERS)
 
 
-def notes(*offsets: int, height: int = 14) -> list[bq.Label]:
-    """Lines of text above a chart, at these distances in pixels from its top left corner."""
-    marks = [note_mark() for _ in offsets]
-    for mark, offset in zip(marks, offsets, strict=True):
-        theme.put(mark, x_offset=offset, y_offset=-height)
-    return marks
+def _ticks(names: Sequence[str], room: float, each: float) -> dict[float, str]:
+    stride = max(int(np.ceil(len(names) * each / room)), 1)
+    return {at: names[at] for at in range(0, len(names), stride)}
 
 
-def name_ticks(axis: bq.Axis, limits: tuple[float, float], names: dict[int, str]) -> None:
-    """Give an axis this range, and ticks at whole numbers with these names."""
-    # The names go first: moving the ticks starts a transition that would restore the old ones.
-    theme.put(axis, tick_labels=names)
-    theme.set_range(axis.scale, *limits)
-    theme.put(axis, tick_values=np.array(list(names)))
+class CellChart(Chart):
+    """Cell (row, column) is centred on x = column, y = row, and may hold a number."""
 
-
-class HeatMap:
-    """Cell (row, column) is centred on x = column, y = row."""
-
-    def __init__(self, from_top: bool, *front: Callable[[theme.Scales], bq.Mark], **margin: int):
-        """Each of `front` makes a mark that lies over the cells; they are kept in `front`."""
-        self.scales = theme.scales()
+    def __init__(self, from_top: bool) -> None:
+        super().__init__()
         self.scales["y"].reverse = from_top
         self.shape = (0, 0)
+        self.numbers = theme.text(self.scales, align="middle")
+
+    def name_cells(
+        self,
+        size: Size,
+        columns: Sequence[str],
+        rows: Sequence[str],
+        labels: tuple[str, str] = ("", ""),
+        note: str | Entries = "",
+        are_classes: bool = False,
+    ) -> None:
+        """Names of classes are cut to fit. If names still lack room, some are left out."""
+        self.shape = (len(rows), len(columns))
+        if are_classes:
+            rows = short_names(rows, max(int(0.3 * size[0] / LETTER), 3))
+        width = size[0] - (40 if labels[1] else 20) - max(map(text_width, rows), default=0)
+        if are_classes:
+            columns = short_names(columns, max(int(width / max(len(columns), 1) / LETTER), 3))
+        x_ticks = _ticks(columns, width, max(map(text_width, columns), default=0) - 1)
+        y_ticks = _ticks(rows, max(size[1] - 70, 20), 13)
+        x_limits, y_limits = ((-0.5, max(count, 1) - 0.5) for count in self.shape[::-1])
+        x, y = Ruling(x_limits, labels[0], x_ticks), Ruling(y_limits, labels[1], y_ticks)
+        self.lay_out(size, x, y, note, right=8)
+
+    def write_cells(self, *texts: Callable[[int, int], str]) -> bool:
+        """Write the first of `texts` that has room, as large as fits, and say whether any had."""
+        return any(map(self._write, texts))
+
+    def _write(self, text: Callable[[int, int], str]) -> bool:
+        width, height = np.divide(self.plot_size, np.maximum(self.shape[::-1], 1))
+        shape = self.shape if height >= SMALLEST_TEXT else (0, 0)
+        cells = [(c, r, words) for r, c in np.ndindex(shape) if (words := text(r, c))]
+        widest = max((text_width(words, 1) for *_, words in cells), default=1.0)
+        size = int(min(16, height, (width - 4) / widest))
+        write(self.numbers, cells if size >= SMALLEST_TEXT else [])
+        theme.put(self.numbers, default_size=max(size, SMALLEST_TEXT))
+        return size >= SMALLEST_TEXT
+
+
+class HeatMap(CellChart):
+    def __init__(self, from_top: bool, *frames: str) -> None:
+        """`frames` are the colours of marks that outline cells; the marks are kept in `frames`."""
+        super().__init__(from_top)
         self.shading = theme.area(self.scales, theme.CHECK, stroke_width=1, colors=[theme.PAPER])
         self.shading.fill_colors = [theme.CHECK] * len(OPACITIES)
         self.shading.fill_opacities = OPACITIES
-        self.numbers = theme.text(self.scales, align="middle", default_size=13)
-        self.front = [make(self.scales) for make in front]
-        self.note = note_mark()
-        self.backdrop = theme.backdrop(self.scales)
-        self.x_axis = theme.axis(self.scales["x"])
-        self.y_axis = theme.axis(self.scales["y"], side="left")
-        marks = [self.shading, *self.front, self.numbers, self.note, self.backdrop]
-        self.figure = theme.figure(
-            marks, [self.x_axis, self.y_axis], **({"top": NOTE_MARGIN, "right": 4} | margin)
-        )
+        self.frames = [theme.line(self.scales, color, apply_clip=False) for color in frames]
+        self.backdrop = theme.backdrop(self.shares)
+        self.build(self.shading, *self.frames, self.numbers, self.backdrop)
 
     def on_click(self, action: Callable[[int, int], object]) -> None:
         """Call `action(row, column)`, on whichever thread the click arrives."""
 
         def clicked(_: bq.Image, event: dict) -> None:
-            action(round(event["data"]["click_y"]), round(event["data"]["click_x"]))
+            across, up = event["data"]["click_x"], event["data"]["click_y"]
+            down = 1 - up if self.scales["y"].reverse else up
+            action(int(down * self.shape[0]), int(across * self.shape[1]))
 
         self.backdrop.on_element_click(clicked)
         self.figure.add_class("svmw-clickable")
 
-    def holds(self, row: int, column: int) -> bool:
-        return 0 <= row < self.shape[0] and 0 <= column < self.shape[1]
-
-    def name_axes(
-        self, x_label: str, columns: Sequence[str], y_label: str, rows: Sequence[str]
-    ) -> None:
-        self.shape = (len(rows), len(columns))
-        for axis, label, names, most in (
-            (self.x_axis, x_label, columns, 13),
-            (self.y_axis, y_label, rows, 10),
-        ):
-            ticks = range(0, len(names), -(-len(names) // most) or 1)
-            name_ticks(axis, (-0.5, max(len(names), 1) - 0.5), {at: names[at] for at in ticks})
-            theme.put(axis, label=label, visible=bool(names))
-        clearance = min(
-            22 + 8 * max(map(len, rows), default=0), self.figure.fig_margin["left"] - 14
-        )
-        theme.put(self.y_axis, label_offset=f"{clearance}px")
-        theme.put(
-            self.backdrop,
-            x=np.array([-0.5, len(columns) - 0.5]),
-            y=np.array([-0.5, len(rows) - 0.5])[:: -1 if self.scales["y"].reverse else 1],
-        )
-
-    def draw(self, shades: Floats, text: Callable[[int, int], str] | None, size: int = 13) -> None:
+    def shade(self, shades: Floats) -> None:
         """`shades` run from 0 to 1, with NaN for a cell that stays clear."""
         levels = np.rint(shades * (len(OPACITIES) - 1))
         layers = [squares(np.argwhere(levels == level)) for level in range(len(OPACITIES))]
         theme.put(self.shading, **theme.paths(*layers))
-        cells = [] if text is None else [(c, r, text(r, c)) for r, c in np.ndindex(shades.shape)]
-        theme.put(self.numbers, default_size=size)
-        write(self.numbers, [cell for cell in cells if cell[2]])
-
-    def clear(self) -> None:
-        self.name_axes("", [], "", [])
-        self.draw(np.empty((0, 0)), None)
-        for mark in self.front:
-            trace_out(mark, [])

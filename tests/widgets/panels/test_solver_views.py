@@ -1,5 +1,6 @@
 """The marks of the views that open up the solver, against values computed by hand."""
 
+import html
 import io
 import re
 from dataclasses import replace
@@ -12,14 +13,26 @@ from sklearn.svm import SVC, SVR
 
 import svm_widgets as sw
 from svm_widgets.datasets import load
-from svm_widgets.session.scene import PHASES, Scene
+from svm_widgets.session.display import Display
 from svm_widgets.traces.notation import NOTATIONS
+from svm_widgets.traces.steps import PHASES
 from svm_widgets.viewdata.kernel import term
 from svm_widgets.widgets.panels import panel_class
-from svm_widgets.widgets.toolkit.pointer import Pointer
 from tests.textbook import CASES, GAMMA, NU, C, N, problem
+from tests.widgets import inside
 
-VIEWS = ["step", "kkt", "offset", "loss", "nu", "kernel", "formulas", "table"]
+VIEWS = [
+    "duals",
+    "convergence",
+    "step",
+    "kkt",
+    "offset",
+    "loss",
+    "nu",
+    "kernel",
+    "formulas",
+    "table",
+]
 each_case = pytest.mark.parametrize(("name", "intercept"), CASES)
 each_notation = pytest.mark.parametrize("notation", NOTATIONS)
 each_nu_case = pytest.mark.parametrize(
@@ -32,7 +45,7 @@ def drawn(view, scene, fresh=False):
     """One panel serves all tests, as it serves all variants in an explorer."""
     panel = None if fresh else _panels.get(view)
     if panel is None:
-        panel = panel_class(view)(Pointer())
+        panel = panel_class(view)(inside.LoneHost())
         if not fresh:
             _panels[view] = panel
     panel.draw(scene)
@@ -40,11 +53,15 @@ def drawn(view, scene, fresh=False):
 
 
 def scene_of(model, X, y, step=-1, **options):
-    return Scene(sw.trace(model, X, y, **options)[step], NOTATIONS["alpha"], load(X, y))
+    return inside.scene_of(sw.trace(model, X, y, **options), load(X, y), step)
 
 
 def xy(*marks):
     return np.concatenate([np.column_stack([mark.x, mark.y]) for mark in marks])
+
+
+def plain(markup):
+    return html.unescape(re.sub("<[^>]*>", "", markup))
 
 
 def by_x(rows):
@@ -262,7 +279,7 @@ def test_the_feasible_range_runs_from_the_least_hinge_loss_to_the_class_balance(
     )
     panel = drawn("nu", scene_of(sw.NuSVC(nu=23.5 / n, kernel="linear"), X, y))
     assert hinge.fun > 0
-    assert panel.feasible.x == pytest.approx([hinge.fun, 24 / n], abs=1e-6)
+    assert panel.feasible.x[:2] == pytest.approx([hinge.fun, 24 / n], abs=1e-6)
 
 
 @pytest.mark.parametrize(("name", "peer"), [("nu-svc", SVC), ("nu-svr", SVR)])
@@ -284,11 +301,11 @@ def test_the_image_is_the_matrix_with_the_moved_rows_marked(name, intercept, whi
     rows = panel.matrix.variables if which == "Q" else panel.matrix.points
     expected = (case.Q if which == "Q" else case.K)[np.ix_(rows, rows)]
     assert sorted(rows) == list(range(len(case.s) if which == "Q" else N))
-    pixels = np.array(Image.open(io.BytesIO(panel.image.image.value)).convert("RGBA"), float)
+    pixels = np.array(Image.open(io.BytesIO(panel.cells.image.image.value)).convert("RGBA"), float)
     pixels = pixels[:: len(pixels) // len(rows), :: len(pixels) // len(rows)]
     shown = np.sign(pixels[..., 2] - pixels[..., 0]) * pixels[..., 3] / 255
     np.testing.assert_allclose(shown, expected / np.abs(expected).max(), atol=0.025)
-    marked = rows[np.rint((1 - panel.moved.y[::6]) * len(rows)).astype(int)]
+    marked = rows[np.rint((1 - panel.cells.moved.y[::6]) * len(rows)).astype(int)]
     changed = np.flatnonzero(case.trace[2].iterate.alpha != case.trace[1].iterate.alpha)
     assert set(marked) == set(changed if which == "Q" else changed % N)
 
@@ -319,7 +336,7 @@ def test_the_solution_page_gives_w_and_b_of_a_linear_fit():
     X = np.array([[10.0, 10.0], [9.0, 12.0], [12.0, 10.0], [14.0, 11.0]])
     panel = drawn("formulas", scene_of(sw.SVC(C=50, kernel="linear"), X, np.array([0, 0, 1, 1])))
     panel.page.value = "Solution"
-    assert panel.sections["Solution"].children[1].value == "w = (1, 0), b = −11"
+    assert panel.blocks()[-2] == "w = (1, 0), b = −11"
 
 
 def cells(panel):
@@ -372,7 +389,7 @@ def test_the_table_sorts_across_pages_and_a_click_pins_the_point():
     assert sorted(order) == list(range(N))
     assert np.diff(case.trace.model.decision_function(case.X)[order]).max() < 1e-9
     panel.row_buttons[1].click()
-    assert panel.selection.pinned == order[len(first) + 1]
+    assert panel.pointer.pinned == order[len(first) + 1]
 
 
 def test_a_label_stays_text_and_points_keep_the_callers_row_numbers():
@@ -388,19 +405,19 @@ def test_hovering_a_marker_lights_its_point(view):
     case = problem("c-svc")
     panel = drawn(view, case.scene(-1), fresh=True)
     panel.negatives.hovered_point = 2
-    assert panel.selection.point == np.flatnonzero(case.y < 0)[2]
-    panel.highlight(panel.selection.point)
+    assert panel.pointer.point == np.flatnonzero(case.y < 0)[2]
+    panel.highlight(panel.pointer.point)
     np.testing.assert_array_equal(xy(panel.selected), xy(panel.negatives)[2:3])
-    assert panel.note.text[0].startswith(f"Point {panel.selection.point} ")
+    assert panel.chart.note.startswith(f"Point {panel.pointer.point} ")
     panel.negatives.hovered_point = N  # Its marker went while the event was on its way.
-    assert panel.selection.point is None
+    assert panel.pointer.point is None
 
 
 @pytest.mark.parametrize("view", ["kkt", "offset", "loss", "kernel"])
 def test_a_large_problem_draws_a_stated_sample(view):
     panel = drawn(view, scene_of(sw.NuSVC(nu=0.3), *sw.dataset("moons", n=1500)))
-    assert "200 of 1,500 points" in f"{panel.headline} {panel.note.text[0]}"
-    markers = [panel.diagonal] if view == "kernel" else [panel.positives, panel.negatives]
+    assert "200 of 1,500 points" in (panel.headline if view == "kernel" else panel.chart.note)
+    markers = [panel.cells.diagonal] if view == "kernel" else [panel.positives, panel.negatives]
     assert len(xy(*markers)) == 200
 
 
@@ -417,15 +434,17 @@ def test_a_variant_with_a_cap_for_each_side_shows_both_caps():
     np.testing.assert_allclose(by_x(points), by_x(expected), atol=1e-7)
     assert drawn("offset", scene).values.y[0] == pytest.approx(scene.frame.intercept)
     assert not panel_class("nu").applies(scene.frame.variant)
-    assert {"β⁺", "β⁻"} < set(cells(drawn("table", replace(scene, notation=NOTATIONS["lambda"]))))
+    assert {"β⁺", "β⁻"} < set(
+        cells(drawn("table", replace(scene, display=Display(notation="lambda"))))
+    )
     formulas = drawn("formulas", scene)
     formulas.page.value = "All"
-    assert list(drawn("duals", scene).notes.text) == ["τC", "(τ−1)C"]
-    assert r"\leq (1-\tau )C" in formulas.sections["Dual"].children[0].value
+    assert {"τC", "−(1−τ)C"} < set(drawn("duals", scene).chart.y_axis.tick_labels.values())
+    assert "≤(1−τ)C" in plain(formulas.sections["Dual"].children[0].value)
     assert "✗" not in formulas.sections["Checks"].children[1].value
     early = replace(scene, frame=scene.frame.trace[1])
     assert drawn("step", early).line.end.x == pytest.approx([early.frame.alpha.max()])
-    assert drawn("kernel", early).moved.x.size > 0
+    assert drawn("kernel", early).cells.moved.x.size > 0
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -450,7 +469,7 @@ def test_degenerate_problems_draw_on_finite_axes(view, model, X, y):
     trace, dataset = sw.trace(model, X, y), load(X, y, task=model.variant.task)
     for step in {0, min(1, len(trace) - 1), len(trace) - 1}:
         with np.errstate(all="raise", under="ignore"):
-            panel = drawn(view, Scene(trace[step], NOTATIONS["lambda"], dataset))
+            panel = drawn(view, inside.scene_of(trace, dataset, step, notation="lambda"))
             panel.highlight(0)
         for figure in panel.figures:
             for axis in figure.axes:

@@ -51,6 +51,11 @@ def click(mark, x, y):
     mark._handle_custom_msg({"event": "element_click", "data": {"click_x": x, "click_y": y}}, [])
 
 
+def click_cell(tiles, row, column):
+    down, across = (np.array([row, column]) + 0.5) / tiles.shape
+    click(tiles.backdrop, across, 1 - down if tiles.scales["y"].reverse else down)
+
+
 def centre(outline):
     return (outline.y.min() + 0.5, outline.x.min() + 0.5)
 
@@ -104,7 +109,7 @@ def test_the_lambda_notation_mirrors_the_axis_and_alpha_itself_is_on_a_log_axis(
     is_clear = shares > 0.05
     np.testing.assert_allclose(10 ** panel.lines.y[is_clear], (shares * 10**places)[is_clear])
     ex.notation = "lambda"
-    assert (panel.x_axis.label, panel.y_axis.label) == ("λ", "γ")
+    assert (panel.chart.x_axis.label, panel.chart.y_axis.label) == ("λ", "γ")
     np.testing.assert_allclose(panel.lines.x, -places)
     np.testing.assert_allclose(panel.lines.y, shares)
 
@@ -134,10 +139,9 @@ def test_infeasible_nu_is_shaded_and_the_cursor_can_come_back_from_it(explore):
     largest = 2 * np.unique(ex.y, return_counts=True)[1].min() / len(ex.y)
     assert panel.lines.x.max() == pytest.approx(largest)
     assert (np.nanmin(panel.gaps.x), np.nanmax(panel.gaps.x)) == pytest.approx((largest + 0.005, 1))
-    assert "too large for classes of 9 and 51 points" in panel.reasons[0].text[0]
     click(panel.backdrop, 0.8, 0.5)
     assert ex.error
-    assert panel.headline == "ν = 0.8 has no solution"
+    assert panel.headline == "ν = 0.8 is too large for classes of 9 and 51 points"
     assert not any(len(mark.x) for mark in panel.markers)
     click(panel.backdrop, 0.25, 0.5)
     assert (ex.nu, ex.error) == (0.25, None)
@@ -147,7 +151,7 @@ def test_a_pinned_point_has_its_curve_even_outside_the_sample(explore):
     X, y = sw.dataset("moons", n=1200)
     ex, panel = explore("path", X, y, gamma=0.5, **TIGHT)
     assert panel.lines.y.shape == (150, 25)
-    assert "150 of 1,200" in panel.headline
+    assert "150 of 1,200" in panel.chart.note
     beta = coefficients(svm.SVC(C=10 ** panel.lines.x[8], gamma=0.5, **TIGHT), X, y)
     ex.pinned = row = next(r for r in np.flatnonzero(beta) if r not in panel.curves.points)
     assert panel.lit.y[8] == pytest.approx(abs(beta[row]) / 10 ** panel.lines.x[8], abs=1e-2)
@@ -207,7 +211,7 @@ def test_a_regressors_cell_has_the_rmse_support_share_and_steps_of_its_folds(exp
 def test_a_click_and_the_menu_set_the_model_and_keep_the_search(explore):
     ex, panel = explore("search", "moons")
     search, axes = panel.search, panel.map.axes
-    click(panel.tiles.backdrop, 4.3, 1.8)
+    click_cell(panel.tiles, 1.8, 4.3)
     assert (ex.C, ex.gamma, panel.cell.value) == (axes["C"][4], axes["gamma"][2], (2, 4))
     panel.cell.value = (6, 1)
     assert (ex.C, ex.gamma) == (axes["C"][1], axes["gamma"][6])
@@ -229,7 +233,7 @@ def test_cells_with_too_large_a_nu_are_crossed_and_explained(explore):
 
 def test_a_search_never_sees_held_out_rows(explore):
     ex, panel = explore("search", "overlapping", split=0.3)
-    train = ex.experiment.data.train
+    train = ex._experiment.data.train
     _, alone = explore("search", train.X, train.y)
     assert len(train.X) < len(ex.X)
     assert numbers(panel.tiles) == numbers(alone.tiles)
@@ -267,7 +271,7 @@ def test_a_live_search_runs_in_a_thread_stops_and_resumes(explore, monkeypatch):
 def test_a_hidden_view_gives_up_its_work_and_an_export_waits_for_it(explore, tmp_path):
     async def session():
         ex, panel = explore("path", "moons")
-        first = panel.errand
+        first = panel.job
         ex.views = ["duals"]
         first.wait()
         assert first.is_cancelled
@@ -276,7 +280,7 @@ def test_a_hidden_view_gives_up_its_work_and_an_export_waits_for_it(explore, tmp
 
     asyncio.run(session())
     picture = (tmp_path / "both.svg").read_text()
-    assert "Best:" in picture
+    assert "Best in validation:" in picture
     assert "bounded" in picture
 
 
@@ -287,6 +291,7 @@ def test_error_curves_counts_and_roc_are_those_of_each_step(explore):
     X, y = sw.dataset("overlapping")
     test = sw.dataset("overlapping", n=90, random_state=5)
     ex, panel = explore("score", X, y, test=test, gamma=0.5, standardise=True)
+    panel.chart.value = "steps"
     scaler = StandardScaler().fit(X)
 
     def decisions(step, points):
@@ -294,23 +299,27 @@ def test_error_curves_counts_and_roc_are_those_of_each_step(explore):
         K = metrics.pairwise.rbf_kernel(scaler.transform(points), scaler.transform(X), gamma=0.5)
         return K @ frame.dual_coef + frame.intercept
 
+    steps = panel.scores.curves[0][:, 0]
     for curve, (points, labels) in zip(panel.curves, ((X, y), test), strict=True):
-        errors = [np.mean((decisions(step, points) > 0) != (labels > 0)) for step in curve.x]
+        errors = [np.mean((decisions(step, points) > 0) != (labels > 0)) for step in steps]
         np.testing.assert_allclose(curve.y, 100 * np.array(errors))
+    panel.chart.value = "confusion"
     ex.seek(3)
     f = decisions(3, test[0])
     counts = metrics.confusion_matrix(test[1] > 0, f > 0)
     assert numbers(panel.confusion) == {cell: str(counts[cell]) for cell in np.ndindex(2, 2)}
-    assert f"{counts.trace() / 90:.1%} held out" in panel.headline
+    assert f"{1 - counts.trace() / 90:.1%} held out" in panel.headline
     panel.chart.value = "roc"
     area = metrics.roc_auc_score(test[1], f)
     assert np.trapezoid(panel.rocs[1].y, panel.rocs[1].x) == pytest.approx(area)
-    assert panel.note.text[0] == f"Area {area:.3f}"
+    assert f"held out AUC {area:.3f}" in panel.plot.note
 
 
 def test_residuals_are_libsvms_on_both_sides_of_a_split(explore):
     ex, panel = explore("score", "sinc", split=0.25, **TIGHT)
-    data = ex.experiment.data
+    panel.size = (800, 400)
+    panel.draw(panel.scene)
+    data = ex._experiment.data
     model = svm.SVR(gamma=0.5, **TIGHT).fit(data.train.X, data.train.y)
     for side, mark, curve in zip(
         (data.train, data.held_out), panel.residuals, panel.curves, strict=True
@@ -323,10 +332,11 @@ def test_residuals_are_libsvms_on_both_sides_of_a_split(explore):
 def test_many_classes_have_the_whole_models_counts_and_one_problems_curve(explore):
     pair = ("versicolor", "virginica")
     ex, panel = explore("score", "iris", split=0.4, C=0.1, classes=pair, **TIGHT)
-    train, test = ex.experiment.data.train, ex.experiment.data.held_out
+    train, test = ex._experiment.data.train, ex._experiment.data.held_out
     model = svm.SVC(C=0.1, gamma=ex.gamma, break_ties=True, **TIGHT).fit(train.X, train.y)
     counts = metrics.confusion_matrix(test.y, model.predict(test.X))
     assert numbers(panel.confusion) == {cell: str(counts[cell]) for cell in np.ndindex(3, 3)}
+    panel.chart.value = "steps"
     inside, outside = np.isin(train.y, pair), np.isin(test.y, pair)
     accuracy = model.fit(train.X[inside], train.y[inside]).score(test.X[outside], test.y[outside])
     assert panel.curves[1].y[-1] == pytest.approx(100 * (1 - accuracy))
@@ -346,15 +356,15 @@ def test_the_grid_counts_each_problems_support_vectors_and_a_click_steps_through
         assert int(text) == len(reference.fit(X[rows], y[rows]).support_)
     assert len(numbers(panel.tiles)) == 3
     assert panel.tiles.y_axis.tick_labels == {0: "$\\alpha", 1: "<img src=x>"}
-    click(panel.tiles.backdrop, 1, 1)
-    click(panel.tiles.backdrop, 0, 1)  # Below the diagonal there is no problem.
+    click_cell(panel.tiles, 1, 1)
+    click_cell(panel.tiles, 1, 0)  # Below the diagonal there is no problem.
     assert ex.trace.classes == ("<img src=x>", "b")
-    assert centre(panel.tiles.front[0]) == (1, 1)
+    assert centre(panel.tiles.frames[0]) == (1, 1)
 
     ex.multiclass = "ovr"
     each = OneVsRestClassifier(reference).fit(X, y).estimators_
     assert list(numbers(panel.tiles).values()) == [str(len(m.support_)) for m in each]
-    click(panel.tiles.backdrop, 2, 0)
+    click_cell(panel.tiles, 0, 2)
     assert ex.trace.classes == ("b",)
 
 
