@@ -52,7 +52,8 @@ class NuPanel(SideView):
         self.headline = "Solving…" if setup.experiment.is_pending else "No fit at these settings"
 
     def _draw(self, setup: Setup, bars: dict[str, float]) -> None:
-        experiment, nu = setup.experiment, setup.experiment.settings.nu
+        experiment = setup.experiment
+        nu = (experiment.trace.model if experiment.trace else experiment.settings).nu
         if self.is_new("range", experiment.dataset, experiment.settings.changed(nu=1.0)):
             problem = posed(experiment)
             self._range = None if problem is None else feasible_range(problem)
