@@ -1,17 +1,26 @@
 """Named data sets, and the user's arrays and tables, as one checked `Dataset`."""
 
-from svm_widgets.datasets.catalogue import DATASETS, NamedData, dataset, default_dataset
+from svm_widgets.datasets.catalogue import (
+    DATASETS,
+    NamedData,
+    dataset,
+    default_dataset,
+    is_made_up,
+)
 from svm_widgets.datasets.held_out import load_test
 from svm_widgets.datasets.loading import load
-from svm_widgets.datasets.record import TASKS, Dataset
+from svm_widgets.datasets.record import SAMPLE_OPTIONS, TASKS, Dataset, Sample
 
 __all__ = [
     "DATASETS",
+    "SAMPLE_OPTIONS",
     "TASKS",
     "Dataset",
     "NamedData",
+    "Sample",
     "dataset",
     "default_dataset",
+    "is_made_up",
     "load",
     "load_test",
 ]

@@ -1,48 +1,68 @@
-"""The steps from a table to a `Dataset` that training data and test data share."""
+"""The rows, the target and the task: what training data and test data are read alike for."""
 
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 
-from svm_widgets.arrays import Indices
+from svm_widgets.arrays import Indices, Mask
 from svm_widgets.datasets import tables, targets
-from svm_widgets.datasets.columns import (
-    first_cell,
-    is_blank,
-    is_row_id,
-    listing,
-    quote,
-    read_numbers,
-    why_not_numbers,
-)
-from svm_widgets.datasets.record import Dataset, Encoding
+from svm_widgets.datasets.columns import listing, quote, require_finite
+from svm_widgets.datasets.record import Dataset
 
 
-def split_off_target(
-    data: Any, target: Any, notes: list[str]
-) -> tuple[pd.DataFrame, pd.Series | None]:
-    """The candidate features and the target, over the rows that hold anything."""
-    given = tables.as_table(data)
+class Rows(NamedTuple):
+    """The rows of the user's `data` that are in use, at `positions`, as a table and a target."""
+
+    data: Any
+    positions: Indices
+    table: pd.DataFrame
+    target: pd.Series | None
+
+    def where(self, is_kept: Mask) -> "Rows":
+        target = None if self.target is None else self.target[is_kept]
+        return Rows(self.data, self.positions[is_kept], self.table[is_kept], target)
+
+    def as_given(self) -> Any:
+        """A copy of the rows without the target, in the kind of container that they came in."""
+        data, names = self.data, list(self.table.columns)
+        if isinstance(data, pd.DataFrame | Mapping):
+            return self.table.copy()
+        if hasattr(data, "columns"):
+            is_as_headed = set(names) <= set(data.columns)
+            return tables.take(data[names], self.positions) if is_as_headed else self.table
+        if tables.has_column_names(data) and len(tables.as_table(data).columns) > len(names):
+            return self.table
+        return tables.take(data.tocsr() if issparse(data) else data, self.positions)
+
+
+def read_rows(data: Any, target: Any, notes: list[str], for_pipeline: bool = False) -> Rows:
+    """Part the features from the target, over the rows that hold anything.
+
+    Rows `for_pipeline` may be anything that its first step takes, such as images or word lists.
+    """
+    given = tables.as_items(data) if for_pipeline else tables.as_table(data)
     table = tables.with_header(given, notes)
-    rows = tables.rows_with_data(table, notes)
-    if target is None:
-        return table[rows], None
+    positions = np.arange(len(given) - len(table), len(given))
+    column, is_named = None, tables.has_column_names(data)
+    has_data = tables.rows_with_data(table, notes) if is_named else np.ones(len(table), bool)
     if isinstance(target, str | int | np.integer):
-        if not tables.has_column_names(data):
+        if not is_named:
             raise ValueError(
                 f"The target {quote(target)} names a column, but the data has no column names. "
                 "Pass the target's values, or a DataFrame."
             )
         label = tables.find_column(table, target, notes)
-        return table[rows].drop(columns=[label]), table[label][rows]
-
-    column = _beside(data, given, target).iloc[len(given) - len(table) :]
-    if column.name in table.columns and table[column.name].equals(column):
-        notes.append(f"Left out column {quote(column.name)}: it is the target.")
-        table = table.drop(columns=[column.name])
-    return table[rows], column[rows]
+        table, column = table.drop(columns=[label]), table[label]
+    elif target is not None:
+        column = _beside(data, given, target).iloc[positions]
+        if column.name in table.columns and table[column.name].equals(column):
+            notes.append(f"Left out column {quote(column.name)}: it is the target.")
+            table = table.drop(columns=[column.name])
+    return Rows(data, positions, table, column).where(has_data)
 
 
 def _beside(data: Any, table: pd.DataFrame, target: Any) -> pd.Series:
@@ -65,97 +85,60 @@ def _beside(data: Any, table: pd.DataFrame, target: Any) -> pd.Series:
     return column.set_axis(table.index).rename("y" if name in (None, "") else name)
 
 
-def numeric_columns(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """The columns that are measurements, as float64."""
-    kept: dict[Hashable, pd.Series] = {}
-    for name, column in table.items():
-        if is_blank(column).all():
-            reason = "it is empty"
-        elif (numbers := read_numbers(column, notes)) is None:
-            reason = why_not_numbers(column)
-        elif is_row_id(numbers):
-            reason = "it numbers the rows; rename it to use it as a feature"
-        elif 2 * numbers.count() < len(numbers):
-            reason = f"only {numbers.count()} of its {len(numbers)} cells have a value"
-        else:
-            kept[name] = numbers
-            continue
-        notes.append(f"Left out column {quote(name)}: {reason}.")
-    if not kept:
-        raise ValueError(" ".join(["The data has no column of numbers to learn from.", *notes]))
-    return pd.DataFrame(kept)
-
-
-def numbers_in_every_column(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    features = {}
-    for name, column in table.items():
-        features[name] = read_numbers(column, notes)
-        if features[name] is None:
-            raise ValueError(f"The model needs numbers in column {quote(name)}, and it has none.")
-    return pd.DataFrame(features)
-
-
-def assemble(
-    features: pd.DataFrame, column: pd.Series | None, task: str | None, notes: list[str]
-) -> tuple[Dataset, Indices]:
-    """Settle the task, and keep the rows that have every value. Also returns their positions."""
-    if column is None and task not in (None, "novelty"):
+def with_task(rows: Rows, task: str | None, notes: list[str]) -> tuple[Rows, str]:
+    """Read the target, which settles the task unless that is given. Rows without one go."""
+    if rows.target is None and task not in (None, "novelty"):
         raise ValueError(
             f"The data has no target, and {task} needs one. Pass its values or its column's name "
             "after the data, or choose the model 'one-class'."
         )
-    if column is not None and task == "novelty":
-        notes.append(f"Left out the target {quote(column.name)}: this model uses no labels.")
-        column = None
-    if column is None:
-        task = "novelty"
-    else:
-        column, task = targets.read_target(column, task, notes)
+    if rows.target is not None and task == "novelty":
+        notes.append(f"Left out the target {quote(rows.target.name)}: this model uses no labels.")
+    if rows.target is None or task == "novelty":
+        return rows._replace(target=None), "novelty"
+    target, task = targets.read_target(rows.target, task, notes)
+    return without_gaps(rows._replace(target=target), target.to_frame(), notes), task
 
-    complete = _complete_rows(features, column, notes)
-    y = None if column is None else targets.as_array(column[complete])
-    target_name = None if column is None else str(column.name).strip()
+
+def without_gaps(rows: Rows, values: pd.DataFrame, notes: list[str]) -> Rows:
+    """The rows that have all of these `values`, which must not be infinite."""
+    floats = values.select_dtypes(float)
+    for place in np.isinf(floats.to_numpy(float, na_value=np.nan)).any(axis=0).nonzero()[0]:
+        require_finite(floats.iloc[:, place])
+    is_gap = values.isna().to_numpy()
+    is_complete, names = ~is_gap.any(axis=1), listing(values.columns[is_gap.any(axis=0)])
+    if not is_complete.any():
+        raise ValueError(
+            f"Every row lacks a value in one of {names}. Drop those columns, or fill the gaps: "
+            "pass a DataFrame and no Pipeline, or put a SimpleImputer in the Pipeline."
+        )
+    tables.note_rows(notes, values.index[~is_complete], f"with a gap in {names}")
+    return rows if is_complete.all() else rows.where(is_complete)
+
+
+def assemble(rows: Rows, task: str, notes: list[str]) -> Dataset:
+    """A data set with the rows' target and labels, and as yet no features."""
+    y = None if rows.target is None else targets.as_array(rows.target)
+    name = None if rows.target is None else str(rows.target.name).strip()
     has_classes = y is not None and task == "classification"
-    dataset = Dataset(
-        X=np.array(features[complete], dtype=np.float64, order="C"),
+    return Dataset(
+        X=np.empty((len(rows.table), 0)),
         y=y,
         task=task,
-        classes=targets.classes_of(np.asarray(y), str(target_name)) if has_classes else None,
-        feature_names=tables.feature_names(features),
-        target_name=target_name,
-        index=features.index[complete].to_numpy(copy=True),
+        classes=targets.classes_of(np.asarray(y), str(name)) if has_classes else None,
+        feature_names=(),
+        target_name=name,
+        index=rows.table.index.to_numpy(copy=True),
         notes=tuple(notes),
     )
-    return dataset, np.flatnonzero(complete)
 
 
-def _complete_rows(
-    features: pd.DataFrame, target: pd.Series | None, notes: list[str]
-) -> np.ndarray:
-    columns = [column for _, column in features.items()] + ([] if target is None else [target])
-    complete = np.ones(len(features), dtype=bool)
-    with_gaps = []
-    for column in columns:
-        if column.dtype.kind == "f" and (infinite := np.isinf(column)).any():
-            raise ValueError(
-                f"In column {quote(column.name)}, {first_cell(column, infinite)}, and an SVM needs "
-                "finite numbers. Replace infinity by a number, or by NaN to leave the row out."
-            )
-        if column.hasnans:
-            complete &= column.notna().to_numpy()
-            with_gaps.append(column.name)
-    if not complete.any():
-        raise ValueError(
-            f"Every row lacks a value in one of {listing(with_gaps)}. Fill the gaps, for example "
-            "with df.fillna(df.median(numeric_only=True)), or drop those columns."
-        )
-    tables.note_rows(notes, features.index[~complete], f"with a gap in {listing(with_gaps)}")
-    return complete
-
-
-def encoding_of(
-    encoder: Any, table: pd.DataFrame, features: pd.DataFrame, rows: Indices, learnt_from: Indices
-) -> Encoding | None:
-    if encoder is None:
-        return None
-    return Encoding(encoder, table.copy(), features.to_numpy(np.float64), rows, learnt_from)
+def assemble_numbers(rows: Rows, task: str, notes: list[str]) -> Dataset:
+    """A data set whose features are the table's columns of numbers. Rows with a gap go."""
+    rows = without_gaps(rows, rows.table, notes)
+    return replace(
+        assemble(rows, task, notes),
+        X=np.array(rows.table, dtype=np.float64, order="C"),
+        feature_names=tables.feature_names(rows.table),
+        dtypes=tables.dtypes_of(rows.table) if tables.has_column_names(rows.data) else None,
+    )

@@ -1,21 +1,22 @@
 """The named data sets: what each is called, the point that it makes, and where it comes from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.random import Generator
 
 from svm_widgets.datasets import shapes
-from svm_widgets.datasets.record import Dataset
+from svm_widgets.datasets.record import Dataset, Sample
 from svm_widgets.errors import checked_number, choose
 
 if TYPE_CHECKING:
     from svm_widgets.variants import Variant
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class NamedData:
     """A data set in the menu. `point` is the sentence that says why it is there."""
 
@@ -23,6 +24,9 @@ class NamedData:
     title: str
     task: str
     point: str
+
+    def __repr__(self) -> str:
+        return f"<NamedData {self.name!r}: {self.task}>"
 
     def make(
         self, n: int | None = None, noise: float | None = None, random_state: int | None = None
@@ -33,9 +37,12 @@ class NamedData:
         if noise is not None:
             wanted = "a standard deviation of 0 or more"
             checked_number("noise", noise, lambda noise: 0 <= noise < np.inf, wanted)
-        return self._build(n, noise, np.random.default_rng(random_state or 0))
+        seed = random_state or 0
+        data, noise = self._build(n, noise, np.random.default_rng(seed))
+        return replace(data, sample=Sample(len(data.X), noise, seed))
 
-    def _build(self, n: int | None, noise: float | None, rng: np.random.Generator) -> Dataset:
+    def _build(self, n: int | None, noise: float | None, rng: Generator) -> tuple[Dataset, Any]:
+        """The points, and the noise that they have."""
         raise NotImplementedError
 
     def _record(
@@ -53,27 +60,28 @@ class NamedData:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Generated(NamedData):
     """Points drawn from a shape, `n` of them at `noise` unless the caller says otherwise."""
 
-    shape: Callable[[np.random.Generator, int, float], shapes.Sample]
+    shape: Callable[[Generator, int, float], shapes.Drawn]
     n: int
     noise: float
 
-    def _build(self, n: int | None, noise: float | None, rng: np.random.Generator) -> Dataset:
-        X, y = self.shape(rng, n or self.n, self.noise if noise is None else noise)
-        return self._record(X, y, default_feature_names(X.shape[1]), "y")
+    def _build(self, n: int | None, noise: float | None, rng: Generator) -> tuple[Dataset, Any]:
+        noise = self.noise if noise is None else noise
+        X, y = self.shape(rng, n or self.n, noise)
+        return self._record(X, y, default_feature_names(X.shape[1]), "y"), noise
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Bundled(NamedData):
     """Real measurements that ship with scikit-learn. `n` takes a random sample of the rows."""
 
     loader: str
     target_name: str
 
-    def _build(self, n: int | None, noise: float | None, rng: np.random.Generator) -> Dataset:
+    def _build(self, n: int | None, noise: float | None, rng: Generator) -> tuple[Dataset, Any]:
         import sklearn.datasets  # Slow to import, and most users never need it.
 
         bunch = getattr(sklearn.datasets, self.loader)()
@@ -86,7 +94,7 @@ class Bundled(NamedData):
             y = bunch.target_names[y]
         rows = np.sort(rng.permutation(len(X))[:n])
         names = tuple(map(str, bunch.feature_names))
-        return self._record(X[rows], y[rows], names, self.target_name)
+        return self._record(X[rows], y[rows], names, self.target_name), None
 
 
 def default_feature_names(count: int) -> tuple[str, ...]:
@@ -160,7 +168,7 @@ DATASETS: dict[str, NamedData] = {entry.name: entry for entry in _DECLARATIONS}
 
 def dataset(
     name: str, n: int | None = None, noise: float | None = None, random_state: int | None = None
-) -> shapes.Sample:
+) -> shapes.Drawn:
     """Return `(X, y)` of a data set in `DATASETS`; `y` is None where it has no target.
 
     The same arguments always give the same points: `random_state=None` means 0.
@@ -171,6 +179,10 @@ def dataset(
 
 def default_dataset(variant: "Variant") -> str:
     """The name of a data set that shows `variant` well and that it can always solve."""
-    if variant.loss.hard:
-        return "separable"
-    return next(name for name, entry in DATASETS.items() if entry.task == variant.task)
+    suited = (name for name, entry in DATASETS.items() if entry.task == variant.task)
+    return variant.example or next(suited)
+
+
+def is_made_up(name: str) -> bool:
+    """Whether the name is that of a small shape drawn for teaching, rather than of real data."""
+    return isinstance(DATASETS.get(name), Generated)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,35 +10,66 @@ from pandas.api import types
 
 # What people and spreadsheets write in a cell that has no value.
 _BLANKS = ("", "-", "--", "–", "—", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none")
-_TRUTH = {"true": 1.0, "false": 0.0}
-_ID_NAME = re.compile(r"(?i:^(.*[\W_])?(id|uuid)$|^(index|row|unnamed: 0|#)$)|[a-z]I[dD]$")
-_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*|\d{1,2}:\d\d\b.*"
+_TRUTH = {"true": "1", "false": "0"}
+_ID_NAME = re.compile(
+    r"(?i:^(.*[\W_])?(id|uuid)$|^(index|unnamed: 0[.\d]*|#|(row|id|serial)[\W_]?(no\.?|number)?)$)"
+    r"|[a-z]I[dD]$"
+)
+_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:\b|T).*|\d{1,2}:\d\d\b.*"
 _CURRENCY = "[$€£¥₹]|USD|EUR|GBP|CHF"
 # Only a currency may stand before the number: other words there make a name, as in "Item 3".
-_AMOUNT = (
-    rf"^(?P<sign>[+-]?)\s*(?P<before>{_CURRENCY})?\s*(?P<number>[+-]?[\d.,'’ ]*\d)\s*"
-    rf"(?P<after>{_CURRENCY}|%|°?[^\W\d_]{{1,8}}[23]?(?:/[^\W\d_]{{1,3}}[23]?)?)?$"
+_UNIT = (
+    rf"[+-]?\s*({_CURRENCY})\s*[+-]?[\d.,'’ ]*\d|[+-]?[\d.,'’ ]*\d\s*"
+    rf"({_CURRENCY}|%|°?[^\W\d_]{{1,8}}[23]?(?:/[^\W\d_]{{1,3}}[23]?)?)"
 )
+# Up to this many different values may be labels, even where they are written as numbers.
+FEW_VALUES = 20
 
 
-@dataclass(frozen=True)
-class _Spelling:
-    """One way to write numbers: its decimal mark, and the marks between thousands."""
+class Spelling(NamedTuple):
+    """How a column writes its numbers: the decimal mark, and a unit or currency beside them."""
 
-    decimal: str
-    grouping: str
+    decimal: str = "."
+    unit: str = ""
 
-    def read(self, text: pd.Series) -> pd.Series:
-        """The cells as floats, with NaN where a cell is not a number in this spelling."""
-        whole = rf"(?:\d*|[1-9]\d{{0,2}}(?:[{self.grouping}]\d{{3}})+)"
-        pattern = rf"[+-]?(?:{whole}(?:[{self.decimal}]\d*)?(?:e[+-]?\d+)?|inf|infinity)"
-        plain = text.where(text.str.fullmatch(pattern, case=False, na=False))
-        plain = plain.str.replace(f"[{self.grouping}]", "", regex=True)
-        return pd.to_numeric(plain.str.replace(self.decimal, "."), errors="coerce").astype(float)
+    def read(self, text: pd.Series) -> np.ndarray:
+        """The cells of `filled_text` as floats, with NaN for those in another spelling."""
+        grouping = "," if self.decimal == "." else "."
+        whole = rf"(?:\d*|[1-9]\d{{0,2}}(?:[{grouping} '’]\d{{3}})+)"
+        number = re.compile(
+            rf"[+-]?(?:{whole}(?:[{self.decimal}]\d*)?(?:e[+-]?\d+)?|inf|infinity)",
+            re.IGNORECASE,
+        )
+        plain = str.maketrans({**dict.fromkeys(f"{grouping} '’"), self.decimal: "."})
 
+        def value(cell: str) -> float:
+            cell = _TRUTH.get(cell.lower(), cell).replace(self.unit, "", 1).strip()
+            try:
+                return float(cell.translate(plain)) if number.fullmatch(cell) else np.nan
+            except ValueError:
+                return np.nan
 
-_POINT = _Spelling(".", ", '’")
-_COMMA = _Spelling(",", ". '’")
+        return np.array([value(cell) for cell in text.tolist()], float)
+
+    def numbers(self, column: pd.Series) -> pd.Series:
+        """The column as float64, with NaN in its empty cells. Any other text is an error."""
+        if holds_numbers(column):
+            return column.astype(float)
+        codes, distinct = pd.factorize(column.astype("string"))
+        text = filled_text(pd.Series(distinct))
+        values = np.full(len(distinct) + 1, np.nan)  # A missing cell has the code -1.
+        values[text.index] = read = self.read(text)
+        if (is_stray := np.isin(codes, text.index[np.isnan(read)])).any():
+            raise ValueError(
+                f"Column {quote(column.name)} holds numbers, but {first_cell(column, is_stray)}. "
+                "Correct or empty that cell; pandas.read_csv(path, na_values=[...]) empties all "
+                "such cells. If the column holds categories, give it the dtype 'category'."
+            )
+        return pd.Series(values[codes], column.index, name=column.name)
+
+    def __str__(self) -> str:
+        words = "read from text" + (" with a decimal comma" if self.decimal == "," else "")
+        return f"{words}, without the {self.unit!r}" if self.unit else words
 
 
 def quote(value: object) -> str:
@@ -65,7 +96,12 @@ def holds_numbers(column: pd.Series) -> bool:
 
 
 def holds_dates(column: pd.Series) -> bool:
-    return types.infer_dtype(column).startswith(("date", "time", "period"))
+    if types.infer_dtype(column).startswith(("date", "time", "period")):
+        return True
+    if holds_numbers(column):
+        return False
+    first = as_text(column.dropna().head(FEW_VALUES))
+    return not first.empty and bool(first.str.fullmatch(_DATE).all())
 
 
 def as_text(column: pd.Series) -> pd.Series:
@@ -80,44 +116,53 @@ def is_blank(column: pd.Series) -> pd.Series:
     return as_text(column).fillna("").eq("").astype(bool)
 
 
-def read_numbers(column: pd.Series, notes: list[str]) -> pd.Series | None:
-    """The column as float64 with NaN in its empty cells, or None if it is not one of numbers.
+def filled_text(column: pd.Series) -> pd.Series:
+    """The different cells that have a value, as plain text, each under its first row's label."""
+    text = as_text(column.astype("string").drop_duplicates().dropna())
+    text = text.str.normalize("NFKC").str.replace("−", "-")
+    return text[~text.str.lower().isin(_BLANKS)]
 
-    A column that is mostly numbers but not wholly, or that can be read in two ways, is an error.
+
+def spelling_of(column: pd.Series) -> Spelling | None:
+    """How the column writes its numbers; None if it holds words or codes, such as "3+" or "A/5".
+
+    A column that can be read in two ways is an error. A stray word does not make it one of words.
     """
-    name = quote(column.name)
     if holds_numbers(column):
-        return column.astype(float)
+        return Spelling()
     if types.is_complex_dtype(column.dtype):
+        name = quote(column.name)
         raise ValueError(f"Column {name} holds complex numbers; pass their real and imag parts.")
-    text = as_text(column).str.normalize("NFKC").str.replace("−", "-")
-    filled = ~(text.isna() | text.str.lower().isin(_BLANKS))
-    if not filled.any():
+    text = filled_text(column)
+    unit = _shared_unit(text)
+    with_point, with_comma = (Spelling(mark, unit).read(text) for mark in ".,")
+    words = text[np.isnan(with_point) & np.isnan(with_comma)]
+    if 2 * len(words) >= len(text) or len(words) > max(3, len(text) / 20):
         return None
-    if text[filled].str.lower().isin(_TRUTH).all():
-        notes.append(f"Read column {name} as 1 for true and 0 for false.")
-        return text.str.lower().map(_TRUTH).astype(float)
-
-    text, unit = _without_unit(text.where(filled))
-    with_point, with_comma = _POINT.read(text), _COMMA.read(text)
-    numbers = with_comma if with_comma.count() > with_point.count() else with_point
-    if 2 * (with_point.notna() | with_comma.notna()).sum() <= filled.sum():
+    if len(words) and len(text) <= FEW_VALUES and as_text(column).isin(words).sum() > 1:
         return None
-    if numbers.count() < filled.sum():
-        raise ValueError(
-            f"Column {name} holds numbers, but {first_cell(column, filled & numbers.isna())}. "
-            "Correct or empty that cell, or drop the column."
-        )
-    if with_comma.count() == with_point.count():
-        _refuse_unclear(column, text.where(with_point != with_comma), unit)
-    if types.infer_dtype(column) not in ("integer", "floating", "mixed-integer-float", "decimal"):
-        how = " with a decimal comma" if numbers is with_comma else ""
-        how += f", without the {unit!r}" if unit else ""
-        notes.append(f"Read the text in column {name} as numbers{how}.")
-    return numbers
+    unread = np.isnan(with_point).sum() - np.isnan(with_comma).sum()
+    if not unread and not len(words):
+        _refuse_unclear(text[with_point != with_comma], unit)
+    return Spelling("," if unread > 0 else ".", unit)
 
 
-def _refuse_unclear(column: pd.Series, unclear: pd.Series, unit: str) -> None:
+def read_numbers(column: pd.Series) -> pd.Series | None:
+    """The column as float64 in its own spelling, or None if it is not one of numbers."""
+    spelling = spelling_of(column)
+    return None if spelling is None else spelling.numbers(column)
+
+
+def _shared_unit(text: pd.Series) -> str:
+    """The unit, currency or percent sign that every number but 0 has, or else ""."""
+    amounts = text[text != "0"]
+    found = re.fullmatch(_UNIT, amounts.iloc[0]) if len(amounts) else None
+    unit = "" if found is None else found[1] or found[2]
+    has_digit = amounts.str.contains(r"\d") if unit else []
+    return unit if amounts[has_digit].str.contains(unit, regex=False).all() else ""
+
+
+def _refuse_unclear(unclear: pd.Series, unit: str) -> None:
     """`unclear` has the cells with a lone mark before three digits, which can be read in two ways.
 
     A point is read as Python reads it, and in money a comma marks thousands. But where euros are
@@ -129,49 +174,38 @@ def _refuse_unclear(column: pd.Series, unclear: pd.Series, unit: str) -> None:
         if (cells := unclear.str.contains(mark, regex=False, na=False)).any():
             cure = f"Remove the {unit!r} from the file, and say" if unit else "Say"
             raise ValueError(
-                f"In column {quote(column.name)}, {first_cell(column, cells)}, whose {word} may "
+                f"In column {quote(unclear.name)}, {first_cell(unclear, cells)}, whose {word} may "
                 f"mark decimals or thousands. {cure} which when reading the file: "
                 f"pandas.read_csv(path, decimal={mark!r}) or "
                 f"pandas.read_csv(path, thousands={mark!r})."
             )
 
 
-def _amounts(text: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """Each cell's number and its unit, which is missing where it has none."""
-    parts = text.str.extract(_AMOUNT)
-    return parts["sign"] + parts["number"], parts["before"].fillna(parts["after"])
-
-
-def _without_unit(text: pd.Series) -> tuple[pd.Series, str]:
-    """Strip a unit, currency or percent sign that every number but 0 has."""
-    if pd.isna(_amounts(text[text != "0"].dropna().head(1))[1]).all():
-        return text, ""  # Most text is settled by its first cell.
-    numbers, units = _amounts(text)
-    if units.nunique() > 1 or (units.isna() & (numbers.fillna("0") != "0")).any():
-        return text, ""
-    return numbers.fillna(text), units.dropna().iloc[0]
-
-
-def first_cell(column: pd.Series, where: pd.Series) -> str:
+def first_cell(column: pd.Series, where: pd.Series | np.ndarray) -> str:
     """Words such as "row 3 has 'abc'", for the first of the cells marked in `where`."""
-    position = int(np.argmax(where.to_numpy(dtype=bool)))
+    position = int(np.argmax(np.asarray(where, dtype=bool)))
     return f"row {quote(column.index[position])} has {quote(column.iloc[position])}"
 
 
-def is_row_id(numbers: pd.Series) -> bool:
-    """Whether a column names its rows: it is called an id, and holds distinct whole numbers."""
-    values = numbers.dropna()
-    named_so = _ID_NAME.search(str(numbers.name).strip()) is not None
-    return named_so and values.is_unique and bool((values == values.round()).all())
+def require_finite(numbers: pd.Series) -> None:
+    if (is_infinite := np.isinf(numbers)).any():
+        raise ValueError(
+            f"In column {quote(numbers.name)}, {first_cell(numbers, is_infinite)}, and an SVM "
+            "needs finite numbers. Replace infinity by a number, or by NaN for a gap."
+        )
 
 
-def why_not_numbers(column: pd.Series) -> str:
-    """What a column holds instead of numbers, and how to make a feature of it."""
-    if holds_dates(column) or as_text(column).dropna().str.fullmatch(_DATE).all():
-        return "it holds dates or times; convert them to numbers, such as days, to use it"
-    numbers, units = _amounts(as_text(column).dropna())
-    if numbers.notna().all() and units.notna().any():
-        return "its numbers are not all in one unit; convert them to use it"
-    if as_text(column).dropna().is_unique:
-        return "it holds different text in every row, like a name or an id"
-    return "it holds text; pandas.get_dummies turns categories into numbers"
+def is_id(numbers: pd.Series) -> bool:
+    """Whether the numbers are names: they are whole, and the column is called an id."""
+    is_named_so = _ID_NAME.search(str(numbers.name).strip()) is not None
+    return is_named_so and bool((numbers.dropna() % 1 == 0).all())
+
+
+def label_key(label: str) -> str:
+    """What the spellings of one label share. "a" and "A" stay apart, as classes in handwriting."""
+    return label.strip() if len(label.strip()) == 1 else folded(label)
+
+
+def commonest_spellings(labels: pd.Series) -> dict[str, str]:
+    """For each `label_key` among these texts, the way in which it is most often written."""
+    return {label_key(label): label.strip() for label in labels.value_counts().index[::-1]}

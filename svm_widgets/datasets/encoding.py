@@ -1,92 +1,242 @@
-"""Features that a Pipeline's first steps make of a table, and making them anew from other rows."""
+"""The points that a Pipeline's first steps make of a table, and fitting those on other rows."""
 
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from scipy.sparse import issparse
 
-from svm_widgets.arrays import Indices
-from svm_widgets.datasets import tables
-from svm_widgets.datasets.record import Dataset
+from svm_widgets.arrays import Floats, Indices, Mask
+from svm_widgets.datasets import steps, tables
+from svm_widgets.datasets.catalogue import default_feature_names
+from svm_widgets.datasets.columns import holds_numbers, quote
+from svm_widgets.datasets.record import Dataset, Encoding
+from svm_widgets.datasets.steps import Fitted, Step
+from svm_widgets.datasets.units import Unit, find_units
 from svm_widgets.errors import Unsolvable
 
 
-def as_features(output: Any, encoder: Any, index: pd.Index) -> pd.DataFrame:
-    """What `encoder` has made of the rows `index`, under its own names for the columns."""
-    features = tables.as_table(output).set_axis(index)
-    # Custom transformers need not name their output.
-    with suppress(AttributeError):
-        features = features.set_axis(encoder.get_feature_names_out(), axis="columns")
-    return features
+def encoded(data: Dataset, table: Any, given: Sequence[Step], is_own: bool) -> Dataset:
+    """`data` with the points that the first of these steps make of `table`, gaps and all.
 
-
-def is_as_in_table(data: Dataset) -> np.ndarray:
-    """Which points of encoded data have been neither added nor moved."""
-    assert data.encoding is not None
-    rows = data.encoding.rows
-    return (rows >= 0) & (data.encoding.features[rows] == data.X).all(axis=1)
+    As few are taken as give dense, finite numbers and include all that need the table.
+    """
+    fewest = max(1, steps.count_needing_table(given))
+    with _refusing("The Pipeline's first steps fail on this data: {} Correct them or the data."):
+        for fitted in steps.fit_in_turn(given, table, data.y):
+            if len(fitted.steps) >= fewest and _is_finite(fitted.X):
+                break
+        rows = np.arange(len(data.index))
+        return _with_fit(data, table, rows, fitted, (rows, data.y), is_own)
 
 
 def fitted_on(data: Dataset, points: Indices) -> Dataset:
-    """`data` as its encoder makes it when it learns from the table's rows for `points` alone.
+    """`data` as its first steps make it when they learn from the rows of `points` alone.
 
-    It is `data` itself if that is so already. Raises `Unsolvable` if the encoder fails.
+    It is `data` itself if that is so already. Edited points keep their numbers.
     """
-    if (encoding := data.encoding) is None:
+    if (old := data.encoding) is None:
         return data
-    points = points[encoding.rows[points] >= 0]
-    rows = encoding.rows[points]
-    if not len(rows) or np.array_equal(rows, encoding.learnt_from):
+    points = points[old.rows[points] >= 0]
+    learnt = rows, y = old.rows[points], tables.take(data.y, points)
+    is_same = np.array_equal(rows, old.learnt_from[0])
+    if not len(rows) or (is_same and (not old.is_own or np.array_equal(y, old.learnt_from[1]))):
         return data
-    encoder, y = clone(encoding.encoder), None if data.y is None else data.y[points]
-    try:
-        # Not fit and then transform: a target encoder keeps each row's own target from it here.
-        learnt = tables.as_table(encoder.fit_transform(encoding.table.iloc[rows], y))
-    except Exception as failure:  # The user's own transformers can fail in any way.
-        raise _refusal(failure) from failure
-    return _encoded(data, encoder, rows, learnt)
+    with _refusing(_ON_TRAINING_ROWS):
+        fitted = steps.fit(old.steps, tables.take(old.table, rows), y)
+        new = _with_fit(data, old.table, old.rows, fitted, learnt, old.is_own)
+        if (is_edited := ~is_as_in_table(data)).any():
+            edited = pd.DataFrame(data.X[is_edited], columns=data.feature_names)
+            X, names = new.X.copy(), new.feature_names
+            is_alike = names == data.feature_names
+            X[is_edited] = edited if is_alike else edited.reindex(columns=names, fill_value=0.0)
+            new = replace(new, X=X)
+        return _finite(new)
 
 
-def encoded_like(test: Dataset, train: Dataset) -> Dataset:
-    """`test` as the encoder of `train` makes it."""
-    if test.encoding is None or test.encoder is train.encoder:
+def encoded_like(test: Dataset, train: Dataset, table: Any = None) -> Dataset:
+    """`test` as the first steps of `train` make it, from `table` or else from its own."""
+    new, old = train.encoding, test.encoding
+    if new is None or (table is None and (old is None or old.steps is new.steps)):
         return test
-    return _encoded(test, train.encoder, np.empty(0, int), None)
+    rows = np.arange(len(test.index))
+    if table is None and old is not None:
+        table, rows = old.table, old.rows
+    with _refusing(_ON_TRAINING_ROWS):
+        features = _as_matrix(steps.transform(new.steps, table))
+        points = _in_own_units(features, table, new.units)
+        encoding = replace(new, table=table, rows=rows, features=features, points=points)
+        names, dtypes = train.feature_names, train.dtypes
+        return _finite(
+            replace(test, X=points[rows], feature_names=names, dtypes=dtypes, encoding=encoding)
+        )
 
 
-def _encoded(data: Dataset, encoder: Any, rows: Indices, learnt: pd.DataFrame | None) -> Dataset:
-    """`learnt` has the features of the table's `rows`. Edited points keep their numbers."""
+def is_as_in_table(data: Dataset) -> Mask:
+    """Which points of encoded data have been neither added nor moved."""
     assert data.encoding is not None
-    table, origins = data.encoding.table, data.encoding.rows
-    in_use = origins[origins >= 0]
-    try:
-        made = as_features(encoder.transform(table.iloc[in_use]), encoder, table.index[in_use])
-        features = np.full((len(table), made.shape[1]), np.nan)
-        features[in_use] = made
-    except Exception as failure:
-        raise _refusal(failure) from failure
-    if learnt is not None:
-        features[rows] = learnt
-    names = tables.feature_names(made)
-    X, is_edited = features[origins], ~is_as_in_table(data)
-    if names == data.feature_names:
-        X[is_edited] = data.X[is_edited]
-    else:
-        edited = pd.DataFrame(data.X[is_edited], columns=data.feature_names)
-        X[is_edited] = edited.reindex(columns=names, fill_value=0.0)
-    if not np.isfinite(X).all():
-        raise _refusal(ValueError("their output has a gap or an infinity"))
-    encoding = replace(data.encoding, encoder=encoder, features=features, learnt_from=rows)
+    rows = data.encoding.rows
+    return (rows >= 0) & (data.encoding.points[rows] == data.X).all(axis=1)
+
+
+def features_at(data: Dataset, X: Floats) -> Floats:
+    """What the first steps would make of any points `X`, which are in the table's units."""
+    if data.encoding is None or not data.encoding.units:
+        return X
+    features = X.copy()
+    for j, unit in data.encoding.units.items():
+        features[:, j] = unit.to_feature(X[:, j])
+    return features
+
+
+def features_of(data: Dataset) -> Floats:
+    """The output of the first steps for each point; exactly so for the table's own rows."""
+    if data.encoding is None or not data.encoding.units:
+        return data.X
+    features, is_edited = data.encoding.features[data.encoding.rows], ~is_as_in_table(data)
+    features[is_edited] = features_at(data, data.X[is_edited])
+    return features
+
+
+def points_at(data: Dataset, features: Floats) -> Floats:
+    """The inverse of `features_at`."""
+    points = features.copy()
+    for j, unit in () if data.encoding is None else data.encoding.units.items():
+        points[:, j] = unit.to_value(features[:, j])
+    return points
+
+
+def table_row(data: Dataset, row: int) -> dict[str, Any] | None:
+    """A point's cells in the user's table, with None for a gap. None if it is no row of one."""
+    if (encoding := data.encoding) is None or (at := encoding.rows[row]) < 0:
+        return None
+    if not tables.has_column_names(encoding.table) or (encoding.points[at] != data.X[row]).any():
+        return None
+    cells = tables.as_table(tables.take(encoding.table, np.array([at]))).astype(object).iloc[0]
+    return {str(name).strip(): cell for name, cell in cells.where(cells.notna(), None).items()}
+
+
+def _with_fit(
+    data: Dataset, table: Any, rows: Indices, fitted: Fitted, learnt: Any, is_own: bool
+) -> Dataset:
+    """`data` with the points for these `rows` of `table`. The steps were fitted on `learnt`."""
+    output, is_sampled = _as_matrix(fitted.X), steps.has_sampler(fitted.steps)
+    count = table.shape[0] if hasattr(table, "shape") else len(table)
+    features, rest = np.full((count, output.shape[1]), np.nan), rows[rows >= 0]
+    if not is_sampled:
+        # Not transformed again: while it is fitted, a target encoder hides each row's own target.
+        features[learnt[0]], rest = output, np.setdiff1d(rest, learnt[0])
+    if len(rest):
+        features[rest] = _as_matrix(steps.transform(fitted.steps, tables.take(table, rest)))
+
+    named = _output_names(fitted)
+    units = find_units(_numbers_in(table), features, named) if is_own else {}
+    names = named or list(default_feature_names(output.shape[1]))
+    own_names = default_feature_names(np.shape(table)[-1]) if isinstance(table, np.ndarray) else ()
+    for j, unit in units.items():
+        names[j] = own_names[int(unit.column[1:])] if own_names else unit.column
+    units = {j: unit for j, unit in units.items() if not unit.is_identity}
+    points = _in_own_units(features, table, units)
+    resampled = (output, np.asarray(fitted.y)) if is_sampled else None
     return replace(
-        data, X=X, feature_names=names, columns=data.columns and names, encoding=encoding
+        data,
+        X=points if np.array_equal(rows, np.arange(count)) else points[rows],
+        feature_names=tuple(name.strip() for name in names),
+        dtypes=tables.dtypes_of(fitted.X),
+        encoding=Encoding(
+            fitted.steps,
+            is_own,
+            table,
+            rows,
+            features,
+            points,
+            units,
+            learnt,
+            resampled,
+            issparse(fitted.X),
+        ),
     )
 
 
-def _refusal(failure: Exception) -> Unsolvable:
-    return Unsolvable(
-        f"Fitted on the training rows alone, the Pipeline's first steps fail: {failure}. Give an "
-        "encoder handle_unknown='ignore' or its categories, or hold out other rows."
-    )
+def _output_names(fitted: Fitted) -> list[str] | None:
+    """The steps' names for their features, less the prefixes that name the transformers."""
+    names = getattr(fitted.X, "columns", None)
+    if names is None:
+        try:
+            for _, step in fitted.steps:
+                names = names if steps.is_sampler(step) else step.get_feature_names_out(names)
+        except (AttributeError, ValueError):  # A user's own transformer need not name its output.
+            return None
+    keys = {key for _, step in fitted.steps for key in step.get_params()}
+    prefixes = {part for key in keys for part in key.split("__")[:-1]} | keys
+
+    def short(name: str) -> str:
+        prefix, mark, rest = name.partition("__")
+        return short(rest) if mark and prefix in prefixes else name
+
+    if names is None:
+        return None
+    shortened = pd.Series([short(str(name)) for name in names])
+    return shortened.mask(shortened.duplicated(keep=False), pd.Series(map(str, names))).tolist()
+
+
+def _numbers_in(table: Any) -> pd.DataFrame:
+    """The columns of numbers as floats, under the names that scikit-learn gives them."""
+    if isinstance(table, np.ndarray) and table.ndim == 2:
+        table = pd.DataFrame(table).add_prefix("x").infer_objects()
+    elif not hasattr(table, "columns"):
+        return pd.DataFrame()
+    cells = tables.as_table(table).items()
+    return pd.DataFrame({str(k): c.astype(float).to_numpy() for k, c in cells if holds_numbers(c)})
+
+
+def _in_own_units(features: Floats, table: Any, units: dict[int, Unit]) -> Floats:
+    if not units:
+        return features
+    points, numbers = features.copy(), _numbers_in(table)
+    for j, unit in units.items():
+        values = np.asarray(numbers.get(unit.column, np.nan))
+        is_known = np.isfinite(values) & np.isfinite(features[:, j])
+        points[:, j] = np.where(is_known, values, unit.to_value(features[:, j]))
+    return points
+
+
+def _as_matrix(output: Any) -> Floats:
+    output = tables.as_dense(output)
+    if isinstance(output, pd.DataFrame):
+        output = output.to_numpy(np.float64, na_value=np.nan)
+    matrix = np.array(output, np.float64, order="C")
+    if matrix.ndim != 2:
+        raise ValueError(f"their output has shape {matrix.shape}, not a row for each point")
+    return matrix
+
+
+def _is_finite(output: Any) -> bool:
+    with suppress(TypeError, ValueError):
+        return not issparse(output) and bool(np.isfinite(_as_matrix(output)).all())
+    return False
+
+
+def _finite(data: Dataset) -> Dataset:
+    if not (is_finite := np.isfinite(data.X).all(axis=1)).all():
+        raise ValueError(f"they leave a gap in row {quote(data.index[is_finite.argmin()])}")
+    return data
+
+
+_ON_TRAINING_ROWS = (
+    "Fitted on the training rows alone, the Pipeline's first steps fail: {} Give an encoder "
+    "handle_unknown='ignore' or its categories, add an imputer, or hold out other rows."
+)
+
+
+@contextmanager
+def _refusing(message: str) -> Iterator[None]:
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except Exception as failure:  # The user's own transformers can fail in any way.
+        cause = str(failure) if isinstance(failure, ValueError) else repr(failure)
+        raise Unsolvable(message.format(f"{cause.rstrip('.')}.")) from failure

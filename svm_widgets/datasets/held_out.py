@@ -1,5 +1,6 @@
 """Test data, with the training data's features and in the spelling of its classes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,20 +8,10 @@ import numpy as np
 import pandas as pd
 
 from svm_widgets.datasets import tables
-from svm_widgets.datasets.assembly import (
-    assemble,
-    encoding_of,
-    numbers_in_every_column,
-    numeric_columns,
-    split_off_target,
-)
+from svm_widgets.datasets.assembly import Rows, assemble, assemble_numbers, read_rows, with_task
 from svm_widgets.datasets.catalogue import default_feature_names
-from svm_widgets.datasets.columns import (
-    first_cell,
-    folded,
-    listing,
-)
-from svm_widgets.datasets.encoding import as_features
+from svm_widgets.datasets.columns import first_cell, folded, listing, quote, read_numbers
+from svm_widgets.datasets.encoding import encoded_like
 from svm_widgets.datasets.record import Dataset
 
 
@@ -39,12 +30,14 @@ def load_test(test: Any, train: Dataset) -> Dataset:
     notes: list[str] = []
     try:
         tables.refuse_path(data)
-        table, column = split_off_target(data, target, notes)
-        encoder, features = train.encoder, table
-        if encoder is not None:
-            features = as_features(encoder.transform(table), encoder, table.index)
-        features = _same_features(features, train, tables.has_column_names(data), notes)
-        held_out, rows = assemble(features, column, train.task, notes)
+        is_own = train.encoding is not None and train.encoding.is_own
+        rows, task = with_task(read_rows(data, target, notes, is_own), train.task, notes)
+        if train.encoding is None:
+            table = _same_columns(rows, train.feature_names, train.feature_names, notes)
+            held_out = assemble_numbers(rows._replace(table=table.apply(_numbers)), task, notes)
+        else:
+            table = rows.as_given() if is_own else _like_training_table(rows, train, notes)
+            held_out = encoded_like(assemble(rows, task, notes), train, table)
         y = held_out.y if train.classes is None else _same_classes(held_out, train.classes)
     except ValueError as error:
         raise ValueError(f"In the test data: {error}") from error
@@ -53,26 +46,46 @@ def load_test(test: Any, train: Dataset) -> Dataset:
         X=held_out.X,
         y=y,
         index=held_out.index,
-        notes=tuple(f"Test data: {n}" for n in notes),
-        encoding=encoding_of(encoder, table, features, rows, rows[:0]),
+        notes=tuple(f"Test data: {note}" for note in notes),
+        encoding=held_out.encoding,
     )
 
 
-def _same_features(
-    table: pd.DataFrame, train: Dataset, named: bool, notes: list[str]
-) -> pd.DataFrame:
-    names = train.feature_names
-    if named and names != default_feature_names(len(names)):
+def _same_columns(rows: Rows, labels: Sequence[Any], used: Sequence[Any], notes: list[str]) -> Any:
+    """The columns that stand for those `used` of the training table's `labels`."""
+    table = rows.table
+    if tables.has_column_names(rows.data) and tuple(labels) != default_feature_names(len(labels)):
         table = table.rename(columns=str)
-        table = table[[tables.find_column(table, name, notes) for name in names]]
-    elif len(table.columns) > len(names):
-        table = numeric_columns(table, notes)
-    if len(table.columns) != len(names):
+        found = [tables.find_column(table, str(label), notes) for label in used]
+        return table[found].set_axis(list(used), axis="columns")
+    if len(table.columns) not in (len(labels), len(used)):
         raise ValueError(
-            f"There are {len(table.columns)} features, but the model is trained on {len(names)}: "
-            f"{listing(names)}. Pass the same columns."
+            f"There are {len(table.columns)} features, but the model is trained on {len(used)}: "
+            f"{listing(used)}. Pass the same columns."
         )
-    return numbers_in_every_column(table, notes)
+    given = labels if len(table.columns) == len(labels) else used
+    return table.set_axis(list(given), axis="columns")[list(used)]
+
+
+def _like_training_table(rows: Rows, train: Dataset, notes: list[str]) -> Any:
+    """The rows as the default steps take them: the training table's columns, in its order."""
+    assert train.encoding is not None
+    labels = [each.column for each in train.treatments]
+    used = [each.column for each in train.treatments if each.role != "left out"]
+    table = _same_columns(rows, labels, used, notes).reindex(columns=labels)
+    known = train.encoding.table
+    if is_named := isinstance(known, pd.DataFrame):
+        for each, dtype in zip(train.treatments, known.dtypes, strict=True):
+            if each.role == "numbers" and dtype.kind in "iuf":
+                table[each.column] = _numbers(table[each.column])
+    return tables.for_default_steps(table, is_named)
+
+
+def _numbers(column: pd.Series) -> pd.Series:
+    if (numbers := read_numbers(column)) is None and column.notna().any():
+        name = quote(column.name)
+        raise ValueError(f"The model needs numbers in column {name}, and it has none.")
+    return column.astype(float) if numbers is None else numbers
 
 
 def _same_classes(held_out: Dataset, classes: np.ndarray) -> np.ndarray:

@@ -1,35 +1,42 @@
 """Whatever the user passes as data, to one checked `Dataset`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from svm_widgets.datasets import tables
 from svm_widgets.datasets.assembly import (
+    Rows,
     assemble,
-    encoding_of,
-    numbers_in_every_column,
-    numeric_columns,
-    split_off_target,
+    assemble_numbers,
+    read_rows,
+    with_task,
+    without_gaps,
 )
 from svm_widgets.datasets.catalogue import DATASETS
-from svm_widgets.datasets.encoding import as_features
+from svm_widgets.datasets.columns import is_id, quote
+from svm_widgets.datasets.default_steps import default_step
+from svm_widgets.datasets.encoding import encoded
 from svm_widgets.datasets.record import TASKS, Dataset
+from svm_widgets.datasets.steps import Step, count_needing_table, may_read_table
 from svm_widgets.errors import choose
 
 
-def load(data: Any, target: Any = None, task: str | None = None, encoder: Any = None) -> Dataset:
+def load(
+    data: Any, target: Any = None, task: str | None = None, steps: Sequence[Step] | None = None
+) -> Dataset:
     """Check `data` and return it as a `Dataset` that shares no memory with it.
 
     `data` is a name in `DATASETS`, an array, a list of rows, a pandas or Polars table, or a
     `Dataset`. `target` is a column's name or one value per row. `task` is one of `TASKS`; left
-    out, the target decides. What is left out or retyped is told in `Dataset.notes`.
+    out, the target decides.
 
-    `encoder` is a scikit-learn transformer for columns that are not yet plain numbers. A copy of
-    it is fitted on the table as it is, text and gaps included, and its output is the features.
+    `steps` is the preprocessing of the user's own model: none for a bare estimator, and None if
+    there is no such model. Steps that can read a table get the data as it is. Otherwise the
+    default steps make numbers of it: with None as a careful user would, and else only as needed.
     """
     if task is not None:
         choose("task", task, TASKS)
@@ -39,34 +46,75 @@ def load(data: Any, target: Any = None, task: str | None = None, encoder: Any = 
     if isinstance(data, Dataset):
         if target is not None:
             raise ValueError(f"{data.name!r} comes with its own target; leave the target out.")
-        if encoder is None:
-            return data if task in (None, data.task) else _for_task(data, task)
-        return replace(load(*_as_table(data), task or data.task, encoder), name=data.name)
+        if steps and count_needing_table(steps):
+            table, column = _as_rows(data)[2:]
+            loaded = load(table, column, task or data.task, steps)
+            return replace(loaded, name=data.name, sample=data.sample)
+        return data if task in (None, data.task) else _for_task(data, task)
 
     notes: list[str] = []
-    table, column = split_off_target(data, target, notes)
-    if encoder is None:
-        features = numeric_columns(table, notes)
+    own = steps if steps and (count_needing_table(steps) or may_read_table(steps)) else ()
+    rows, task = with_task(read_rows(data, target, notes, bool(own)), task, notes)
+    if own and (count_needing_table(own) or not _is_plain_floats(rows)):
+        return _through_own_steps(rows, task, own, notes)
+    is_named = tables.has_column_names(data)
+    is_prepared = is_named and steps is None
+    is_numeric = tables.holds_only_numbers(rows.table)
+    if is_named and not is_prepared:
+        notes += _notes_on_ids(rows.table)
+    if is_numeric and not is_prepared and not (is_named and rows.table.isna().any(axis=None)):
+        return assemble_numbers(rows, task, notes)
+
+    step, treatments = default_step(rows.table, is_named, is_prepared)
+    table = tables.for_default_steps(rows.table, is_named)
+    dataset = encoded(assemble(rows, task, notes), table, [step], is_own=False)
+    return replace(dataset, treatments=tuple(treatments), is_prepared=is_prepared)
+
+
+def _is_plain_floats(rows: Rows) -> bool:
+    """Whether any point between the rows could be handed over in the form that they have."""
+    table = rows.table
+    if tables.has_column_names(rows.data):
+        is_faithful = isinstance(rows.data, pd.DataFrame) and tables.dtypes_of(table) is not None
+        is_faithful = is_faithful and all(dtype == np.float64 for dtype in table.dtypes)
     else:
-        encoder = clone(encoder)
-        data = encoder.fit_transform(table, column)
-        features = numbers_in_every_column(as_features(data, encoder, table.index), notes)
-    dataset, rows = assemble(features, column, task, notes)
-    is_named = tables.has_column_names(data) and all(isinstance(name, str) for name in features)
-    return replace(
-        dataset,
-        columns=tuple(map(str, features)) if is_named else None,
-        encoding=encoding_of(encoder, table, features, rows, np.arange(len(table))),
-    )
+        is_faithful = tables.holds_only_numbers(table) and np.ndim(rows.data) == 2
+    return is_faithful and bool(np.isfinite(table.to_numpy(float)).all())
 
 
-def _as_table(data: Dataset) -> tuple[pd.DataFrame, pd.Series | None]:
-    features = pd.DataFrame(data.X, index=data.index, columns=data.feature_names)
+def _through_own_steps(rows: Rows, task: str, steps: Sequence[Step], notes: list[str]) -> Dataset:
+    dataset = encoded(assemble(rows, task, notes), rows.as_given(), steps, is_own=True)
+    if np.isfinite(dataset.X).all():
+        return dataset
+    features = pd.DataFrame(dataset.X, rows.table.index, dataset.feature_names)
+    return _through_own_steps(without_gaps(rows, features, notes), task, steps, notes)
+
+
+def _notes_on_ids(table: pd.DataFrame) -> list[str]:
+    return [
+        f"Column {quote(name)} looks like an id, and your model trains on it. Drop it, or leave "
+        "out model= to have the table prepared."
+        for name, column in table.select_dtypes("number").items()
+        if is_id(column)
+    ]
+
+
+def _as_rows(data: Dataset) -> Rows:
+    table = pd.DataFrame(data.X, index=data.index, columns=data.feature_names)
     column = None if data.y is None else pd.Series(data.y, data.index, name=data.target_name)
-    return features, column
+    return Rows(table, np.arange(len(table)), table, column)
 
 
 def _for_task(data: Dataset, task: str | None) -> Dataset:
-    assembled, kept = assemble(*_as_table(data), task, list(data.notes))
-    encoding = data.encoding and replace(data.encoding, rows=data.encoding.rows[kept])
-    return replace(assembled, name=data.name, columns=data.columns, encoding=encoding)
+    notes = list(data.notes)
+    rows, task = with_task(_as_rows(data), task, notes)
+    read, kept = assemble(rows, task, notes), rows.positions
+    return replace(
+        data,
+        X=data.X[kept],
+        encoding=data.encoding and replace(data.encoding, rows=data.encoding.rows[kept]),
+        **{name: getattr(read, name) for name in _OF_TARGET},
+    )
+
+
+_OF_TARGET = ("y", "task", "classes", "target_name", "index", "notes")

@@ -1,25 +1,62 @@
 """The checked data that everything else works on."""
 
+from __future__ import annotations
+
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from svm_widgets.datasets.steps import Step
+    from svm_widgets.datasets.units import Unit
 
 TASKS = ("classification", "regression", "novelty")
 
 
+class Sample(NamedTuple):
+    """How a named data set was drawn. Real data has no `noise`."""
+
+    n: int
+    noise: float | None
+    seed: int
+
+
+SAMPLE_OPTIONS = Sample._fields
+
+
+class Treatment(NamedTuple):
+    """What the default steps do with one column of a table."""
+
+    column: Hashable
+    role: Literal["numbers", "categories", "left out"]
+    details: tuple[str, ...] = ()
+    gaps: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Encoding:
-    """How a transformer made a data set's features of a table that has text or gaps."""
+    """How the first steps of a Pipeline made a data set's points of a table."""
 
-    encoder: Any
+    steps: list[Step]
+    """They are fitted."""
+    is_own: bool
+    """Whether they are the user's, and not the default steps."""
     table: Any
-    features: np.ndarray
-    """What `encoder` made of each row of `table`."""
+    """The rows as the steps take them."""
     rows: np.ndarray
     """Each point's row of `table`, or -1 for a point that was added."""
-    learnt_from: np.ndarray
-    """The rows of `table` that `encoder` was fitted on."""
+    features: np.ndarray
+    """What the steps made of each row of `table`."""
+    points: np.ndarray
+    """The same, with the features that have `units` put back into the table's own."""
+    units: dict[int, Unit]
+    learnt_from: tuple[np.ndarray, np.ndarray | None]
+    """The rows of `table` that the steps were fitted on, and their targets."""
+    resampled: tuple[np.ndarray, np.ndarray] | None = None
+    """The features and targets to train on, if a sampler is among the steps."""
+    is_sparse: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +66,7 @@ class Dataset:
     `X` is float64 with one row per point. `y` holds the user's own labels (classification),
     float64 values (regression) or None (novelty). `classes` holds the sorted labels; of two, the
     second is the positive class. `index` gives each row's label in the user's table. `notes` has
-    a sentence for everything that was left out, retyped or decided on the way here. `columns`
-    has the features' exact labels if they came in a table, for scikit-learn to know them by.
+    a sentence for each decision about the rows or the target.
     """
 
     X: np.ndarray
@@ -42,10 +78,13 @@ class Dataset:
     index: np.ndarray
     notes: tuple[str, ...] = ()
     name: str = "your data"
-    columns: tuple[str, ...] | None = None
+    sample: Sample | None = None
+    dtypes: dict[str, Any] | None = None
+    """By their exact labels, if the features are the columns of a table."""
     encoding: Encoding | None = None
-
-    @property
-    def encoder(self) -> Any:
-        """The fitted transformer that made `X` from the user's columns, if one did."""
-        return None if self.encoding is None else self.encoding.encoder
+    treatments: tuple[Treatment, ...] = ()
+    """One for each column of the table, if the default steps made the features."""
+    is_prepared: bool = False
+    """Whether this is a table that came with no estimator, so that we choose how its fit starts."""
+    unsampled: Dataset | None = None
+    """The user's own points, if those that a sampler made have been added after them."""

@@ -39,6 +39,32 @@ def feature_names(table: pd.DataFrame) -> tuple[str, ...]:
     return tuple(str(name).strip() for name in table.columns)
 
 
+def dtypes_of(data: Any) -> dict[str, Any] | None:
+    """Each column's dtype, if `data` is a pandas table whose labels scikit-learn takes as names."""
+    is_named = isinstance(data, pd.DataFrame) and all(isinstance(name, str) for name in data)
+    return data.dtypes.to_dict() if is_named else None
+
+
+def holds_only_numbers(table: pd.DataFrame) -> bool:
+    """True and false count as 1 and 0."""
+    return not table.empty and all(dtype.kind in "biuf" for dtype in table.dtypes)
+
+
+def for_default_steps(table: pd.DataFrame, is_named: bool) -> Any:
+    """A copy in a form that scikit-learn takes, which has text for all labels or for none."""
+    if not is_named:
+        return table.to_numpy(object, copy=True)
+    has_text = any(isinstance(label, str) for label in table.columns)
+    return table.rename(columns=str) if has_text else table.copy()
+
+
+def take(data: Any, rows: np.ndarray) -> Any:
+    """A copy of these rows, by position, in the same kind of container. None stays None."""
+    if isinstance(data, list | tuple):
+        return [data[row] for row in rows]
+    return None if data is None else getattr(data, "iloc", data)[rows]
+
+
 def as_table(data: Any) -> pd.DataFrame:
     """`data` as a DataFrame. Unnamed columns are called x₁, x₂ and so on."""
     if isinstance(data, pd.DataFrame):
@@ -57,14 +83,29 @@ def as_table(data: Any) -> pd.DataFrame:
     return pd.DataFrame(array, columns=default_feature_names(array.shape[1])).infer_objects()
 
 
-def _as_matrix(data: Any) -> np.ndarray:
+def as_items(data: Any) -> pd.DataFrame:
+    """`as_table`, but a row that is no row of cells, such as an image, stands as its number."""
+    if isinstance(data, list | tuple) and not has_column_names(data):
+        is_table = np.asarray(data, dtype=object).ndim == 2
+    else:
+        is_table = getattr(data, "ndim", 2) <= 2
+    return as_table(data) if is_table else pd.DataFrame({"x": list(map(str, range(len(data))))})
+
+
+def as_dense(data: Any) -> Any:
     if scipy.sparse.issparse(data):
         if np.prod(data.shape, dtype=float) > MAX_DENSE_CELLS:
             raise ValueError(
                 f"A sparse matrix of shape {data.shape} is too large to draw: the limit is "
-                f"{MAX_DENSE_CELLS:,} cells. Pass fewer rows or columns, or use an estimator alone."
+                f"{MAX_DENSE_CELLS:,} cells. Pass fewer rows or columns (a vectoriser has "
+                "max_features), or use an estimator alone."
             )
-        data = data.toarray()
+        return data.toarray()
+    return data
+
+
+def _as_matrix(data: Any) -> np.ndarray:
+    data = as_dense(data)
     if isinstance(data, list | tuple):
         lengths = [np.size(np.asarray(row, dtype=object)) for row in data]
         for row, length in enumerate(lengths):
@@ -88,9 +129,7 @@ def with_header(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """The table under its real column names, which a title in the file pushes into the rows."""
     if table.empty:
         raise ValueError(f"The data has shape {table.shape}; pass at least one row and one column.")
-    if table.columns.has_duplicates:
-        twice = table.columns[table.columns.duplicated()][0]
-        raise ValueError(f"Two columns are called {quote(twice)}; rename or drop one of them.")
+    _require_distinct(table.columns)
     if len(table.columns) == 1:
         _refuse_unsplit(table)
     row = _header_row(table)
@@ -109,7 +148,14 @@ def with_header(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     notes.append(f"Took the column names from row {row}, and left out the title above it.")
     cells = enumerate(as_text(table.iloc[row]))
     names = [f"Unnamed: {place}" if pd.isna(name) else name for place, name in cells]
-    return with_header(table.iloc[row + 1 :].set_axis(names, axis="columns"), notes)
+    _require_distinct(pd.Index(names))
+    return table.iloc[row + 1 :].set_axis(names, axis="columns")
+
+
+def _require_distinct(names: pd.Index) -> None:
+    if names.has_duplicates:
+        twice = names[names.duplicated()][0]
+        raise ValueError(f"Two columns are called {quote(twice)}; rename or drop one of them.")
 
 
 def _lacks_header(table: pd.DataFrame) -> bool:
@@ -123,17 +169,25 @@ def _lacks_header(table: pd.DataFrame) -> bool:
 
 
 def _header_row(table: pd.DataFrame) -> int | None:
-    """The first full row, if it is all words and the present header has holes, as a title has."""
-    has_holes = any(
+    """The first full row, if the present header has holes over it and it can only be names.
+
+    Names start with no number, and do not come again as the values of their columns do.
+    """
+    is_hole = [
         not name or name.startswith(("unnamed: ", "_duplicated_"))
-        for name in map(folded, table.columns[1:])
-    ) or (len(table.columns) == 1 and _has_stray_index(table))
-    if not has_holes:
+        for name in map(folded, table.columns)
+    ]
+    is_one_cell = len(is_hole) == 1 and _has_stray_index(table)
+    if not (any(is_hole[1:]) or is_one_cell):
         return None
-    top = table.head(_ROWS_ABOVE_HEADER)
-    row = int(np.argmax(sum(~is_blank(column).to_numpy() for _, column in top.items())))
-    cells = as_text(table.iloc[row]).dropna()
-    return None if cells.empty or pd.to_numeric(cells, errors="coerce").notna().any() else row
+    top = table.head(_ROWS_ABOVE_HEADER).apply(as_text).replace("", pd.NA)
+    row = int(top.notna().sum(axis=1).argmax())
+    cells = top.iloc[row]
+    fills_hole = is_one_cell or (cells.notna().to_numpy() & is_hole)[1:].any()
+    has_number = cells.dropna().str.match(r"\W*\d[\d\W]*(\w{1,3})?$").any()
+    is_again = top.iloc[row + 1 :].eq(cells).fillna(False)
+    is_value = is_again[~is_again.loc[:, cells.notna()].all(axis=1)].any(axis=None)
+    return row if fills_hole and not has_number and not is_value and row + 1 < len(table) else None
 
 
 def _refuse_unsplit(table: pd.DataFrame) -> None:
@@ -169,10 +223,12 @@ def rows_with_data(table: pd.DataFrame, notes: list[str]) -> np.ndarray:
     """Which rows are points: not empty, not the header again, and not a closing total."""
     empty = np.ones(len(table), dtype=bool)
     header = np.full(len(table), len(table.columns) > 1)
-    for name, column in table.items():
-        empty &= is_blank(column).to_numpy()
+    for name, column in table.items():  # Few rows are still in question after the first column.
+        if empty.any():
+            empty[empty] = is_blank(column[empty])
         if header.any():
-            header &= as_text(column).eq(str(name).strip()).to_numpy(dtype=bool, na_value=False)
+            cells = None if holds_numbers(column) else as_text(column[header])
+            header[header] = cells is not None and cells.isin([str(name).strip()])
     note_rows(notes, table.index[empty], "with nothing in any column")
     note_rows(notes, table.index[header], "repeating the header")
     rows = ~(empty | header)

@@ -5,19 +5,22 @@ import pandas as pd
 from pandas.api import types
 
 from svm_widgets.datasets.columns import (
+    FEW_VALUES,
     as_text,
+    commonest_spellings,
     first_cell,
     folded,
     holds_dates,
     holds_numbers,
     is_blank,
+    label_key,
     listing,
     quote,
-    read_numbers,
+    require_finite,
+    spelling_of,
 )
 
 MAX_CLASSES = 100
-_MOST_CLASSES_GUESSED = 20
 # Unlike "none" or "-", these are seldom meant as the name of a class.
 _UNKNOWN = ("?", "n/a", "#n/a", "nan", "null")
 
@@ -27,10 +30,10 @@ def read_target(column: pd.Series, task: str | None, notes: list[str]) -> tuple[
     name = quote(column.name)
     if is_blank(column).all():
         raise ValueError(f"The target {name} is empty; choose a column that has values.")
-    if holds_dates(column):
+    if holds_dates(column) and not (types.is_string_dtype(column) and _is_labels(column)):
         raise ValueError(f"The target {name} holds dates or times; convert it to numbers first.")
     if task == "regression":
-        numbers = read_numbers(column, notes)
+        numbers = _as_numbers(column, notes)
         if numbers is None:
             raise ValueError(
                 f"Regression needs numbers, but in the target {name} "
@@ -38,7 +41,7 @@ def read_target(column: pd.Series, task: str | None, notes: list[str]) -> tuple[
             )
         return numbers, task
 
-    numbers = None if _is_labels(column) else read_numbers(column, notes)
+    numbers = None if _is_labels(column) else _as_numbers(column, notes)
     if numbers is None:
         return _tidy_labels(column, notes), "classification"
     if (task or _task_of(numbers, notes)) == "regression":
@@ -52,13 +55,23 @@ def read_target(column: pd.Series, task: str | None, notes: list[str]) -> tuple[
     return (column if holds_numbers(column) else numbers.convert_dtypes()), "classification"
 
 
+def _as_numbers(column: pd.Series, notes: list[str]) -> pd.Series | None:
+    if (spelling := spelling_of(column)) is None:
+        return None
+    require_finite(numbers := spelling.numbers(column))
+    if not holds_numbers(column.infer_objects()):
+        notes.append(f"The numbers in the target {quote(column.name)} are {spelling}.")
+    return numbers
+
+
 def _is_labels(column: pd.Series) -> bool:
     """Whether the column holds names, even if some of them are digits, as in "1", "2", "3+"."""
     if holds_numbers(column):
         return False
     if isinstance(column.dtype, pd.CategoricalDtype) or types.infer_dtype(column) == "boolean":
         return True
-    distinct = as_text(column[~is_blank(column)]).drop_duplicates()
+    distinct = column.astype("string").drop_duplicates()
+    distinct = as_text(distinct[~is_blank(distinct)]).drop_duplicates()
     numeric = distinct.str.fullmatch(r"[-+−]?[\d.,]*\d(?:[eE][-+]?\d+)?")
     if not distinct.str.contains(r"\d").any():
         return True
@@ -66,7 +79,7 @@ def _is_labels(column: pd.Series) -> bool:
 
 
 def _are_few(distinct: int, rows: int) -> bool:
-    return distinct <= min(_MOST_CLASSES_GUESSED, rows / 2)
+    return distinct <= min(FEW_VALUES, rows / 2)
 
 
 def _task_of(numbers: pd.Series, notes: list[str]) -> str:
@@ -96,12 +109,8 @@ def _tidy_labels(column: pd.Series, notes: list[str]) -> pd.Series:
         why = "; they are of mixed types" * kind.startswith("mixed")
         notes.append(f"Read the labels in {quote(column.name)} as text{why}.")
     labels = labels.map(str, na_action="ignore")
-    spellings: dict[str, list[str]] = {}
-    for label in labels.value_counts().index:
-        # Single letters keep their case: "a" and "A" are classes of their own in handwriting.
-        key = label.strip() if len(label.strip()) == 1 else folded(label)
-        spellings.setdefault(key, []).append(label)
-    renamed = {label: group[0].strip() for group in spellings.values() for label in group}
+    spellings = commonest_spellings(labels)
+    renamed = {label: spellings[label_key(label)] for label in labels.dropna().unique()}
     if changed := [label for label, tidy in renamed.items() if label != tidy]:
         notes.append(
             f"In {quote(column.name)}, read {listing(changed)} as "
@@ -118,7 +127,7 @@ def _note_odd_classes(column: pd.Series, classes: list[str], notes: list[str]) -
             f"In {name}, kept {listing(unknown)} among the classes. If that means unknown, "
             "empty those cells to leave their rows out."
         )
-    if len(classes) == len(column) > _MOST_CLASSES_GUESSED / 2:
+    if len(classes) == len(column) > FEW_VALUES / 2:
         notes.append(f"Every row of {name} is a class of its own; is it the right target?")
 
 

@@ -1,98 +1,107 @@
-"""Take a scikit-learn SVM, alone or at the end of a Pipeline, as one of ours."""
+"""Takes a user's model apart, for the explorer, searches and generated code alike."""
 
 from dataclasses import dataclass
 from inspect import signature
 from typing import Any
 
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from svm_widgets import estimators
-
-_TWINS = ("SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM")
-# Steps from these modules need the table as the user has it: named columns, text or gaps.
-_RAW_TABLE_MODULES = ("sklearn.compose", "sklearn.impute")
-_ENCODERS = ("OneHotEncoder", "OrdinalEncoder", "TargetEncoder")
+from svm_widgets.estimators import KernelMachine
 
 Step = tuple[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Adopted:
-    """Unfitted copies of the parts of a model: `encoder`, then `preprocessing`, then `model`.
+    """Unfitted copies of a model's parts: its `steps`, and then the SVM as our estimator."""
 
-    `encoder` turns a table into plain numbers, and `preprocessing` maps numbers to numbers.
-    Either may be None. `notes` names the settings that did not carry over.
-    """
-
-    model: Any
-    preprocessing: Pipeline | None = None
-    encoder: Pipeline | None = None
-    step_name: str = "svm"
+    model: KernelMachine
+    steps: tuple[Step, ...] = ()
+    """Those of nested Pipelines are in line with the rest."""
+    path: tuple[str, ...] = ()
+    """The SVM's step name in each Pipeline that holds it, from the outermost."""
+    pipeline: type[Pipeline] = Pipeline
+    """The class that can join the steps again. Samplers need imbalanced-learn's."""
     notes: tuple[str, ...] = ()
+    """The settings that did not carry over."""
 
-    def pipeline(self) -> Any:
-        """The parts joined again, unfitted, under their own step names; or the model alone."""
-        parts = [part for part in (self.encoder, self.preprocessing) if part is not None]
-        steps = [step for part in parts for step in part.steps]
-        return clone(Pipeline([*steps, (self.step_name, self.model)]) if steps else self.model)
+    @property
+    def preprocessing(self) -> Any:
+        return self.steps or None
 
 
 def adopt(model: Any) -> Adopted:
     """Split `model` into our estimator, with the same settings, and what comes before it.
 
-    `model` is one of our estimators or scikit-learn's SVC, NuSVC, SVR, NuSVR or OneClassSVM; a
-    Pipeline that ends in one; or a fitted search over either. It is never changed.
+    `model` is a variant's name, one of our estimators or its namesake in scikit-learn, a Pipeline
+    that ends in one, or a fitted search over any of these. It is never changed.
     """
-    *before, (name, last) = _steps(getattr(model, "best_estimator_", model), "svm")
-    ours, notes = _as_ours(last)
-    cut = max((at + 1 for at, (_, step) in enumerate(before) if _needs_table(step)), default=0)
-    return Adopted(ours, _copied(before[cut:]), _copied(before[:cut]), name, notes)
+    model, steps, path, pipeline = best_of(model), list[Step](), list[str](), Pipeline
+    while isinstance(model, Pipeline):
+        pipeline = pipeline if type(model) is Pipeline else type(model)
+        *before, (name, model) = model.steps
+        steps += [(key, clone(step)) for key, step in before if step not in (None, "passthrough")]
+        path.append(name)
+    ours, notes = _as_ours(model)
+    return Adopted(ours, tuple(steps), tuple(path), pipeline, notes)
 
 
-def _steps(model: Any, name: str) -> list[Step]:
-    """The steps of a Pipeline, with one that is nested at its end unrolled."""
+def best_of(model: Any) -> Any:
+    """The model that a finished search chose, or else `model` itself."""
+    return getattr(model, "best_estimator_", model)
+
+
+def with_svm(model: Any, svm: KernelMachine) -> Any:
+    """An unfitted copy of `model`, nested as it is, with `svm` in the place of its own."""
     if not isinstance(model, Pipeline):
-        return [(name, model)]
-    *before, (last_name, last) = model.steps
-    return [step for step in before if step[1] not in (None, "passthrough")] + _steps(
-        last, last_name
-    )
+        return svm
+    copy, (name, last) = clone(model), model.steps[-1]
+    return copy.set_params(**{name: with_svm(last, svm)})
 
 
-def _copied(steps: list[Step]) -> Pipeline | None:
-    return clone(Pipeline(steps)) if steps else None
+def joined(steps: list[Step], model: Any, like: Adopted | None = None) -> Any:
+    """`model` behind `steps` in one Pipeline, `like` the user's; or alone if there are none."""
+    pipeline, path = (Pipeline, ()) if like is None else (like.pipeline, like.path)
+    # Steps from different Pipelines may share a name, and those of one may not.
+    named: dict[str, Any] = {}
+    for place, (name, step) in enumerate([*steps, (path[-1] if path else "svm", model)]):
+        named[f"{name}-{place}" if name in named else name] = step
+    return pipeline(list(named.items())) if steps else model
 
 
-def _needs_table(step: Any) -> bool:
-    if isinstance(step, Pipeline):
-        return any(_needs_table(inner) for _, inner in step.steps)
-    return type(step).__module__.startswith(_RAW_TABLE_MODULES) or type(step).__name__ in _ENCODERS
-
-
-def _as_ours(model: Any) -> tuple[Any, tuple[str, ...]]:
+def _as_ours(model: Any) -> tuple[KernelMachine, tuple[str, ...]]:
+    if isinstance(model, str):
+        return estimators.make_model(model), ()
     if isinstance(model, type):
         raise ValueError(f"{model.__name__} is a class; pass an instance: {model.__name__}().")
-    # Ancestors are told by name, so that the package never imports sklearn.svm.
-    for ancestor in type(model).__mro__ if isinstance(model, BaseEstimator) else ():
-        if ancestor.__module__.startswith(estimators.__name__):
-            return clone(model), ()
-        if ancestor.__module__.startswith("sklearn.svm") and ancestor.__name__ in _TWINS:
-            return _twin(model, ancestor)
-    raise ValueError(
-        f"{type(model).__name__} is not a kernel SVM. Pass one of our estimators or scikit-learn's "
-        f"{', '.join(_TWINS)}, alone or as the last step of a Pipeline. For a linear SVM, use "
-        "kernel='linear'."
-    )
+    name = type(model).__name__
+    # Classes are told by name, so that the package never imports sklearn.svm.
+    homes = (estimators.__name__, "sklearn.svm")
+    ancestors = [cls for cls in type(model).__mro__ if cls.__module__.startswith(homes)]
+    known = next((cls for cls in ancestors if cls.__name__ in estimators.__all__), None)
+    if known is None:
+        raise ValueError(
+            f"{name} is not an SVM. Pass one of our estimators or its namesake in scikit-learn, "
+            "alone or as the last step of a Pipeline."
+        )
+    if known is not type(model):
+        raise ValueError(
+            f"{name} is a subclass of {known.__name__}. The solver is run directly here, so its "
+            f"own methods would be passed over. Pass {known.__name__} itself, with any "
+            "preprocessing in a Pipeline; to tune the subclass, use scikit-learn's GridSearchCV."
+        )
+    return (estimators.fresh_copy(model), ()) if isinstance(model, KernelMachine) else _twin(model)
 
 
-def _twin(model: Any, theirs: type) -> tuple[Any, tuple[str, ...]]:
-    twin = getattr(estimators, theirs.__name__)()
+def _twin(model: Any) -> tuple[KernelMachine, tuple[str, ...]]:
+    twin = getattr(estimators, type(model).__name__)()
     ours = twin.get_params()
     settings, notes = {}, []
-    for name, parameter in signature(theirs).parameters.items():
+    for name, parameter in signature(type(model)).parameters.items():
         value = getattr(model, name, parameter.default)
-        if name in ours and name != "probability":
+        if name in ours and value != "deprecated":
             settings[name] = clone(value, safe=False)
         elif value and value != parameter.default:
             notes.append(f"Left out {name}={value!r}: it plays no part in solving the dual.")

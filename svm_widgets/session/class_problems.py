@@ -1,9 +1,9 @@
 """The two-class problems that a fit to more classes is made of."""
 
-from itertools import combinations
 from typing import Any
 
 from svm_widgets.datasets import Dataset
+from svm_widgets.estimators.multiclass import class_problems
 
 
 def problems_of(dataset: Dataset, multiclass: str) -> list[tuple[Any, ...]]:
@@ -11,7 +11,7 @@ def problems_of(dataset: Dataset, multiclass: str) -> list[tuple[Any, ...]]:
     if dataset.classes is None or len(dataset.classes) <= 2:
         return []
     present = [label for label in dataset.classes.tolist() if (dataset.y == label).any()]
-    return list(combinations(present, 2 if multiclass == "ovo" else 1)) if len(present) > 2 else []
+    return class_problems(present, multiclass) if len(present) > 2 else []
 
 
 def problem_title(classes: tuple[Any, ...]) -> str:

@@ -1,5 +1,6 @@
 """One model on one set of points: the solve, or the reason why there is none."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,6 +10,8 @@ import numpy as np
 from svm_widgets.arrays import Indices
 from svm_widgets.datasets import Dataset
 from svm_widgets.errors import Unsolvable
+from svm_widgets.estimators.kernel_choice import make_kernel
+from svm_widgets.estimators.multiclass import problem_rows
 from svm_widgets.session import edits
 from svm_widgets.session.class_problems import problems_of
 from svm_widgets.session.preparation import Preparation, prepare
@@ -17,6 +20,7 @@ from svm_widgets.solvers import best_step
 from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.trace import Trace, trace
+from svm_widgets.variants import TUNABLE
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,7 @@ class Experiment:
     """
 
     dataset: Dataset
+    """The points, and after them any that a sampler has made."""
     settings: Settings
     trace: Trace | None = None
     error: str | None = None
@@ -39,12 +44,15 @@ class Experiment:
 
     @classmethod
     def run(cls, dataset: Dataset, settings: Settings, test: Dataset | None = None) -> "Experiment":
-        posed = cls(dataset, settings, test=test)
+        posed = cls(dataset.unsampled or dataset, settings, test=test)
         try:
             _require_points(dataset)
+            if (encoded := posed.data.encoded) != (posed.dataset, test):
+                posed = cls(encoded[0], settings, test=encoded[1])
             data = posed.data
-            _ = data.X_held_out  # If the preprocessing refuses them, that is said now.
-            solved = trace(settings.model(), data.X, dataset.y, posed.classes, data.weight)
+            X, _ = data.X, data.X_held_out  # If the preprocessing refuses any, that is said now.
+            posed = replace(posed, dataset=data.dataset)
+            solved = trace(settings.model(), X, data.dataset.y, posed.classes, data.weight)
             return replace(posed, trace=solved)
         except Unsolvable as refusal:
             # A new one, because the traceback of the first holds the solver's matrices.
@@ -62,8 +70,8 @@ class Experiment:
     @cached_property
     def data(self) -> Preparation:
         """The training and held-out points, before and after the preprocessing."""
-        settings = self.settings
-        return prepare(self.dataset, self.test, settings.split, settings.standardise, settings.own)
+        settings, points = self.settings, self.dataset.unsampled or self.dataset
+        return prepare(points, self.test, settings.split, settings.standardise, settings.own)
 
     @cached_property
     def problems(self) -> list[tuple[Any, ...]]:
@@ -83,15 +91,34 @@ class Experiment:
         if self.trace is not None:
             return self.trace.rows
         rows = self.data.train_rows
-        if self.classes is None or len(self.classes) == 1:
+        if self.classes is None:
             return rows
-        first, second = (np.asarray(self.dataset.y)[rows] == label for label in self.classes)
-        return rows[first | second]
+        return rows[problem_rows(np.asarray(self.data.dataset.y)[rows], self.classes)[0]]
+
+    @property
+    def model(self) -> Any:
+        """A new copy of the fitted estimator, in a Pipeline if there is preprocessing."""
+        return None if self.trace is None else self.data.joined(self.trace.model)
+
+    @property
+    def notes(self) -> list[str]:
+        """All that was left out or decided on the way to the fit, beside `data.report`."""
+        return self.data.notes
+
+    def value_of(self, name: str) -> Any:
+        """A setting as the fit uses it, solved or not: `gamma="scale"` is then a number."""
+        value = getattr(self.settings, name)
+        is_rule = name in TUNABLE and value in TUNABLE[name].rules
+        return getattr(self._kernel, name, 1.0) if is_rule else value
 
     @cached_property
-    def model(self) -> Any:
-        """The fitted estimator, in a Pipeline if there is preprocessing."""
-        return None if self.trace is None else self.data.joined(self.trace.model)
+    def _kernel(self) -> Any:
+        if self.trace is not None:
+            return self.trace.kernel
+        with suppress(ValueError):  # Without points or their preprocessing there is none.
+            if len(X := self.data.X[self.data.train_rows]):
+                return make_kernel(self.settings.model(), X, None, False)
+        return None
 
     @property
     def last_step(self) -> int:
@@ -122,13 +149,12 @@ class Experiment:
             return None
         points = data.held_out or self.dataset
         predicted = model.predict(data.X if data.X_held_out is None else data.X_held_out)
-        if points.y is None:
-            result = f"{np.mean(predicted < 0):.1%} outside"
-        elif points.classes is None:
-            measure, values = model.variant.measure, model._values_of(model.variant)
-            result = f"{measure.name} {number(measure.error(points.y - predicted, values))}"
+        measure = model.variant.measure
+        error = measure.of(points.y, predicted, model.parameters)
+        if not measure.is_share:
+            result = f"{measure.name} {number(error)}"
         else:
-            result = f"{np.mean(predicted == points.y):.1%} right"
+            result = f"{1 - error:.1%} right" if measure.has_best else f"{error:.1%} outside"
         return f"{'all classes' if data.held_out is None else 'held out'}: {result}"
 
     def made_ready(self) -> "Experiment":
@@ -160,8 +186,8 @@ class Experiment:
         points = np.searchsorted(self.trace.rows, rows).tolist()
         plan = best_step(self.trace[step].iterate, points)
         if plan.obstacle is not None:
-            who = " and ".join(map(str, rows))
-            raise Unsolvable(f"Point{'s' * (len(rows) > 1)} {who} cannot move: {plan.obstacle}.")
+            noun, who = "Points" if len(rows) > 1 else "Point", " and ".join(map(str, rows))
+            raise Unsolvable(f"{noun} {who} cannot move: {plan.obstacle}.")
         return replace(self, trace=self.trace.branch(step, plan.variables))
 
 

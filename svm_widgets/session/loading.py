@@ -1,45 +1,74 @@
-"""Turning a session to other data."""
+"""From the user's arguments to the points of a session, at its opening or later."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
-import joblib
-
 from svm_widgets import datasets
-from svm_widgets.session.history import Revision, is_made_up
+from svm_widgets.datasets import DATASETS, SAMPLE_OPTIONS, Dataset, steps
+from svm_widgets.errors import checked_number, choose
+from svm_widgets.session.history import Revision
+from svm_widgets.session.literals import Writer
 from svm_widgets.session.session import Session
 from svm_widgets.session.settings import Settings
 from svm_widgets.session.source import Source
 
-NAMED_DATA_GAMMA = 0.5
+
+def turn_to(session: Session, data: Any, target: Any, test: Any, **sample: Any) -> None:
+    """Give a session other data. The user's own goes through their model's first steps again."""
+    models = () if isinstance(data, str) else session.settings
+    dataset = loaded(drawn(data, sample), target, None, models)
+    session.history.load(revision(Source(dataset, data, target, test)))
+    session.settings = [each.for_data(dataset) for each in session.settings]
 
 
-def turn_to(session: Session, data: Any, target: Any, test: Any) -> None:
-    """Give a session other data. A table goes through its model's first steps."""
-    encoder = None if isinstance(data, str) else _encoder(session.settings)
-    dataset, was_made_up = (
-        datasets.load(data, target, None, encoder),
-        session.history.current.is_made_up,
-    )
-    session.history.load(_revision(Source(dataset, data, target, test)))
-    if was_made_up and not is_made_up(dataset.name):
-        session.settings = [
-            each.changed(gamma="scale") if each.gamma == NAMED_DATA_GAMMA else each
-            for each in session.settings
-        ]
+def resample(session: Session, **changes: Any) -> None:
+    """Draw a named data set again, with another `n`, `noise` or `seed`. Edits are not kept."""
+    source, task = session.history.current.source, session.history.dataset.task
+    old = source.dataset
+    sample = (old.sample._asdict() if old.sample else {}) | changes
+    points = drawn(old.name if old.sample else old, sample)
+    dataset = loaded(points, None, task, session.settings if old.encoding else ())
+    session.history.load(revision(Source(dataset, old.name, None, source.test)))
 
 
-def _revision(source: Source) -> Revision:
+def drawn(data: Any, sample: dict[str, Any]) -> Any:
+    """The named data set with these of the `SAMPLE_OPTIONS`; with none, `data` itself."""
+    for name in sample:
+        choose("option", name, SAMPLE_OPTIONS)
+        if not isinstance(data, str):
+            raise ValueError(f"{name}= is for the data sets in sw.DATASETS; leave it out here.")
+    if not sample:
+        return data
+    seed = sample.get("seed") or 0
+    checked_number("seed", seed, lambda seed: seed >= 0, "a whole number from 0 up", Integral)
+    named = DATASETS[choose("data set", data, DATASETS)]
+    return named.make(sample.get("n"), sample.get("noise"), seed)
+
+
+def revision(source: Source) -> Revision:
     test = None if source.test is None else datasets.load_test(source.test, source.dataset)
     return Revision.loaded(source, test)
 
 
-def _encoder(models: Sequence[Settings]) -> Any:
-    """The steps that make numbers of the table, which the models have to share."""
-    encoders = [model.own and model.own.adopted.encoder for model in models]
-    if len({joblib.hash(encoder) for encoder in encoders if any(encoders)}) > 1:
-        raise ValueError(
-            "The models turn the table into different features, so they cannot share their points; "
-            "give each Pipeline the same imputers, encoders and ColumnTransformer."
-        )
-    return encoders[0]
+def loaded(data: Any, target: Any, task: str | None, models: Sequence[Settings]) -> Dataset:
+    """The points, which all models share, and with them any steps that make those of a table."""
+    own = [model.own.steps if model.own else () for model in models]
+    first = max(own, key=_reach, default=())
+    are_all_own = bool(models) and all(model.own for model in models)
+    dataset = datasets.load(
+        data, target, task, first if are_all_own or any(_reach(first)) else None
+    )
+    if len(own) > 1 and dataset.encoding is not None and dataset.encoding.is_own:
+        writer, count = Writer({}), len(dataset.encoding.steps)
+        if len({writer.literal([step for _, step in each[:count]]) for each in own}) > 1:
+            raise ValueError(
+                "The models turn the table into different features, so they cannot share their "
+                "points; start each Pipeline with the same imputers, encoders and functions."
+            )
+    return dataset
+
+
+def _reach(own: Sequence[steps.Step]) -> tuple[int, bool]:
+    """How far these steps need the table itself."""
+    return steps.count_needing_table(own), steps.may_read_table(own)

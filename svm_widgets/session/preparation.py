@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import copy
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
 from sklearn.base import OneToOneFeatureMixin, clone
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.metrics import pairwise_distances_argmin
 from sklearn.utils import check_array
 
-from svm_widgets.arrays import Floats, Indices
-from svm_widgets.datasets import Dataset, encoding, tables
+from svm_widgets.arrays import Floats, Indices, Mask
+from svm_widgets.datasets import Dataset, default_steps, encoding, steps, tables
+from svm_widgets.datasets.steps import Fitted, Step
 from svm_widgets.errors import Unsolvable
-from svm_widgets.estimators.adopt import Adopted, Step
+from svm_widgets.estimators.adopt import Adopted, joined
 from svm_widgets.session import edits
 from svm_widgets.session.plane import Plane
 
@@ -31,146 +31,280 @@ UNEVEN_SPREADS = 10.0
 
 @dataclass(frozen=True, eq=False)
 class OwnSteps:
-    """What a user's model came with. Its preprocessing is only for data with these `columns`."""
+    """What a user's model came with. Its preprocessing is for the data that it was opened on."""
 
     adopted: Adopted
-    columns: tuple[str, ...] | None = None
+    columns: tuple[Any, ...] | None = None
+    """Those of that data; None for any."""
 
-    def suits(self, dataset: Dataset) -> bool:
-        return self.columns in (None, dataset.feature_names)
+    @cached_property
+    def scaler(self) -> Step | None:
+        """The last step, if it is just what the standardise switch does."""
+        given = self.adopted.steps
+        return given[-1] if default_steps.ends_in_scaler(given) else None
 
     @property
-    def ends_in_scaler(self) -> bool:
-        """Whether the last step is just what the standardise switch does."""
-        steps = self.adopted.preprocessing
-        last: Any = None if steps is None else steps[-1]
-        return type(last) is StandardScaler and last.with_mean and last.with_std
+    def steps(self) -> tuple[Step, ...]:
+        """All but the `scaler`."""
+        return self.adopted.steps[:-1] if self.scaler else self.adopted.steps
+
+    def opened_on(self, dataset: Dataset) -> OwnSteps:
+        return replace(self, columns=() if _count_in_encoding(dataset) else _columns(dataset))
+
+    def suits(self, dataset: Dataset) -> bool:
+        return bool(_count_in_encoding(dataset)) or self.columns in (None, _columns(dataset))
+
+
+def _count_in_encoding(dataset: Dataset) -> int:
+    """How many of the user's steps have made the points."""
+    return len(dataset.encoding.steps) if dataset.encoding and dataset.encoding.is_own else 0
+
+
+def _columns(dataset: Dataset) -> tuple[Any, ...]:
+    return tuple(each.column for each in dataset.treatments) or dataset.feature_names
+
+
+class Resampling(NamedTuple):
+    """What a sampler did: the training rows that it `kept`, and the SVM inputs that it made."""
+
+    kept: Mask
+    X: Floats
+    y: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
     """Datasets here are in the user's units; `X` and `transform` give what the SVM sees."""
 
-    dataset: Dataset
+    points: Dataset
     test: Dataset | None
     split: float
     standardise: bool
     own: OwnSteps | None
 
     @cached_property
-    def weight(self) -> Floats | None:
-        """1 for each training row and 0 for each that the split holds out; None with no split."""
-        if self.test is not None or not self.split:
-            return None
-        return 1.0 - held_out_rows(self.dataset, self.split)
-
-    @cached_property
-    def train_rows(self) -> Indices:
-        return np.arange(len(self.dataset.X)) if self.weight is None else self.weight.nonzero()[0]
+    def _is_held_out(self) -> Mask:
+        return held_out_rows(self.points, self.split if self.test is None else 0.0)
 
     @cached_property
     def train(self) -> Dataset:
-        return self.dataset if self.weight is None else edits.keep(self.dataset, self.weight > 0)
+        """The rows that the preprocessing learns from."""
+        is_held = self._is_held_out
+        return edits.keep(self.points, ~is_held) if is_held.any() else self.points
 
     @cached_property
     def held_out(self) -> Dataset | None:
-        if self.weight is None or self.weight.all():
-            return self.test
-        return edits.keep(self.dataset, self.weight == 0)
+        is_held = self._is_held_out
+        return edits.keep(self.points, is_held) if is_held.any() else self.test
 
-    @cached_property
-    def steps(self) -> list[Step]:
-        """The unfitted preprocessing: the user's own, and then the standardise switch."""
-        own, steps, name = self.own, [], "standardscaler"
-        if own is not None and own.adopted.preprocessing is not None and own.suits(self.dataset):
-            steps = list(own.adopted.preprocessing.steps)
-            name = steps.pop()[0] if own.ends_in_scaler else "standardise"
-        return steps + [(name, StandardScaler())] * self.standardise
-
-    @cached_property
-    def fitted(self) -> Pipeline | None:
-        """The preprocessing, fitted on the training rows alone."""
-        if not self.steps:
+    def held_out_as_given(self) -> tuple[Any, Any] | None:
+        """Copies of the held-out rows and of their targets, as the fitted model takes them."""
+        if (held := self.held_out) is None:
             return None
-        with _refusing():
-            return clone(Pipeline(self.steps)).fit(self._named(self.train.X), self.train.y)
+        X, y = self._as_given(held)
+        if y is not None and isinstance(X, pd.DataFrame | pd.Series):
+            y = pd.Series(y, X.index, name=held.target_name)
+        return copy.deepcopy((X, y))
 
-    def _named(self, X: Floats) -> Any:
-        """`X` as the user's own steps would get it: a table, if the data came as one."""
-        columns = self.dataset.columns
-        return X if columns is None else pd.DataFrame(X, columns=columns)
+    def _as_given(self, data: Dataset) -> tuple[Any, Any]:
+        """The rows as the first step takes them. An edited point is no row of a table."""
+        if data.encoding is None:
+            return self._named(data.X, data.index), data.y
+        rows = np.flatnonzero(encoding.is_as_in_table(data))
+        return tables.take(data.encoding.table, data.encoding.rows[rows]), tables.take(data.y, rows)
 
     @cached_property
     def encoded(self) -> tuple[Dataset, Dataset | None]:
-        """The data and the test data, from an encoder that has learnt from training rows alone."""
-        dataset = encoding.fitted_on(self.dataset, self.train_rows)
+        """The points and the test data, once the first steps have learnt from training rows."""
+        dataset = encoding.fitted_on(self.points, np.flatnonzero(~self._is_held_out))
         return dataset, self.test and encoding.encoded_like(self.test, dataset)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """What follows the points, unfitted: the user's own steps, then the standardise switch."""
+        own, found, scaler = self.own, [], ("standardise", default_steps.scaler_for(self.points))
+        if own is not None and own.suits(self.points):
+            found = list(own.steps[_count_in_encoding(self.points) :])
+            scaler = own.scaler or scaler
+        return [*found, scaler] if self.standardise and scaler[1] is not None else found
+
+    @cached_property
+    def fitted(self) -> Fitted:
+        """Those steps, fitted on the training rows alone."""
+        train = self.train
+        X, y, index = encoding.features_of(train), train.y, train.index
+        if train.encoding is not None and train.encoding.resampled is not None:
+            is_edited, (sampled, labels) = ~encoding.is_as_in_table(train), train.encoding.resampled
+            X, y = np.vstack([sampled, X[is_edited]]), np.append(labels, np.asarray(y)[is_edited])
+            index = np.arange(len(X))
+        with _refusing():
+            return steps.fit(self.steps, self._named(X, index), y)
+
+    def _named(self, X: Floats, index: np.ndarray | None = None) -> Any:
+        """`X` as a table, if the steps expect one. Rows with an `index` get their dtypes back."""
+        if (dtypes := self.points.dtypes) is None:
+            return X
+        table = pd.DataFrame(X, index, list(dtypes))
+        if index is not None and any(dtype != np.float64 for dtype in dtypes.values()):
+            with suppress(TypeError, ValueError):  # A moved point may fit them no longer.
+                if (table.astype(dtypes) == table).all(axis=None):
+                    return table.astype(dtypes)
+        return table
+
+    def _through_steps(self, features: Floats) -> Floats:
+        if not self.steps or not len(features):
+            return features
+        fitted = self.fitted.steps
+        with _refusing():
+            return _checked(steps.transform(fitted, self._named(features)))
 
     def transform(self, X: Floats) -> Floats:
         """Raises `Unsolvable` for points on which the preprocessing is not defined."""
-        if (fitted := self.fitted) is None or not len(X):
-            return X
-        with _refusing():
-            out = fitted.transform(self._named(X))
-            return check_array(out.toarray() if issparse(out) else out, dtype=np.float64, order="C")
+        return self._through_steps(encoding.features_at(self.points, X))
+
+    @cached_property
+    def _inputs(self) -> Floats:
+        return self._through_steps(encoding.features_of(self.points))
 
     @cached_property
     def X(self) -> Floats:
-        """Every row of the data, held out or not, as the SVM sees it."""
-        return self.transform(self.encoded[0].X)
+        """Every row of `dataset`, held out or not, as the SVM sees it."""
+        made = self._resampling
+        return self._inputs if made is None else np.vstack([self._inputs, made.X])
 
     @cached_property
     def X_held_out(self) -> Floats | None:
-        return None if self.held_out is None else self.transform(self.held_out.X)
+        held = self.held_out
+        return None if held is None else self._through_steps(encoding.features_of(held))
+
+    @cached_property
+    def _resampling(self) -> Resampling | None:
+        """None with no sampler. Samplers do not all say which rows they keep, so values tell."""
+        first = self.points.encoding
+        if not steps.has_sampler([*(first.steps if first else ()), *self.steps]):
+            return None
+        try:
+            inputs, X, y = self._inputs, _checked(self.fitted.X), np.asarray(self.fitted.y)
+        except ValueError:  # The experiment meets this too, and says why.
+            return None
+
+        def keys(X: Floats, y: Any) -> list[tuple[bytes, Any]]:
+            return list(zip(map(bytes, X.astype(np.float32)), y.tolist(), strict=True))
+
+        rows, own_keys = defaultdict(list), keys(inputs, self.points.y)
+        for row in np.flatnonzero(~self._is_held_out)[::-1]:
+            rows[own_keys[row]].append(row)
+        found = np.array([rows[key].pop() if rows[key] else -1 for key in keys(X, y)])
+        return Resampling(np.isin(np.arange(len(inputs)), found), X[found < 0], y[found < 0])
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        """The `points`, and after them any that a sampler has made."""
+        points, made = self.points, self._resampling
+        if made is None or not len(made.X):
+            return points
+        try:
+            X = made.X
+            for _, step in reversed(self.fitted.steps):
+                X = X if steps.is_sampler(step) else step.inverse_transform(X)
+            X = encoding.points_at(points, _checked(X))
+        except (AttributeError, ValueError):  # With no way back, it is drawn at its nearest row.
+            X = points.X[pairwise_distances_argmin(made.X, self._inputs)]
+        rows = None if points.encoding is None else np.append(points.encoding.rows, [-1] * len(X))
+        return replace(
+            points,
+            X=np.vstack([points.X, X]),
+            y=np.append(np.asarray(points.y), made.y.astype(np.asarray(points.y).dtype)),
+            index=np.append(points.index.astype(object), ["resampled"] * len(X)),
+            encoding=points.encoding and replace(points.encoding, rows=np.asarray(rows)),
+            unsampled=points,
+        )
+
+    @cached_property
+    def weight(self) -> Floats | None:
+        """1 for each row of `dataset` that the SVM trains on, and else 0; None if all do."""
+        if (made := self._resampling) is not None:
+            return np.append(made.kept, np.ones(len(made.X)))
+        return 1.0 - self._is_held_out if self._is_held_out.any() else None
+
+    @cached_property
+    def train_rows(self) -> Indices:
+        return np.arange(len(self.points.X)) if self.weight is None else self.weight.nonzero()[0]
+
+    def whole(self, model: Any) -> Any:
+        """`model` behind every step that leads to it from the user's data, unfitted."""
+        first = self.points.encoding.steps if self.points.encoding else []
+        return self._joined([(name, clone(step)) for name, step in [*first, *self.steps]], model)
 
     def for_folds(self, model: Any) -> tuple[Any, Any, np.ndarray | None]:
-        """`model` behind every step, unfitted, with the training rows as those steps take them."""
-        train, steps = self.train, self.steps
-        X = self._named(train.X) if steps else train.X
-        if (source := train.encoding) is not None:
-            is_row = encoding.is_as_in_table(train)
-            train, X = edits.keep(train, is_row), source.table.iloc[source.rows[is_row]]
-            steps = [*source.encoder.steps, *steps]
-        return clone(Pipeline([*steps, (self._name, model)])) if steps else model, X, train.y
+        """A model to cross-validate, and the training rows as it takes them."""
+        train = self.train
+        if train.encoding is not None and not train.encoding.is_own and self._has_edits:
+            return self._joined(self.steps, model), train.X, train.y
+        return self.whole(model), *self._as_given(train)
 
     def joined(self, model: Any) -> Any:
-        """A fitted `model` behind all the fitted steps that lead to it from the user's table."""
-        parts = [part for part in (self.dataset.encoder, self.fitted) if part is not None]
-        steps = [step for part in parts for step in part.steps]
-        given = self._named(self.train.X[:1])
-        given = given if self.fitted is None else self.fitted.transform(given)
-        if tables.has_column_names(given) and all(isinstance(name, str) for name in given.columns):
-            model = copy.copy(model)
-            model.feature_names_in_ = np.array(given.columns, dtype=object)
-        return Pipeline([*steps, (self._name, model)]) if steps else model
+        """A copy of a fitted `model`, behind copies of all the fitted steps that lead to it."""
+        first = self.points.encoding.steps if self.points.encoding else []
+        fitted, model = copy.deepcopy(([*first, *self.fitted.steps], model))
+        if (names := tables.dtypes_of(self.fitted.X)) is not None:
+            model.feature_names_in_ = np.array(list(names), dtype=object)
+        return self._joined(fitted, model)
+
+    def _joined(self, before: list[Step], model: Any) -> Any:
+        return joined(before, model, self.own and self.own.adopted)
 
     @property
-    def _name(self) -> str:
-        return "svm" if self.own is None else self.own.adopted.step_name
+    def _has_edits(self) -> bool:
+        return self.points.encoding is not None and not encoding.is_as_in_table(self.points).all()
+
+    @cached_property
+    def report(self) -> default_steps.Report | None:
+        """What the default steps did to the table, if they made the points."""
+        return default_steps.report(self.points, self.standardise)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """All else that was left out or decided on the way to the SVM."""
+        points, own, made = self.points, self.own, self._resampling
+        found = [*points.notes, *(self.test.notes if self.test else ())]
+        found += own.adopted.notes if own else ()
+        if own is not None and own.steps and not own.suits(points):
+            found.append("Left out the Pipeline's preprocessing: it is for other data than this.")
+        if _count_in_encoding(points) and self._has_edits:
+            found.append(
+                "A search leaves out moved and added points: they are no rows of the table."
+            )
+        if made is not None:
+            dropped = len(self.train.X) - np.count_nonzero(made.kept)
+            found.append(
+                f"The Pipeline's sampler added {len(made.X):,} training points, which cannot be "
+                f"edited, and dropped {dropped:,}."
+            )
+        return found
 
     @cached_property
     def scale_hint(self) -> str | None:
         """Why to standardise, if the features' spreads differ widely and nothing evens them."""
-        X, names = self.dataset.X, self.dataset.feature_names
-        if self.standardise or len(X) < 10:
+        points = self.points
+        if self.standardise or len(points.X) < 10 or not _keep_columns(self.steps):
             return None
-        if self.steps:
-            try:
-                X = self.X
-            except Unsolvable:
-                return None
-            if self.fitted is None or not _keeps_columns(self.fitted):
-                return None
-        # The quartile, so that a few nearly constant columns, like an image's edge, do not count.
-        spreads = X.std(axis=0)
+        try:
+            spreads = self._inputs.std(axis=0)
+        except Unsolvable:
+            return None
+        # One-hot features and word counts are meant to differ in spread.
+        is_count = ((points.X >= 0) & (points.X <= 1)).all(axis=0) & (points.encoding is not None)
+        spreads = np.where(is_count, 1.0, spreads)
         order = [k for k in spreads.argsort() if spreads[k] > 0] or [0]
+        # The quartile, so that a few nearly constant columns, like an image's edge, do not count.
         narrow, wide = order[len(order) // 4], order[-1]
         if spreads[wide] <= UNEVEN_SPREADS * spreads[narrow]:
             return None
-        ratio = float(f"{spreads[wide] / spreads[narrow]:.2g}")
+        ratio = float(f"{self._inputs[:, wide].std() / (self._inputs[:, narrow].std() or 1):.2g}")
         return (
-            f"Try standardise: “{names[wide]}” spreads {ratio:,.0f} times as wide as "
-            f"“{names[narrow]}”, which the kernel then hardly sees."
+            f"“{points.feature_names[wide]}” spreads {ratio:,.0f} times as wide as "
+            f"“{points.feature_names[narrow]}”, which the kernel then hardly sees."
         )
 
 
@@ -186,13 +320,17 @@ def _refusing() -> Iterator[None]:
     except Exception as failure:  # The user's own transformers can fail in any way.
         raise Unsolvable(
             f"The preprocessing raised {failure!r} on these points. Undo the last edit, or use "
-            "steps that suit them and take an array of numbers."
+            "steps that suit them."
         ) from failure
 
 
-def _keeps_columns(steps: Pipeline) -> bool:
+def _checked(output: Any) -> Floats:
+    return check_array(tables.as_dense(output), dtype=np.float64, order="C")
+
+
+def _keep_columns(given: list[Step]) -> bool:
     """Whether each feature stays itself. Components, for one, are meant to differ in spread."""
-    return all(isinstance(step, OneToOneFeatureMixin) for _, step in steps.steps)
+    return all(isinstance(s, OneToOneFeatureMixin) or steps.is_sampler(s) for _, s in given)
 
 
 def grid_inputs(data: Preparation, plane: Plane) -> Floats:
@@ -210,7 +348,7 @@ def _on_plane(data: Preparation, plane: Plane) -> tuple[Floats, bool]:
     try:
         return data.transform(plane.inputs), True
     except Unsolvable:
-        X = data.dataset.X
+        X = data.points.X
         return data.transform(plane.inputs.clip(X.min(axis=0), X.max(axis=0))), False
 
 

@@ -1,26 +1,27 @@
-"""A notebook cell that rebuilds a study: its points, models, hand-picked steps and position."""
+"""A notebook cell that rebuilds a session: its points, models, hand-picked steps and position."""
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.pipeline import Pipeline
+import pandas as pd
 
-from svm_widgets.datasets import DATASETS, Dataset, load
+from svm_widgets.datasets import DATASETS, Dataset, load, tables
 from svm_widgets.datasets.catalogue import default_feature_names
 from svm_widgets.datasets.encoding import is_as_in_table
 from svm_widgets.session.experiment import Experiment
-from svm_widgets.session.literals import Writer, changed_parameters, wrapped
+from svm_widgets.session.literals import Source, Writer, changed_parameters
 from svm_widgets.session.scene import PHASES
 from svm_widgets.session.session import Session
 from svm_widgets.session.settings import SETTING_NAMES, Settings
 
-# Data of up to this many numbers is written into the cell, so that the cell stands alone.
-FEW_NUMBERS = 500
+# Data of up to this many cells is written into the cell, so that the cell stands alone.
+FEW_CELLS = 500
 # So is data of up to this many, if no variable holds it.
-MOST_NUMBERS = 10_000
+MOST_CELLS = 20_000
 _SETTINGS = [name for name in SETTING_NAMES if name not in ("variant", "lam")]
 
 
@@ -32,26 +33,32 @@ class Control(NamedTuple):
     value: Any
 
 
-def cell(
+def write_cell(
     session: Session,
-    display: Mapping[str, Any],
+    keywords: Mapping[str, Any],
     controls: Sequence[Control],
-    pinned: int | None,
-    named_defaults: Mapping[str, Any],
-    namespace: Mapping[str, Any],
+    attributes: Mapping[str, Any],
 ) -> str:
-    """`display` has the keywords that shape the screen, and `namespace` the user's variables.
+    """The cell for `session`, with whatever other state an explorer has.
 
-    `named_defaults` are the settings with which a named variant opens on a named data set.
+    That is passed as `keywords` of the opening call, or assigned to `controls` and `attributes`
+    at the end.
     """
-    writer, experiments = Writer(namespace), session.experiments
-    is_alone = len(experiments) == 1
+    writer = Writer(vars(sys.modules["__main__"]))  # In a notebook too, the user's variables.
+    experiments, is_alone = session.experiments, len(session.experiments) == 1
     name, function = ("ex", "explore") if is_alone else ("comparison", "compare")
     data = _Data(session, writer)
-    models = [_model(each, experiments, data.is_raw) for each in experiments]
-    keywords = {"model": models[0]} if is_alone else {"models": models}
-    keywords |= _overrides(session.settings, models, named_defaults if data.is_named else {})
-    arguments = [*data.arguments, *writer.keywords({**keywords, **display})]
+    lines = data.lines
+    models = [_model(each, experiments, data.is_table) for each in experiments]
+    overrides = _overrides(session.settings, models, data.loaded if data.is_named else None)
+    given = {"model": models[0]} if is_alone else {"models": models}
+    for key, value in given.items():
+        if any(hasattr(model, "steps") for model in models):
+            given[key] = Source(writer.unused(key))
+            lines.append(writer.block(f"{given[key]} = ", value))
+    given = {**data.keywords, **given, **overrides, **keywords}
+    opening = writer.call(Source(f"sw.{function}"), *data.arguments, **given)
+    lines.append(writer.block(f"{name} = ", opening))
 
     def call(method: str, *values: Any) -> str:
         return f"{name}.{method}({', '.join(map(writer.literal, values))})"
@@ -61,7 +68,6 @@ def cell(
             control.value
         )
 
-    lines = [*data.lines, wrapped(f"{name} = sw.{function}(", arguments, ")")]
     lines += [call(*edit) for edit in _edits(data.loaded, session.history.dataset)]
     picks = list(_hand_picked(experiments[0]))
     for step, rows in picks:
@@ -75,110 +81,103 @@ def cell(
         lines += [call("seek", step - 1), call("step", PHASES.index(phase) + 1)]
     elif step != session.last_step or picks or 0 < len(others) < len(controls):
         lines.append(call("seek", step))
-    lines += [*others, *[f"{name}.pinned = {pinned}"] * (pinned is not None), name]
-    needs = [f"# Define these first: {', '.join(writer.borrowed)}"] * bool(writer.borrowed)
-    imports = sorted(writer.imports, key=lambda line: (line.startswith("from"), line))
-    return "\n".join([*imports, "", *needs, *lines])
+    lines += [*others, *(writer.block(f"{name}.{key} = ", v) for key, v in attributes.items())]
+    needs = [
+        f"{v} ({writer.undefined[v]})" if v in writer.undefined else v for v in writer.borrowed
+    ]
+    comments = [f"# Define these first: {', '.join(needs)}"] if needs else []
+    return "\n".join([*writer.import_lines(), "", *comments, *lines, name])
 
 
 class _Data:
-    """The `arguments` that load the points as they were before any edit, after its `lines`."""
+    """The `arguments` and `keywords` that load the unedited points, after its `lines`."""
 
     def __init__(self, session: Session, writer: Writer) -> None:
         revision, self._writer = session.history.current, writer
-        source, task = revision.source, revision.dataset.task
-        self.loaded, self.lines = load(source.dataset, task=task), list[str]()
-        self.is_named = self.loaded.name in DATASETS and _is_as_listed(source.dataset)
-        self.is_raw = self.is_named or self._is_borrowed(self.loaded, source.data)
-        """Whether the cell starts from the user's table, rather than the numbers made of it."""
-        if self.is_named:
-            self.arguments = [writer.literal(self.loaded.name)]
-        elif self.is_raw:
-            self.arguments = self._borrowed(source.data, source.target, "")
+        source = revision.source
+        self.loaded = loaded = load(source.dataset, task=revision.dataset.task)
+        self.lines: list[str] = []
+        self.keywords: dict[str, Any] = {}
+        self.is_named, self.is_table = loaded.sample is not None, False
+        if loaded.sample is not None:
+            usual = DATASETS[loaded.name].make().sample or loaded.sample
+            options = zip(loaded.sample._asdict().items(), usual, strict=True)
+            self.arguments: list[Any] = [loaded.name]
+            self.keywords = {name: value for (name, value), default in options if value != default}
         else:
-            self.arguments = self._written(self.loaded, "")
-        if (test := revision.test) is None:
-            return
-        given = source.test if isinstance(source.test, tuple) else (source.test, None)
-        is_encoded = test.encoder is not None
-        if self.is_raw if is_encoded else self._is_borrowed(test, given[0]):
-            parts = self._borrowed(given[0], given[1], "_test")
-        else:
-            parts = self._written(test, "_test")
-        self.arguments.append(
-            f"test={parts[0]}" if len(parts) == 1 else f"test=({', '.join(parts)})"
-        )
+            self.arguments, self.is_table = self._parts(loaded, source.data, source.target, "")
+        if (test := revision.test) is not None:
+            X, y = source.test if isinstance(source.test, tuple) else (source.test, None)
+            parts = self._parts(test, X, y, "_test")[0]
+            self.keywords["test"] = parts[0] if len(parts) == 1 else tuple(parts)
 
-    def _is_borrowed(self, data: Dataset, given: Any) -> bool:
-        has_name = given is not None and self._writer.variable_of(given) is not None
-        return data.X.size > (FEW_NUMBERS if has_name else MOST_NUMBERS)
+    def _parts(self, data: Dataset, given: Any, target: Any, suffix: str) -> tuple[list[Any], bool]:
+        """The features and any target, as the user's own or written out; and if that is a table."""
+        writer, rows = self._writer, _rows_of(data)
+        size = np.prod(rows.shape) if hasattr(rows, "shape") else len(rows)
+        if given is not None and size > (FEW_CELLS if writer.has(given) else MOST_CELLS):
+            what = f"the {len(data.X):,} rows that you passed"
+            parts = [writer.borrow(given, f"X{suffix}", what)]
+            if target is not None:
+                is_column = isinstance(target, str | int | np.integer)
+                parts += [
+                    target if is_column else writer.borrow(target, f"y{suffix}", "its target")
+                ]
+            return parts, tables.has_column_names(given)
 
-    def _borrowed(self, data: Any, target: Any, suffix: str) -> list[str]:
-        writer = self._writer
-        parts = [writer.borrow(data, f"X{suffix}")]
-        if isinstance(target, str | int | np.integer):
-            parts.append(writer.literal(target))
-        elif target is not None:
-            parts.append(writer.borrow(target, f"y{suffix}"))
-        return parts
-
-    def _written(self, data: Dataset, suffix: str) -> list[str]:
-        writer, names = self._writer, data.feature_names
-        X, y = (writer.unused(name + suffix) for name in ("points", "targets"))
-
-        def listed(opening: str, values: Any, closing: str = "]") -> None:
-            self.lines.append(wrapped(opening, map(writer.literal, values), closing))
-
-        listed(f"{X} = [", data.X)
+        is_listed = isinstance(rows, np.ndarray) and data.encoding is None
+        written = {f"points{suffix}": rows if is_listed else writer.container(rows)}
         if data.y is not None:
-            listed(f"{y} = [", data.y)
-        has_index = not np.array_equal(data.index, np.arange(len(data.X)))
-        is_plain = names == default_feature_names(len(names)) and data.target_name in (None, "y")
-        if has_index or not is_plain:
-            writer.imports.add("import pandas as pd")
-            listed(f"{X} = pd.DataFrame({X}, columns=[", names, "])")
-            if has_index:
-                is_numeric = data.index.dtype.kind in "iuf"
-                listed(f"{X}.index = [", data.index if is_numeric else map(str, data.index))
-            if data.y is not None:
-                name = writer.literal(data.target_name)
-                self.lines.append(f"{y} = pd.Series({y}, {X}.index, name={name})")
-        return [X] if data.y is None else [X, y]
+            index = getattr(rows, "index", None) if hasattr(rows, "iloc") else None
+            column = pd.Series(data.y, index, name=data.target_name)
+            is_plain = data.target_name == "y"
+            written[f"targets{suffix}"] = data.y if is_plain else writer.container(column)
+        names = [Source(writer.unused(name)) for name in written]
+        self.lines += map(writer.block, (f"{name} = " for name in names), written.values())
+        return list(names), tables.has_column_names(rows)
 
 
-def _is_as_listed(data: Dataset) -> bool:
-    return data.encoder is not None or np.array_equal(data.X, DATASETS[data.name].make().X)
+def _rows_of(data: Dataset) -> Any:
+    """The points in the form that the model's first step takes."""
+    if data.encoding is not None:
+        return tables.take(data.encoding.table, data.encoding.rows)
+    if data.dtypes is not None:
+        return pd.DataFrame(data.X, data.index, list(data.dtypes)).astype(data.dtypes)
+    has_names = data.feature_names != default_feature_names(data.X.shape[1])
+    return pd.DataFrame(data.X, data.index, data.feature_names) if has_names else data.X
 
 
-def _model(experiment: Experiment, among: Sequence[Experiment], is_raw: bool) -> Any:
-    """The variant's name if keywords can say the rest, or else an estimator or a Pipeline."""
-    settings, encoder = experiment.settings, experiment.dataset.encoder
-    model, steps = settings.model(), experiment.data.steps
-    first = list(encoder.steps) if is_raw and encoder is not None else []
+def _model(experiment: Experiment, among: Sequence[Experiment], is_table: bool) -> Any:
+    """The variant's name if keywords can say the rest, or else an estimator or a Pipeline.
+
+    A table never gets a name, which would leave its preparation unwritten.
+    """
+    settings, data = experiment.settings, experiment.data
+    model = settings.model()
     apart = {
         n for n in _SETTINGS if any(getattr(e.settings, n) != getattr(settings, n) for e in among)
     }
-    if first or len(steps) > settings.standardise or (steps and "standardise" in apart):
-        return Pipeline([*first, *steps, ("svm", model)])
+    has_steps = data.points.encoding is not None or len(data.steps) > settings.standardise
+    if is_table or has_steps or (data.steps and "standardise" in apart):
+        return data.whole(model)
     has_others = changed_parameters(model).keys() & settings.others.keys()
     return model if has_others or any(map(settings.applies, apart)) else settings.variant
 
 
 def _overrides(
-    wanted: Sequence[Settings], models: Sequence[Any], named_defaults: Mapping[str, Any]
+    wanted: Sequence[Settings], models: Sequence[Any], named: Dataset | None
 ) -> dict[str, Any]:
     """The settings that all models share, and that one of them would not get by itself."""
-    opened = [
-        Settings.of(model).changed(**(named_defaults if isinstance(model, str) else {}))
-        for model in models
-    ]
-    return {
-        name: value
-        for name in _SETTINGS
-        for value in [getattr(wanted[0], name)]
-        if all(getattr(each, name) == value for each in wanted)
-        and any(getattr(each, name) != value for each in opened)
-    }
+    opened = [Settings.of(model) for model in models]
+    opened = opened if named is None else [each.for_data(named) for each in opened]
+    overrides = {}
+    for name in _SETTINGS:  # In this order, since the kernel moves the starting values after it.
+        value = getattr(wanted[0], name)
+        is_shared = all(getattr(each, name) == value for each in wanted)
+        if is_shared and any(getattr(each, name) != value for each in opened):
+            overrides[name] = value
+            opened = [each.changed(**{name: value}) for each in opened]
+    return overrides
 
 
 def _edits(loaded: Dataset, now: Dataset) -> Iterator[tuple[Any, ...]]:

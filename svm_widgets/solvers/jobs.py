@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -18,18 +19,32 @@ class Stopped(BaseException):
     """It is no Exception, so that nothing on the way takes it for a failure of the fit."""
 
 
+@dataclass
+class StopFlag:
+    """A watcher that ends a solve once the flag is set.
+
+    Unlike an Event, it can be pickled. On another machine a running solve just finishes.
+    """
+
+    is_set: bool = False
+
+    def __call__(self, _: Progress | None = None) -> None:
+        if self.is_set:
+            raise Stopped
+
+
 class Job(Generic[Result]):
     """`work`, running in a thread of its own. `progress` is that of its latest solve."""
 
     def __init__(self, work: Callable[[], Result]) -> None:
         self.future: Future[Result] = Future()
         self.progress: Progress | None = None
-        self._is_stopped = False
+        self._stop = StopFlag()
         # A daemon, unlike a pool's thread, does not keep a kernel from shutting down.
         threading.Thread(target=self._run, args=(as_configured(work),), daemon=True).start()
 
     def stop(self) -> None:
-        self._is_stopped = True
+        self._stop.is_set = True
 
     def _run(self, work: Callable[[], Result]) -> None:
         try:
@@ -42,8 +57,7 @@ class Job(Generic[Result]):
             self.future.set_exception(failure)
 
     def _watch(self, progress: Progress) -> None:
-        if self._is_stopped:
-            raise Stopped
+        self._stop()
         self.progress = progress
 
 

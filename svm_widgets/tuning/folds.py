@@ -3,21 +3,21 @@
 import copy
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import issparse
-from sklearn.base import clone
-from sklearn.pipeline import Pipeline
 
 from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.datasets import steps, tables
+from svm_widgets.dual import Readout
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators import KernelMachine, fresh_copy, inputs
 from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.problems import Problem, Problems
 from svm_widgets.estimators.regressors import Regressor
-from svm_widgets.solvers import Progress, watching
+from svm_widgets.solvers import watching
+from svm_widgets.solvers.jobs import StopFlag
 from svm_widgets.tuning.continuation import solve_along
 
 
@@ -34,23 +34,8 @@ class Outcome(NamedTuple):
     warning: str | None = None
 
 
-class Stopped(Exception):
-    """The search was stopped while this task ran."""
-
-
-@dataclass
-class StopFlag:
-    """Unlike an Event, it can be pickled. On another machine a running task just finishes."""
-
-    is_set: bool = False
-
-    def __call__(self, _: Progress | None = None) -> None:
-        if self.is_set:
-            raise Stopped
-
-
 class Task(NamedTuple):
-    preprocessing: Pipeline | None
+    preprocessing: Sequence[steps.Step]
     model: KernelMachine
     name: str
     values: Sequence[float]
@@ -65,65 +50,84 @@ def run(
     """An outcome for each of the task's values. `scorer` None means the estimator's `score`."""
     stop()
     model, started = fresh_copy(task.model), time.perf_counter()
-    test, train = _sides(task, X, y)
+    fitted_on, test, train = _sides(task, X, y)
     try:
-        points, problems = model._pose(*train, None)
+        points, problems = model.pose(*fitted_on, None)
     except Unsolvable as refusal:
         return [Outcome(error=str(refusal))] * len(task.values)
+    sides = (test, train) if scorer is None else ()
+    scored = [
+        None if side is fitted_on else inputs.check_points(model, side[0], fitting=False)
+        for side in sides
+    ]
     with watching(stop):
-        fits, errors, known = _solve(task, problems, points.shape[0])
+        fits, errors, decisions = _solve(task, problems, points, scored)
     fitted = time.perf_counter()
 
+    scores: list[list[float]] = [[], []]
     if scorer is not None:
         models = [_as_model(model, task, k, points, found) for k, found in fits.items()]
         scores = [[float(scorer(each, *side)) for each in models] for side in (test, train)]
     elif fits:
-        solved, held_out = list(fits.values()), inputs.check_points(model, test[0], fitting=False)
-        on_test = _decisions(model, points, solved, held_out)
-        on_train = np.array([known]) if known else _decisions(model, points, solved, points)
-        scores = [_scores(model, on_test, test[1]), _scores(model, on_train, train[1])]
-    else:
-        scores = [[], []]
+        scores = [_scores(model, f, side[1]) for f, side in zip(decisions, sides, strict=True)]
     count = len(task.values)
     times = (fitted - started) / count, (time.perf_counter() - fitted) / count
 
     outcomes = {k: Outcome(error=error) for k, error in errors.items()}
     for (k, found), test_score, train_score in zip(fits.items(), *scores, strict=True):
-        share, steps = _count_support(found) / points.shape[0], sum(fit.n_steps for fit in found)
+        share = _count_support(found) / points.shape[0]
+        n_steps = sum(fit.n_steps for fit in found)
         warning = next((text for fit in found for text, _ in fit.warnings), None)
-        outcomes[k] = Outcome(test_score, train_score, share, steps, *times, None, warning)
+        outcomes[k] = Outcome(test_score, train_score, share, n_steps, *times, None, warning)
     return [outcomes[k] for k in range(count)]
 
 
 def _sides(task: Task, X: Any, y: Any) -> list[tuple[Any, Any]]:
-    """The test rows and the training rows as the SVM gets them, each with its targets."""
-    test, train = (_rows(X, y, rows) for rows in (task.test, task.train))
-    if task.preprocessing is not None:
-        preprocessing = clone(task.preprocessing)
-        trained = preprocessing.fit_transform(*train)
-        return [(preprocessing.transform(test[0]), test[1]), (trained, train[1])]
-    if task.model.kernel == "precomputed":
-        return [(_columns(K, task.train), target) for K, target in (test, train)]
-    return [test, train]
+    """The rows to fit, the test rows and the training rows as the SVM gets them, with targets.
+
+    The first is the last, unless a sampler has added or dropped rows.
+    """
+    test, train = ((tables.take(X, at), tables.take(y, at)) for at in (task.test, task.train))
+    if task.model.kernel == "precomputed" and not task.preprocessing:
+        test, train = ((_columns(K, task.train), target) for K, target in (test, train))
+    fitted = steps.fit(task.preprocessing, *train)
+    sides = [fitted[1:], (steps.transform(fitted.steps, test[0]), test[1])]
+    if steps.has_sampler(fitted.steps):
+        return [*sides, (steps.transform(fitted.steps, train[0]), train[1])]
+    return [*sides, sides[0]]
 
 
 def _solve(
-    task: Task, problems: Problems, n: int
+    task: Task, problems: Problems, points: Points, scored: list[Points | None]
 ) -> tuple[dict[int, list[Fit]], dict[int, str], list[Floats]]:
-    """By the value's position, its fits or its refusal; then f at the training rows, if known."""
+    """By the value's position, its fits or its refusal; then the decisions on each of `scored`.
+
+    Those are shaped (problems, solved values, rows). None stands for the fitted `points`.
+    """
     fits: dict[int, list[Fit]] = {k: [] for k in range(len(task.values))}
     errors: dict[int, str] = {}
-    known = []
+    found: list[list[dict[int, Floats]]] = [[] for _ in scored]
     for problem in problems:
-        has_all_rows = len(problems.splits) == 1 and len(problem.weight) == n
+        readouts: dict[int, Readout] = {}
         for k, (solved, result) in enumerate(solve_along(problem, task.name, task.values)):
             if isinstance(result, Unsolvable):
                 errors.setdefault(k, str(result))
-                continue
-            fits[k].append(Fit.of(solved, result))
-            if has_all_rows:
-                known.append(_training_decisions(solved, result.readout))
-    return {k: found for k, found in fits.items() if k not in errors}, errors, known
+            else:
+                fits[k].append(Fit.of(solved, result))
+                readouts[k] = result.readout
+        for side, X in zip(found, scored if readouts else (), strict=False):
+            values = _decisions(problem, list(readouts.values()), points, X)
+            side.append(dict(zip(readouts, values, strict=True)))
+    fits = {k: each for k, each in fits.items() if k not in errors}
+    return fits, errors, [np.array([[f[k] for k in fits] for f in side]) for side in found]
+
+
+def _decisions(problem: Problem, readouts: list[Readout], points: Points, X: Points | None) -> Any:
+    """f of each solution at `X`. At the problem's own points, the solver has it already."""
+    if X is not None or len(problem.weight) < points.shape[0]:
+        return problem.decide(readouts, points if X is None else X)
+    diagonal = lambda: problem.gram.diagonal  # noqa: E731
+    return [problem.variant.decision(each)(each.iterate.g, diagonal) for each in readouts]
 
 
 def _count_support(fits: list[Fit]) -> int:
@@ -132,42 +136,15 @@ def _count_support(fits: list[Fit]) -> int:
     return len(np.unique(np.concatenate([fit.split.rows[fit.coefficients != 0] for fit in fits])))
 
 
-def _rows(X: Any, y: Any, rows: Indices) -> tuple[Any, Any]:
-    is_listed = isinstance(X, list | tuple)
-    points = [X[row] for row in rows] if is_listed else getattr(X, "iloc", X)[rows]
-    return points, None if y is None else y[rows]
-
-
 def _columns(K: Any, columns: Indices) -> Any:
     return (K if issparse(K) else np.asarray(K))[:, columns]
 
 
-def _training_decisions(problem: Problem, readout: Any) -> Floats:
-    decision = problem.variant.decision(readout)
-    return decision(readout.iterate.g, lambda: problem.gram.diagonal)
-
-
-def _decisions(model: KernelMachine, points: Points, fits: list[list[Fit]], X: Points) -> Floats:
-    """Shaped (problems, values, rows of X). One pass over the kernel serves all of the values."""
-    kernel, found = model._kernel, []
-    for along in zip(*fits, strict=True):
-        coefficients = np.array([fit.coefficients for fit in along])
-        used = np.flatnonzero(coefficients.any(axis=0))
-        g = kernel.expand(X, kernel.basis(points, along[0].split.rows[used]), coefficients[:, used])
-        found.append(
-            [
-                fit.decision(row, lambda: kernel.diagonal(X))
-                for fit, row in zip(along, g, strict=True)
-            ]
-        )
-    return model._orientation * np.array(found)
-
-
 def _scores(model: KernelMachine, decisions: Floats, y: np.ndarray) -> list[float]:
     """As the estimator's own `score`, whose checks would take longer than a small warm fit."""
-    predicted = model._predictions(decisions.reshape(len(decisions), -1)).reshape(-1, len(y))
+    predicted = model.predict_from(decisions.reshape(len(decisions), -1)).reshape(-1, len(y))
     if isinstance(model, Regressor):
-        return [model._score(each, y) for each in predicted]
+        return [model.score_from(each, y) for each in predicted]
     return (predicted == y).mean(axis=1).tolist()
 
 
@@ -177,5 +154,5 @@ def _as_model(
     model = copy.copy(posed)
     if task.name:
         setattr(model, task.name, task.values[k])
-    model._adopt(points, fits)
+    model.set_fits(points, fits)
     return model

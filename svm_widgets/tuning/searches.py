@@ -15,16 +15,16 @@ from joblib import Parallel, delayed
 from sklearn.base import clone
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import ParameterGrid, check_cv
-from sklearn.pipeline import Pipeline
 
+from svm_widgets.datasets import steps
 from svm_widgets.errors import Unsolvable, choose
-from svm_widgets.estimators import KernelMachine, fresh_copy, inputs
-from svm_widgets.estimators.adopt import adopt
+from svm_widgets.estimators import inputs
+from svm_widgets.estimators.adopt import Adopted, adopt, best_of, with_svm
 from svm_widgets.estimators.checks import check_settings
-from svm_widgets.solvers.jobs import as_configured
+from svm_widgets.solvers.jobs import StopFlag, Stopped, as_configured
 from svm_widgets.tuning import folds
 from svm_widgets.tuning.grids import search_values, searched
-from svm_widgets.variants import PARAMETERS
+from svm_widgets.variants import PARAMETERS, TUNABLE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -82,8 +82,10 @@ class Search:
         groups: Any = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._steps, self._model = _taken_apart(model)
-        self._prefix = f"{self._steps[-1][0]}__" if self._steps else ""
+        adopted = adopt(model)
+        self._model, self._path = adopted.model, adopted.path
+        self._whole = with_svm(best_of(model), adopted.model)
+        self._prefix = "".join(f"{name}__" for name in adopted.path)
         task = self._model.variant.task
         if scoring is None and task == "novelty":
             raise ValueError(
@@ -119,33 +121,34 @@ class Search:
         self._outcomes: list[list[folds.Outcome | None]] = [
             [None] * self.n_splits_ for _ in self.cells
         ]
-        self._stop = folds.StopFlag()
+        self._stop = StopFlag()
 
     def _default_grid(self) -> dict[str, list[float]]:
-        preprocessing, model = self._build({})
-        X = self._X if preprocessing is None else preprocessing.fit_transform(self._X, self._y)
-        model.gamma = "scale"
-        problem = next(iter(model._pose(X, self._y, None)[1]))
+        adopted = self._build({})[1]
+        model, fitted = adopted.model, steps.fit(adopted.steps, self._X, self._y)
+        # The grid is laid around the values that suit the data, whatever the model's own are.
+        model.set_params(**{name: TUNABLE[name].default for name in searched(model)})
+        problem = next(iter(model.pose(fitted.X, fitted.y, None)[1]))
         return {self._prefix + name: search_values(problem, name) for name in searched(model)}
 
     def _own(self, key: str) -> str | None:
         """The SVM's setting that a grid's key names, with or without the step's name before it."""
         name = key.removeprefix(self._prefix)
-        if self._steps and (name in dict(self._steps) or "__" in name):
+        if self._path and ("__" in name or key in self._whole.named_steps):
             return None
         return choose("setting", name, sorted(self._model.__dataclass_fields__))
 
-    def _build(self, cell: dict[str, Any]) -> tuple[Pipeline | None, KernelMachine]:
-        model, others = fresh_copy(self._model), {}
-        for key, value in cell.items():
-            if name := self._own(key):
-                setattr(model, name, value)
-            else:
-                others[key] = clone(value, safe=False)
-        check_settings(model, model.variant.fixed)
-        if len(self._steps) < 2:
-            return None, model
-        return clone(Pipeline(self._steps[:-1])).set_params(**others), model
+    def _build(self, cell: dict[str, Any]) -> tuple[Any, Adopted]:
+        """The user's model with the cell's steps, and its parts with all of the cell's values."""
+        whole, own = self._whole, {key: self._own(key) for key in cell}
+        if others := {key: clone(cell[key], safe=False) for key in cell if not own[key]}:
+            whole = clone(whole).set_params(**others)
+        adopted = adopt(whole)
+        for key, name in own.items():
+            if name:
+                setattr(adopted.model, name, cell[key])
+        check_settings(adopted.model, adopted.model.variant.fixed)
+        return whole, adopted
 
     def _group_into_lines(self) -> list[tuple[str, list[int]]]:
         """Runs of cells that differ only in one of C, ν and ε, with that key, in rising order."""
@@ -173,19 +176,19 @@ class Search:
         They go kernel by kernel, so that cells are complete early. `mixed` goes fold by fold from
         the last kernel, usually the slowest, which keeps the workers busier.
         """
-        self._stop = stop = folds.StopFlag()
+        self._stop = stop = StopFlag()
         is_threaded = self._n >= WORTH_THREADS
         n_jobs = -1 if self._n_jobs is None and is_threaded else self._n_jobs
         jobs = []
         for along, members in self._lines:
-            preprocessing, model = self._build(self.cells[members[-1]])
+            adopted = self._build(self.cells[members[-1]])[1]
             if n_jobs not in (None, 1):
-                model.n_jobs = 1
+                adopted.model.n_jobs = 1
             name = (self._own(along) or "") if along else ""
             values = [float(self.cells[index].get(along, 0)) for index in members]
             for fold, (train, test) in enumerate(self._splits):
                 if self._outcomes[members[0]][fold] is None:
-                    task = folds.Task(preprocessing, model, name, values, train, test)
+                    task = folds.Task(adopted.steps, adopted.model, name, values, train, test)
                     jobs.append((fold, members, task))
         if mixed:
             jobs = sorted(jobs, key=lambda job: job[0])[::-1]
@@ -198,7 +201,7 @@ class Search:
                 for index, outcome in zip(members, outcomes, strict=True):
                     self._outcomes[index][fold] = outcome
                 yield len(members)
-        except folds.Stopped:
+        except Stopped:
             return
         finally:
             stop.is_set = True
@@ -263,9 +266,8 @@ class Search:
     @cached_property
     def best_estimator_(self) -> Any:
         """The best cell's model, fitted on all rows."""
-        preprocessing, model = self._build(self.best_params_)
-        steps = [*(preprocessing.steps if preprocessing else []), (self._prefix[:-2], model)]
-        return (Pipeline(steps) if self._steps else model).fit(self._X, self._y)
+        whole, adopted = self._build(self.best_params_)
+        return with_svm(whole, adopted.model).fit(self._X, self._y)
 
     def predict(self, X: Any) -> np.ndarray:
         return self.best_estimator_.predict(X)
@@ -276,10 +278,3 @@ class Search:
     def __repr__(self) -> str:
         name = self._model.variant.name
         return f"<Search of {name}: {len(self.cells)} cells, {self.n_splits_} folds>"
-
-
-def _taken_apart(model: Any) -> tuple[list[tuple[str, Any]], KernelMachine]:
-    """A Pipeline's steps (none for a bare SVM), and our estimator for the last of them."""
-    steps = list(model.steps) if isinstance(model, Pipeline) else []
-    last = steps[-1][1] if steps else model
-    return steps, fresh_copy(last if isinstance(last, str | KernelMachine) else adopt(last).model)

@@ -5,11 +5,9 @@ from dataclasses import fields
 from typing import Any
 
 import ipywidgets as widgets
-from IPython import get_ipython
 
-from svm_widgets.session.to_code import Control, cell
+from svm_widgets.session.to_code import Control, write_cell
 from svm_widgets.widgets.controller import Controller
-from svm_widgets.widgets.opening import NAMED_DATA_GAMMA
 from svm_widgets.widgets.panels.base import View
 
 
@@ -28,17 +26,22 @@ def to_code(controller: Controller, panels: Sequence[Sequence[View]]) -> str:
             for panel in shown
             for name, value in _touched_controls(panel)
         ]
-        namespace = getattr(get_ipython(), "user_ns", {})
-        named = {"gamma": NAMED_DATA_GAMMA} if session.history.current.is_made_up else {}
-        return cell(session, display, controls, controller.pinned_row, named, namespace)
+        pinned = controller.pinned_row
+        return write_cell(session, display, controls, {} if pinned is None else {"pinned": pinned})
 
 
 def _touched_controls(panel: View) -> Iterator[tuple[str, Any]]:
-    """Controls are a panel's attributes. Each starts unticked, disabled or at its first value."""
+    """Controls are a panel's attributes.
+
+    Each starts as the panel's `defaults` say, or else unticked, disabled or at its first value.
+    """
+    defaults = getattr(panel, "defaults", {})
     for name, control in vars(panel).items():
         if name in getattr(panel, "mirrors", ()):
             continue  # It only shows a setting, which the cell has anyway.
-        if isinstance(control, widgets.Checkbox):
+        if name in defaults:
+            is_touched = control.value != defaults[name]
+        elif isinstance(control, widgets.Checkbox):
             is_touched = control.value
         elif isinstance(control, widgets.Dropdown | widgets.ToggleButtons):
             is_touched = bool(control.index)

@@ -1,0 +1,185 @@
+"""The scikit-learn steps that a careful user would write for a table, and an account of them."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+from pandas.api import types
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from svm_widgets.datasets import columns
+from svm_widgets.datasets.columns import Spelling, listing, quote
+from svm_widgets.datasets.readers import MISSING, CategoryReader, NumberReader, as_labels
+from svm_widgets.datasets.record import Dataset, Treatment
+from svm_widgets.datasets.steps import Step
+
+# A column gets at most this many features; its rarest categories share the last.
+MOST_CATEGORIES = 100
+
+
+class Plan(NamedTuple):
+    """A column's treatment, and what its steps have to know."""
+
+    treatment: Treatment
+    needs_reader: bool = False
+    spelling: Spelling = Spelling()
+    is_capped: bool = False
+
+
+def default_step(table: pd.DataFrame, is_named: bool, careful: bool) -> tuple[Step, Sequence[Any]]:
+    """The step that makes finite numbers of the table, and each column's `Treatment`.
+
+    Unless it is `careful`, it keeps every column of numbers, be it an id or mostly empty.
+    """
+    plans = [_plan(column, careful) for _, column in table.items()]
+    treatments = tuple(plan.treatment for plan in plans)
+    by_name = is_named and all(isinstance(label, str) for label in table.columns)
+    branches = []
+    for role, steps_for in (("numbers", _number_steps), ("categories", _category_steps)):
+        places = [place for place, each in enumerate(treatments) if each.role == role]
+        if not places:
+            continue
+        # Cells of an array have no type of their own, so they are always read.
+        reads = not is_named or any(plans[place].needs_reader for place in places)
+        steps = steps_for([plans[place] for place in places], reads)
+        chosen: Any = list(table.columns[places]) if by_name else places
+        if role == "numbers" and len(places) == len(plans):
+            chosen = slice(None)  # Without names, the model takes arrays too.
+        branches.append((role, Pipeline(steps) if len(steps) > 1 else steps[0][1], chosen))
+    if not branches:
+        reasons = "; ".join(f"{quote(each.column)} {each.details[0]}" for each in treatments[:5])
+        raise ValueError(f"The data has no column to learn from: {reasons}.")
+    return ("prepare", ColumnTransformer(branches)), treatments
+
+
+def _number_steps(plans: list[Plan], reads: bool) -> list[Step]:
+    decimal = {k: "," for k, plan in enumerate(plans) if plan.spelling.decimal == ","}
+    unit = {k: plan.spelling.unit for k, plan in enumerate(plans) if plan.spelling.unit}
+    fill = ("fill", SimpleImputer(strategy="median"))
+    return [("read", NumberReader(decimal or None, unit or None)), fill] if reads else [fill]
+
+
+def _category_steps(plans: list[Plan], reads: bool) -> list[Step]:
+    fill = SimpleImputer(missing_values=pd.NA, strategy="constant", fill_value=MISSING)
+    most = MOST_CATEGORIES if any(plan.is_capped for plan in plans) else None
+    encode = OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=most)
+    return [("read", CategoryReader()) if reads else ("fill", fill), ("encode", encode)]
+
+
+def _plan(column: pd.Series, careful: bool) -> Plan:
+    if columns.holds_dates(column):
+        return _left_out(column, "holds dates or times; convert it to numbers, such as days")
+    is_category = isinstance(column.dtype, pd.CategoricalDtype)
+    if is_category or (spelling := columns.spelling_of(column)) is None:
+        return _as_categories(column, "is text that seldom repeats, such as {}")
+    columns.require_finite(numbers := spelling.numbers(column))
+    filled, is_id = numbers.count(), columns.is_id(numbers)
+    if not filled:
+        return _left_out(column, "is empty")
+    if careful and 2 * filled < len(column):
+        return _left_out(column, f"has a value in only {filled:,} of {len(column):,} rows")
+    if careful and is_id:
+        return _as_categories(column, "is an id; rename it to use it as a number")
+    needs_reader, details = not columns.holds_numbers(column), []
+    if needs_reader and not columns.holds_numbers(column.infer_objects()):
+        is_truth = columns.as_text(column.dropna().head(1)).str.isalpha().all()
+        details.append("1 for true and 0 for false" if is_truth else str(spelling))
+    if gaps := len(column) - filled:
+        details.append(f"{_count(gaps, 'gap')} filled with the median")
+    return Plan(Treatment(column.name, "numbers", tuple(details), gaps), needs_reader, spelling)
+
+
+def _as_categories(column: pd.Series, if_unrepeated: str) -> Plan:
+    written = as_labels(column).value_counts()
+    counts = written.groupby([columns.label_key(label) for label in written.index]).sum()
+    gaps, counts = int(counts.get("", 0)), counts.drop("", errors="ignore")
+    filled, covered = counts.sum(), counts.nlargest(MOST_CATEGORIES).sum()
+    if len(counts) + bool(gaps) < 2:
+        return _left_out(column, "is the same in every row" if filled else "is empty")
+    if 2 * len(counts) > filled or 2 * covered < filled:
+        example = next(label for label in written.index if label.strip())
+        return _left_out(column, if_unrepeated.format(quote(example[:40])))
+    spellings = columns.commonest_spellings(as_labels(column))
+    tidy = {label: spellings[columns.label_key(label)] for label in written.index}
+    changed = [label for label in tidy if label != tidy[label] and tidy[label]]
+    is_capped = len(counts) + bool(gaps) >= MOST_CATEGORIES
+    details = [f"one-hot encoded: {listing(filter(None, dict.fromkeys(tidy.values())))}"]
+    if is_capped:
+        details.append(f"all but the commonest {MOST_CATEGORIES - 1} share one feature")
+    if changed:
+        details.append(f"{listing(changed)} read as {listing(map(tidy.get, changed))}")
+    if gaps:
+        details.append(f"{_count(gaps, 'gap')} filled with {MISSING!r}")
+    is_text = types.infer_dtype(column) == "string" and gaps == column.isna().sum()
+    treatment = Treatment(column.name, "categories", tuple(details), gaps)
+    return Plan(treatment, bool(changed) or not is_text, is_capped=is_capped)
+
+
+def _left_out(column: pd.Series, reason: str) -> Plan:
+    return Plan(Treatment(column.name, "left out", (reason,)))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def scaler_for(data: Dataset) -> Any:
+    """The step of the standardise switch, or None if there is nothing to scale.
+
+    It leaves one-hot features at 0 and 1, since scaling would make a rare category far from all.
+    """
+    roles = [each.role for each in data.treatments]
+    if "categories" not in roles:
+        return StandardScaler(with_mean=not (data.encoding and data.encoding.is_sparse))
+    return _scaler_of_first(roles.count("numbers")) if "numbers" in roles else None
+
+
+def _scaler_of_first(count: int) -> ColumnTransformer:
+    return ColumnTransformer([("numbers", StandardScaler(), slice(count))], remainder="passthrough")
+
+
+def ends_in_scaler(steps: Sequence[Step]) -> bool:
+    """Whether the last step is one that the standardise switch would make."""
+    last = steps[-1][1] if steps else None
+    if type(last) is StandardScaler:
+        return last.with_mean and last.with_std
+    if len(steps) < 2 or type(last) is not ColumnTransformer:
+        return False
+    chosen = last.transformers[0][2]
+    return isinstance(chosen, slice) and repr(last) == repr(_scaler_of_first(chosen.stop))
+
+
+class Report(NamedTuple):
+    """What was done to a table, in plain text: one line, and (column, words) for each column."""
+
+    line: str
+    rows: list[tuple[str, str]]
+
+
+def report(data: Dataset, is_standardised: bool) -> Report | None:
+    """None unless the default steps made the features."""
+    if not data.treatments:
+        return None
+    named: dict[str, list[Hashable]] = {"numbers": [], "categories": [], "left out": []}
+    rows = []
+    for column, role, details, _ in data.treatments:
+        named[role].append(column)
+        if role == "numbers":
+            details = (*details, "standardised") if is_standardised else details or ("as it is",)
+        words = f"left out: it {details[0]}" if role == "left out" else "; ".join(details)
+        rows.append((str(column).strip(), words))
+    if data.is_prepared and data.task == "regression":
+        rows.append((str(data.target_name), "the target; C and ε start in its units"))
+    numbers, categories, left_out = named.values()
+    gaps = sum(each.gaps for each in data.treatments)
+    done = {
+        f"standardised {_count(len(numbers), 'column')}": numbers and is_standardised,
+        f"kept {_count(len(numbers), 'column')} of numbers": numbers and not is_standardised,
+        f"one-hot encoded {_count(len(categories), 'column')}": categories,
+        f"filled {_count(gaps, 'gap')}": gaps,
+        f"left out {listing(left_out, 4)}": left_out,
+    }
+    return Report(f"Prepared the table: {', '.join(k for k in done if done[k])}.", rows)
