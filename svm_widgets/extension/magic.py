@@ -14,6 +14,7 @@ from svm_widgets.datasets import Dataset, load
 from svm_widgets.datasets.columns import folded
 from svm_widgets.datasets.tables import has_column_names, refuse_path
 from svm_widgets.errors import choose
+from svm_widgets.session.settings import Settings
 from svm_widgets.variants import PARAMETERS
 
 _EXAMPLES = """examples:
@@ -82,8 +83,9 @@ def _open(parser: MagicArgumentParser, line: str, variables: Mapping[str, Any]) 
     if "model" not in options and (model := _implied_model(options, arguments)):
         options["model"] = model
     explorer = sw.explore(*arguments, **options)
+    opened = Settings(variant=explorer.variant, kernel=explorer.kernel, solver=explorer.solver)
     for name in options:
-        if not explorer.experiment.settings.applies(name):
+        if not opened.applies(name):
             flag = "no-intercept" if name == "fit_intercept" else name
             print(f"--{flag} has no effect on this {explorer.variant} with its kernel and solver.")
     return explorer

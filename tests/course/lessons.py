@@ -29,7 +29,7 @@ def _before_each_cell(name):
         exec(source, namespace)
     for value in namespace.values():
         if isinstance(value, BaseExplorer):
-            value.sleep()
+            value._lifetime.sleep()
     return states
 
 
