@@ -19,6 +19,10 @@ _SOURCES = (
 # callee in another. So the name of each cache file carries a digest of all compiled sources.
 DIGEST = hashlib.sha256(b"".join(_SOURCES)).hexdigest()[:10]
 
+# Compiled code allocates nothing, so it needs no counts of references to its arrays. Numba keeps
+# those with atomic instructions, which would take a sixth of an SMO step and make threads collide.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
 
 def jit(function: Callable[..., Any], nogil: bool = True) -> Any:
     """Compile on first call, release the GIL, and keep the result on disk where that is possible.
@@ -27,11 +31,10 @@ def jit(function: Callable[..., Any], nogil: bool = True) -> Any:
     SystemError when it interrupts a call that returns arrays.
     """
     function.__qualname__ += f"_{DIGEST}"
-    options: dict[str, Any] = {"nogil": nogil, "error_model": "numpy"}
     try:
-        return numba.njit(cache=True, **options)(function)
+        return numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function)
     except RuntimeError:  # No folder is writable.
-        return numba.njit(**options)(function)
+        return numba.njit(nogil=nogil, **_OPTIONS)(function)
 
 
 def jit_brief(function: Callable[..., Any]) -> Any:
@@ -41,7 +44,7 @@ def jit_brief(function: Callable[..., Any]) -> Any:
 
 def inlined(function: Callable[..., Any]) -> Any:
     """A part of other compiled functions. Called from Python, it runs as it is written."""
-    return numba.extending.register_jitable(error_model="numpy")(function)
+    return numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 def intrinsic(definition: Callable[..., Any]) -> Any:

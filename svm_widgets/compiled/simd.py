@@ -28,6 +28,8 @@ STRIP_BYTES = 256 if "+avx512f" in _FEATURES.split(",") else 64
 SIMD_WIDTH = STRIP_BYTES // 8
 """How many float64 values a strip holds. It holds twice as many float32 values."""
 PADDING = 2 * SIMD_WIDTH
+WIDE_BYTES = 256
+"""A wide strip is for a loop with one running sum, which then fills as many registers as four."""
 
 _FUSE = ("contract",)  # Allows a * b + c in one instruction, and no other liberty.
 
@@ -46,9 +48,9 @@ def aligned(rows: int, columns: int, dtype: Any = np.float64) -> np.ndarray:
 
 
 class Strip(types.Type):
-    def __init__(self, dtype: Any) -> None:
+    def __init__(self, dtype: Any, size: int = STRIP_BYTES) -> None:
         self.dtype = dtype
-        self.lanes = 8 * STRIP_BYTES // dtype.bitwidth
+        self.lanes = 8 * size // dtype.bitwidth
         super().__init__(name=f"Strip({dtype} x {self.lanes})")
 
 
@@ -121,16 +123,21 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, lanes: int
     return builder.bitcast(first, vector_type.as_pointer()), vector_type
 
 
+def _read(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    lanes = signature.return_type.lanes
+    pointer, vector_type = _address(context, builder, signature, values, lanes)
+    return builder.load(pointer, align=1, typ=vector_type)
+
+
 @intrinsic
 def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     """The strip that starts at matrix[row, column]."""
-    strip = Strip(matrix.dtype)
+    return Strip(matrix.dtype)(matrix, row, column), _read
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer, vector_type = _address(context, builder, signature, values, strip.lanes)
-        return builder.load(pointer, align=1, typ=vector_type)
 
-    return strip(matrix, row, column), generate
+@intrinsic
+def load_wide(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    return Strip(matrix.dtype, WIDE_BYTES)(matrix, row, column), _read
 
 
 def _writer(adds: bool) -> Callable[..., Any]:

@@ -10,19 +10,17 @@ import scipy.sparse as sp
 
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.kernels import tiles
-from svm_widgets.kernels.evaluation import Form, Operand, evaluate, small_jobs, squared_norms
+from svm_widgets.kernels.evaluation import Groups, evaluate, small_jobs
+from svm_widgets.kernels.expansion import TiledExpansion
 from svm_widgets.kernels.gram import Gram
-from svm_widgets.kernels.kernel import Kernel
+from svm_widgets.kernels.kernel import Expansion, Kernel
 from svm_widgets.kernels.monomials import count_monomials, monomials
+from svm_widgets.kernels.operands import Layout, Operand, squared_norms, suits_float32
+from svm_widgets.kernels.tiles import Form
 
 LOG2_E = 1 / math.log(2)
-# |x|² - 2 x·z + |z|² loses about log10(gamma |x|²) digits. Past this, use differences.
-SAFE_NORM = {np.float64: 1e3, np.float32: 2e2}
-# Below this many multiplications, differences cost less than checking that they are not needed.
-SMALL_JOB = 2e6
+USUAL_TARGETS = 5000
 FEW_PER_POINT = 30
-# Skipping zeros pays when they are this common.
-MOSTLY_ZERO = 0.75
 # Work in a feature space grows with the square of its size, where work on K grows with the points.
 MOST_FEATURES, SQUARED_FEATURES_PER_POINT = 1000, 60
 HIGHEST_DEGREE = 20
@@ -41,13 +39,15 @@ class Formula(Kernel):
 
     @property
     def form(self) -> Form:
-        gamma, coef0 = self.gamma, self.coef0
+        gamma, coef0 = float(self.gamma), float(self.coef0)
         if self.is_radial:
             metric = tiles.SQUARED_DISTANCE if self.name == "rbf" else tiles.MANHATTAN
             return Form(metric, tiles.EXP2, -gamma * LOG2_E)
         if self.name == "sigmoid":
             return Form(tiles.DOT, tiles.TANH, -2 * LOG2_E * gamma, -2 * LOG2_E * coef0)
-        return Form(tiles.DOT, tiles.POWER, gamma, coef0, self.degree)
+        if self.degree == 0:
+            return Form(tiles.DOT, tiles.POWER, 0.0, 1.0)
+        return Form(tiles.DOT, tiles.POWER, gamma, coef0, int(self.degree))
 
     def diagonal(self, X: Points) -> Floats:
         if self.is_radial:
@@ -60,58 +60,24 @@ class Formula(Kernel):
         return FormulaGram(self, X, threads)
 
     def matrix(self, A: Points, B: Points) -> Floats:
-        return self._between(B, A, None, 1)
-
-    def expand(self, X: Points, basis: Points, coefficients: Floats, threads: int = 1) -> Floats:
-        return self._between(X, basis, coefficients, threads)
-
-    def _between(self, X: Points, Z: Points, coefficients: Floats | None, threads: int) -> Floats:
-        form, (sources, targets) = self.prepare([Z, X])
-        rows, columns = np.arange(Z.shape[0]), np.arange(X.shape[0])
-        out = evaluate(form, targets, columns, sources, rows, threads, coefficients)
+        layout = Layout(self.form, sp.csr_array(A) if sp.issparse(B) else A, B.shape[0])
+        rows, columns = np.arange(A.shape[0]), np.arange(B.shape[0])
+        out = evaluate(layout.form, layout.operand(B), columns, layout.basis, rows, 1)
         return out[:, : len(columns)]
 
-    def prepare(self, sets: list[Points], dtype: Any = np.float64) -> tuple[Form, list[Operand]]:
-        """The fastest safe way to compute this kernel between sets[0] and any of the sets."""
-        form, (n, d) = self.form, sets[0].shape
-        is_large = n * sets[-1].shape[0] * d > SMALL_JOB
-        tries_dot = is_large and self.name == "rbf" and d > 3
-        if any(map(sp.issparse, sets)) or (is_large and self.skips_zeros(sets[0])):
-            sets = near = [compressed(X) for X in sets]
-        elif tries_dot or (self.is_radial and dtype is np.float32):
-            centre = np.einsum("ij->j", sets[0]) / n
-            near = [np.subtract(X, centre, out=np.empty(X.shape, dtype)) for X in sets]
-            sets = near if dtype is np.float32 else sets
-        if tries_dot:
-            norms = [squared_norms(X) for X in near]
-            if self.gamma * norms[0].max() <= SAFE_NORM[dtype]:
-                operands = [Operand.of(X, -r / 2, dtype) for X, r in zip(near, norms, strict=True)]
-                return Form(tiles.DOT, tiles.EXP2, -2 * form.scale), operands
-        return form, [Operand.of(X, None, dtype) for X in sets]
+    def expand(self, X: Points, basis: Points, coefficients: Floats, threads: int = 1) -> Floats:
+        return TiledExpansion(self, self.form, basis, coefficients, None, X.shape[0])(X, threads)
 
-    def skips_zeros(self, X: Points) -> bool:
-        """Whether dense points have so many zeros that the sparse loop is faster."""
-        if sp.issparse(X) or X.shape[1] < 32 or self.name == "laplacian":
-            return False
-        sample = X[:: 1 + len(X) // 64]
-        return bool(np.count_nonzero(sample) < (1 - MOSTLY_ZERO) * sample.size)
-
-
-def compressed(X: Points) -> Points:
-    if sp.issparse(X):
-        return X
-    # SciPy's own conversion goes through coordinates and takes several times as long.
-    filled = np.flatnonzero(X != 0)
-    starts = filled.searchsorted(np.arange(len(X) + 1) * X.shape[1])
-    return sp.csr_array((X.ravel()[filled], filled % X.shape[1], starts), X.shape)
+    def expansion(
+        self, basis: Points, coefficients: Floats, groups: Groups | None = None
+    ) -> Expansion:
+        return TiledExpansion(self, self.form, basis, coefficients, groups, USUAL_TARGETS)
 
 
 class FormulaGram(Gram):
     """Computes kernel values as they are needed, which is faster than fetching kept ones."""
 
     def __init__(self, kernel: Formula, X: Points, threads: int, dtype: Any = np.float64) -> None:
-        if X.shape[0] ** 2 * X.shape[1] > SMALL_JOB and kernel.skips_zeros(X):
-            X = compressed(X)
         self.kernel, self.X, self.threads = kernel, X, threads
         self.diagonal = kernel.diagonal(X)
         self.precision = float(np.finfo(dtype).eps)
@@ -122,16 +88,16 @@ class FormulaGram(Gram):
 
     @cached_property
     def prepared(self) -> tuple[Form, Operand]:
-        form, (points,) = self.kernel.prepare([self.X], self.dtype)
-        return form, points
+        layout = Layout(self.kernel.form, self.X, len(self), self.dtype)
+        return layout.form, layout.basis
 
     @property
     def cost(self) -> float:
-        return self._plain.cost
+        return (self._plain if self.dtype is np.float64 else self.prepared[1]).cost
 
     @cached_property
     def _plain(self) -> Operand:
-        return Operand.of(self.X)
+        return Layout(self.kernel.form, self.X, 0).basis
 
     def _ready_for(self, values: int) -> tuple[Form, Operand]:
         """A few float64 values, as for checking a float32 solve, are not worth preparing X for."""
@@ -173,7 +139,7 @@ class FormulaGram(Gram):
 
     @cached_property
     def rough(self) -> Gram | None:
-        fits_float32 = 1e-12 < self.kernel.gamma < 1e12 and 1e-12 < self.diagonal.max() < 1e12
+        fits_float32 = suits_float32(self.kernel.gamma, self.diagonal.max())
         return FormulaGram(self.kernel, self.X, self.threads, np.float32) if fits_float32 else None
 
     @cached_property
@@ -184,6 +150,6 @@ class FormulaGram(Gram):
         if form.metric == tiles.DOT:
             return self.precision * (1 - 2 * kernel.gamma * points.terms)
         # With differences, only the rounding of the points themselves loses digits.
-        size = np.sqrt(squared_norms(self.X if points.dense is None else points.dense))
+        size = np.sqrt(points.squares)
         reach = kernel.gamma ** (-0.5 if kernel.name == "rbf" else -1.0)
         return self.precision * (1 + size / reach)

@@ -1,145 +1,116 @@
-"""Prepares points for the tile loop and drives it."""
+"""Drives the tile loop, from Python or from compiled code: its scratch memory and its threads."""
 
 import threading
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
 
-from svm_widgets.arrays import Floats, Indices, Points
-from svm_widgets.compiled.simd import STRIP_BYTES, aligned, padded
-from svm_widgets.compiled.threads import WORTH_A_THREAD, share
+from svm_widgets.arrays import Floats, Indices
+from svm_widgets.compiled.simd import STRIP_BYTES, WIDE_BYTES, aligned, padded
+from svm_widgets.compiled.team import THREADS, Team, team_of
 from svm_widgets.kernels import tiles
+from svm_widgets.kernels.operands import DENSE, Operand, plain
 
-_NO_SLOTS, _NO_POINTS = np.zeros((0, 0), np.int32), np.zeros((0, 0), np.float32)
-NO_SMALL_JOBS: tiles.SmallJobs = (
-    -1,
-    (0, 0, 0.0, 0.0, 0),
-    _NO_POINTS,
-    _NO_POINTS.ravel(),
-    _NO_POINTS,
-    _NO_POINTS,
-    _NO_SLOTS,
-)
-# A compiled caller takes several such jobs before it lets Ctrl-C through.
-LONGEST_SMALL_JOB = 2e-3
+# Seconds of work that are worth a helper: one that may be asleep, and one in the midst of a fit.
+WORTH_WAKING, WORTH_SHARING = 60e-6, 8e-6
+# A compiled caller takes several calls of this length before it lets Ctrl-C through.
+LONGEST_CALL = 10e-3
 
+Groups = tuple[Indices, Indices]
+"""Where each group of sources ends, and the output that each row of coefficients adds to in it."""
 
-class Form(NamedTuple):
-    """A kernel as the tile loop takes it."""
-
-    metric: int
-    profile: int
-    scale: float
-    shift: float = 0.0
-    degree: int = 1
+_NO_INDICES, _NO_SLOTS = np.zeros(0, np.intp), np.zeros((0, 0, 0), np.uint32)
+_NO_BLOCK = {np.dtype(dtype): np.zeros((0, 0), dtype) for dtype in (np.float32, np.float64)}
 
 
-class Operand(NamedTuple):
-    """Points as the tile loop takes them. Exactly one of `dense` and `sparse` is set."""
-
-    dense: np.ndarray | None
-    sparse: tiles.Csr | None
-    terms: np.ndarray
-    n_features: int
-    cost: float
-    """The multiplications that one kernel value needs."""
-
-    @classmethod
-    def of(cls, X: Points, terms: Floats | None = None, dtype: Any = np.float64) -> "Operand":
-        n, d = X.shape
-        own_terms = np.zeros(n, dtype) if terms is None else terms.astype(dtype)
-        if isinstance(X, np.ndarray):
-            return cls(_plain(X, dtype), None, own_terms, d, d)
-        csr = (_plain(X.indptr, np.intp), _plain(X.indices, np.int32), _plain(X.data, dtype))
-        return cls(None, csr, own_terms, d, 2 * X.nnz / max(n, 1))
+def _seconds_per_value(cost: float, itemsize: int) -> float:
+    """A rough guess, which decides how work is shared and never changes a result."""
+    return (cost + 10) * itemsize * 4e-12
 
 
-def _plain(array: np.ndarray, dtype: Any) -> np.ndarray:
-    """Numba would compile again for each other layout, and for read-only arrays."""
-    array = np.ascontiguousarray(array, dtype)
-    return array if array.flags.writeable else array.copy()
-
-
-def squared_norms(X: Points) -> Floats:
-    if sp.issparse(X):
-        sums = np.add.reduceat(np.append(X.data**2, 0.0), X.indptr[:-1])
-        return np.where(np.diff(X.indptr) > 0, sums, 0.0)
-    return np.einsum("ij,ij->i", X, X)
+@cache
+def _one_group(outputs: int) -> Indices:
+    return np.arange(outputs)[None]
 
 
 @lru_cache(maxsize=16)
-def _scratch(thread: int, panel_rows: int, dtype: np.dtype) -> tuple[np.ndarray, np.ndarray]:
-    """A panel and a tile for one thread, which cost as much to make as a small product does."""
-    memory = aligned(tiles.TILE_ROWS + panel_rows, STRIP_BYTES // dtype.itemsize, dtype)
-    return memory[tiles.TILE_ROWS :], memory[: tiles.TILE_ROWS]
+def _scratch(thread: int, seats: int, rows: int, dtype: np.dtype, columns: int | None) -> Any:
+    """A tile and a panel for each seat, and slots if sparse. They cost as much as a small job."""
+    lanes = (STRIP_BYTES if columns is None else WIDE_BYTES) // dtype.itemsize
+    memory = aligned(seats * (tiles.TILE_ROWS + 1 + rows), lanes, dtype).reshape(seats, -1, lanes)
+    memory[:, : tiles.TILE_ROWS + 2] = 0.0
+    return memory, _NO_SLOTS if columns is None else np.zeros((seats, 3, columns + 1), np.uint32)
 
 
-def _seconds_per_value(cost: float, dtype: np.dtype) -> float:
-    return (cost + 20) * dtype.itemsize * 2e-12
-
-
-def small_jobs(form: Form, points: Operand, threads: int) -> tiles.SmallJobs:
-    """Lets compiled code on this thread compute what would not be shared among threads anyway."""
-    dtype = points.terms.dtype
-    if points.dense is None or dtype != np.float32:
-        return NO_SMALL_JOBS
-    seconds = WORTH_A_THREAD if threads > 1 else LONGEST_SMALL_JOB
-    most = int(seconds / _seconds_per_value(points.cost, dtype))
-    panel, tile = _scratch(threading.get_ident(), points.n_features, dtype)
-    return most, (*form,), points.dense, points.terms, panel, tile, _NO_SLOTS
+def _equipment(targets: Operand, sources: Operand, threads: int) -> tuple[Any, np.ndarray, Team]:
+    """The `sparse`, `scratch` and `team` of `tiles.fill`."""
+    team, dtype = team_of(threads), targets.terms.dtype
+    rows, columns = targets.n_features, None
+    if targets.is_sparse:  # Rounded up, so that other points can use the same memory.
+        columns = 1 << (max(rows, sources.n_features) - 1).bit_length()
+        rows = 1 + min(columns, WIDE_BYTES // dtype.itemsize << targets.longest.bit_length())
+    scratch, slots = _scratch(threading.get_ident(), int(team[1][THREADS]), rows, dtype, columns)
+    # Small problems need only the dense float64 loop, which is thus quicker to compile.
+    is_plain = columns is None and dtype == np.float64
+    return None if is_plain else (targets.pattern, sources.pattern, slots), scratch, team
 
 
 def evaluate(
-    form: Form,
+    form: tiles.Form,
     target_points: Operand,
     targets: Indices,
     source_points: Operand,
     sources: Indices,
     threads: int,
     coefficients: Floats | None = None,
-    out: Floats | None = None,
+    groups: Groups | None = None,
+    out: np.ndarray | None = None,
 ) -> Floats:
     """coefficients @ K[sources, targets], or without coefficients that block of K itself.
 
     Rows of the result are padded beyond len(targets), and `out` must have room for that.
     """
-    dtype = target_points.terms.dtype
-    lanes = STRIP_BYTES // dtype.itemsize
+    dtype, nothing = target_points.terms.dtype, _NO_BLOCK[np.dtype(np.float64)]
+    sums: tiles.Sums
     if coefficients is None:
-        weights = np.empty((0, 0), dtype)
-        out = aligned(len(sources), padded(len(targets))) if out is None else out
+        block = out = aligned(len(sources), padded(len(targets)), dtype) if out is None else out
+        sums = _NO_BLOCK[dtype], _NO_INDICES, _one_group(0), nothing
     else:
-        weights = _plain(coefficients, dtype)
-        out = np.zeros((len(weights), padded(len(targets))))
-    panel_rows, cost = target_points.n_features, source_points.cost
-    if target_points.sparse is not None and len(targets):
-        starts = target_points.sparse[0]
-        longest = int((starts[targets + 1] - starts[targets]).max())
-        panel_rows = 1 + min(panel_rows, lanes * longest)
-        cost = cost if form.metric == tiles.DOT else cost + panel_rows
-
-    def work(start: int, stop: int) -> None:
-        panel, tile = _scratch(threading.get_ident(), panel_rows, dtype)
-        slots = _NO_SLOTS
-        if target_points.sparse is not None:
-            slots = np.zeros((3, target_points.n_features + 1), np.int32)
-        tiles.fill(
-            *form,
-            *target_points[:3],
-            targets,
-            *source_points[:3],
-            sources,
-            weights,
-            out,
-            start,
-            stop,
-            panel,
-            tile,
-            slots,
-        )
-
-    seconds = len(targets) * len(sources) * _seconds_per_value(cost + len(weights), dtype)
-    share(work, len(targets), lanes, seconds, threads)
+        ends, outputs = groups or (_NO_INDICES, _one_group(len(coefficients)))
+        count = int(outputs.max()) + 1 if groups else len(coefficients)
+        out = aligned(count, padded(len(targets), STRIP_BYTES // dtype.itemsize))
+        if count == 0:
+            return out
+        block, sums = _NO_BLOCK[dtype], (plain(coefficients, dtype), ends, outputs, out)
+    cost = source_points.cost + len(sums[0])
+    if target_points.is_sparse and form.metric != tiles.DOT:
+        cost += min(target_points.n_features, WIDE_BYTES / dtype.itemsize * target_points.cost)
+    per_target = max(len(sources), 1) * _seconds_per_value(cost, dtype.itemsize)
+    if len(targets) * per_target < 2 * WORTH_WAKING:
+        threads = 1
+    sparse, scratch, team = _equipment(target_points, source_points, threads)
+    seats, _, lanes = scratch.shape
+    team[1][THREADS] = min(seats, 1 + len(targets) * per_target // WORTH_WAKING)
+    size = seats * lanes * (1 + int(LONGEST_CALL / per_target) // lanes)
+    rows = (*target_points[:2], targets), (*source_points[:2], sources)
+    for start in range(0, len(targets), size):
+        stop = min(start + size, len(targets))
+        tiles.fill(form, *rows, sparse, sums, block, start, stop, scratch, team, 0)
     return out
+
+
+def small_jobs(form: tiles.Form, points: Operand, threads: int) -> tiles.SmallJobs:
+    sparse, scratch, team = _equipment(points, points, threads)
+    seconds = _seconds_per_value(points.cost, scratch.itemsize)
+    is_slow = points.is_sparse and form.metric != tiles.DOT
+    most = -1 if is_slow else int(len(scratch) * LONGEST_CALL / seconds)
+    shared = 1 + int(WORTH_SHARING / seconds)
+    outputs = _NO_INDICES, _one_group(1), _one_group(0)
+    return tiles.SmallJobs(most, shared, form, *points[:2], sparse, scratch, team, *outputs)
+
+
+_NO_POINTS = Operand(
+    _NO_BLOCK[np.dtype(np.float32)], np.zeros(0, np.float32), DENSE, 1, 1, np.zeros(0)
+)
+NO_SMALL_JOBS = small_jobs(tiles.Form(0, 0, 0.0), _NO_POINTS, 1)._replace(most=-1)

@@ -2,8 +2,12 @@
 
 from abc import ABC, abstractmethod
 
+import numpy as np
+
 from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.kernels.evaluation import Groups
 from svm_widgets.kernels.gram import Gram
+from svm_widgets.kernels.operands import plain
 
 
 class Kernel(ABC):
@@ -27,6 +31,12 @@ class Kernel(ABC):
     def expand(self, X: Points, basis: Points, coefficients: Floats, threads: int = 1) -> Floats:
         """coefficients @ matrix(basis, X), without keeping that matrix."""
 
+    def expansion(
+        self, basis: Points, coefficients: Floats, groups: Groups | None = None
+    ) -> "Expansion":
+        """`expand` as a function of X alone, for many calls."""
+        return Expansion(self, basis, coefficients, groups)
+
     def basis(self, X: Points, rows: Indices) -> Points:
         """What `expand` must know of these training points."""
         return X[rows]
@@ -38,3 +48,34 @@ class Kernel(ABC):
     def origin_shift(self, X: Points, beta: Floats) -> float:
         """What to add to an intercept to undo a move of the origin."""
         return 0.0
+
+
+class Expansion:
+    """coefficients @ K[basis, X], for any X.
+
+    With `groups` (ends, outputs), row k of the coefficients is summed over the basis rows
+    ends[g - 1] : ends[g] alone, and added to row outputs[g, k] of the result.
+    """
+
+    def __init__(
+        self, kernel: Kernel, basis: Points, coefficients: Floats, groups: Groups | None
+    ) -> None:
+        self.kernel, self.basis, self.coefficients = kernel, basis, coefficients
+        self.groups = groups and (plain(groups[0], np.intp), plain(groups[1], np.intp))
+        self.n_outputs = int(groups[1].max()) + 1 if groups else len(coefficients)
+
+    def __call__(self, X: Points, threads: int = 1) -> Floats:
+        expand, basis, coefficients = self.kernel.expand, self.basis, self.coefficients
+        if self.groups is None:
+            return expand(X, basis, coefficients, threads)
+        sums, (ends, outputs) = np.zeros((self.n_outputs, X.shape[0])), self.groups
+        for start, end, rows in zip([0, *ends[:-1]], ends, outputs, strict=True):
+            sums[rows] += expand(X, basis[start:end], coefficients[:, start:end], threads)
+        return sums
+
+    def roughly(self, X: Points, threads: int = 1) -> tuple[Floats, Floats]:
+        """The sums, by a faster way if there is one, and for each row of X a bound on their errors.
+
+        Where the bound is infinite, the sums may be NaN.
+        """
+        return self(X, threads), np.zeros(X.shape[0])

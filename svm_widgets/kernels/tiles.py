@@ -1,53 +1,59 @@
 """Kernel values, a tile at a time: the one place where any built-in kernel is computed.
 
-Each kernel is profile(scale · (metric(x, z) + term(x) + term(z)) + shift). A panel holds one strip
-of target points, transposed, so that a feature of all of them is one load. A tile holds that
-panel's values against a few source points, and is used up while it is still in the first cache.
+Each kernel is profile(scale · (term(x) + term(z) + metric(x, z)) + shift). A panel holds a few
+target points, transposed, so that a feature of all of them is one load. A tile holds that panel's
+values against a few source points, and is used up while it is still in the first cache.
+
+Dense sources are taken four at a time, against a panel of one strip. Sparse ones are taken one at
+a time, since their lengths differ, against a panel of one wide strip.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from svm_widgets.compiled.jit import borrowed, inlined, jit
-from svm_widgets.compiled.simd import absolute, add_to, exp2, load, maximum, spread, store
+from svm_widgets.compiled.jit import inlined, jit
+from svm_widgets.compiled.simd import (
+    STRIP_BYTES,
+    WIDE_BYTES,
+    absolute,
+    add_to,
+    exp2,
+    load,
+    load_wide,
+    maximum,
+    spread,
+    store,
+)
+from svm_widgets.compiled.team import THREADS, Team, disband, gather, next_piece, this_call
 
 DOT, SQUARED_DISTANCE, MANHATTAN = range(3)
 POWER, EXP2, TANH = range(3)
 TILE_ROWS = 32
+PIECES_PER_THREAD = 16
+# Rows of a thread's slots: each feature's row in a sparse panel, the way back, and a mark.
+SLOT, FEATURE, MARK = range(3)
 
 Array = np.ndarray
-Csr = tuple[Array, Array, Array]
-SmallJobs = tuple[int, tuple[int, int, float, float, int], Array, Array, Array, Array, Array]
-"""The most values that `fill_if_small` may compute, and what it needs for dense float32 points."""
+Rows = tuple[Array, Array, Array]
+"""The points' values (all in one row, if sparse), their terms, and which points to take."""
+Pattern = tuple[Array, Array]
+"""Where each sparse point starts among the values, and each value's feature. Empty if dense."""
+Sums = tuple[Array, Array, Array, Array]
+"""Coefficients, where each group of sources but the last ends, outputs, and the result.
+
+Row k of the coefficients, over the sources of group g, adds to row outputs[g, k] of the result.
+"""
 
 
-@inlined
-def dense_metric(metric: int, panel: Array, X: Array, rows: Array, tile: Array) -> None:
-    """Fill the tile four rows at a time, so that each load of the panel is used four times."""
-    last = len(rows) - 1
-    for j in range(0, len(rows), 4):
-        a, b, c = rows[j], rows[min(j + 1, last)], rows[min(j + 2, last)]
-        d = rows[min(j + 3, last)]
-        sum_a = sum_b = sum_c = sum_d = spread(0, tile)
-        if metric == DOT:
-            for feature in range(X.shape[1]):
-                x = load(panel, feature, 0)
-                sum_a += x * X[a, feature]
-                sum_b += x * X[b, feature]
-                sum_c += x * X[c, feature]
-                sum_d += x * X[d, feature]
-        else:
-            for feature in range(X.shape[1]):
-                x = load(panel, feature, 0)
-                sum_a += distance(metric, x - X[a, feature])
-                sum_b += distance(metric, x - X[b, feature])
-                sum_c += distance(metric, x - X[c, feature])
-                sum_d += distance(metric, x - X[d, feature])
-        store(tile, j, 0, sum_a)
-        store(tile, j + 1, 0, sum_b)
-        store(tile, j + 2, 0, sum_c)
-        store(tile, j + 3, 0, sum_d)
+class Form(NamedTuple):
+    """A kernel as the tile loop takes it."""
+
+    metric: int
+    profile: int
+    scale: float
+    shift: float = 0.0
+    degree: int = 1
 
 
 @inlined
@@ -56,154 +62,225 @@ def distance(metric: int, difference: Any) -> Any:
 
 
 @inlined
-def pack_sparse(X: Csr, rows: Array, panel: Array, slots: Array) -> int:
+def dense_metric(metric: int, panel: Array, own: Any, sources: Rows, tile: Array) -> None:
+    """Fill the tile four rows at a time, so that each load of the panel is used four times."""
+    X, terms, rows = sources
+    last = len(rows) - 1
+    for j in range(0, len(rows), 4):
+        a, b = np.uintp(rows[j]), np.uintp(rows[min(j + 1, last)])
+        c, d = np.uintp(rows[min(j + 2, last)]), np.uintp(rows[min(j + 3, last)])
+        sum_a, sum_b, sum_c, sum_d = own + terms[a], own + terms[b], own + terms[c], own + terms[d]
+        for feature in range(X.shape[1]):
+            x = load(panel, feature, 0)
+            z_a, z_b, z_c, z_d = X[a, feature], X[b, feature], X[c, feature], X[d, feature]
+            if metric == DOT:
+                sum_a += x * z_a
+                sum_b += x * z_b
+                sum_c += x * z_c
+                sum_d += x * z_d
+            else:
+                sum_a += distance(metric, x - z_a)
+                sum_b += distance(metric, x - z_b)
+                sum_c += distance(metric, x - z_c)
+                sum_d += distance(metric, x - z_d)
+        store(tile, j, 0, sum_a)
+        store(tile, j + 1, 0, sum_b)
+        store(tile, j + 2, 0, sum_c)
+        store(tile, j + 3, 0, sum_d)
+
+
+@inlined
+def pack_sparse(values: Array, pattern: Pattern, rows: Array, panel: Array, slots: Array) -> int:
     """Give each feature that these rows use a row of the panel; row 0 stays zero for the rest.
 
-    slots[0] maps features to panel rows, and slots[1] back. Returns the rows used.
+    Returns how many rows that takes.
     """
-    starts, features, values = X
-    used = 1
-    store(panel, 0, 0, spread(0, panel))
+    (starts, features), used = pattern, 1
     for lane in range(len(rows)):
-        for k in range(starts[rows[lane]], starts[rows[lane] + 1]):
-            if slots[0, features[k]] == 0:
-                slots[0, features[k]], slots[1, used] = used, features[k]
-                store(panel, used, 0, spread(0, panel))
+        # Unsigned indices spare Numba's test for a negative one.
+        for k in range(np.uintp(starts[rows[lane]]), np.uintp(starts[rows[lane] + 1])):
+            feature = features[k]
+            if slots[SLOT, feature] == 0:
+                slots[SLOT, feature], slots[FEATURE, used] = used, feature
+                store(panel, used, 0, load_wide(panel, 0, 0))
                 used += 1
-            panel[slots[0, features[k]], lane] = values[k]
+            panel[slots[SLOT, feature], lane] = values[0, k]
     return used
 
 
 @inlined
 def sparse_metric(
-    metric: int, panel: Array, used: int, slots: Array, X: Csr, rows: Array, tile: Array
+    metric: int,
+    panel: Array,
+    used: int,
+    slots: Array,
+    sources: Rows,
+    pattern: Pattern,
+    tile: Array,
 ) -> None:
-    starts, features, values = X
+    (values, terms, rows), (starts, features) = sources, pattern
     for j in range(len(rows)):
-        # Unsigned indices spare Numba's test for a negative one.
-        first, end = np.uintp(starts[rows[j]]), np.uintp(starts[rows[j] + 1])
-        running = spread(0, tile)
+        row = np.uintp(rows[j])
+        first, end = np.uintp(starts[row]), np.uintp(starts[row + np.uintp(1)])
+        running = load_wide(tile, TILE_ROWS, 0) + terms[row]
         if metric == DOT:
             for k in range(first, end):
-                running += load(panel, slots[0, np.uintp(features[k])], 0) * values[k]
+                running += load_wide(panel, slots[SLOT, features[k]], 0) * values[0, k]
         else:
             for k in range(first, end):
-                slot = slots[0, features[k]]
-                running += distance(metric, load(panel, slot, 0) - values[k])
-                slots[2, slot] = 1
-            for slot in range(1, used):
-                if slots[2, slot] == 0:
-                    running += distance(metric, load(panel, slot, 0))
-                slots[2, slot] = 0
+                slot = slots[SLOT, features[k]]
+                running += distance(metric, load_wide(panel, slot, 0) - values[0, k])
+                slots[MARK, slot] = 1
+            for other in range(1, used):
+                if slots[MARK, other] == 0:
+                    running += distance(metric, load_wide(panel, other, 0))
+                slots[MARK, other] = 0
         store(tile, j, 0, running)
+
+
+@inlined
+def apply_profile(form: Form, tile: Array, height: int) -> None:
+    """Turn the tile's first rows into kernel values, reading them as one long row."""
+    size = height * tile.shape[1]
+    wide = WIDE_BYTES // tile.itemsize
+    if form.profile == EXP2:
+        for k in range(0, size, wide):
+            store(tile, 0, k, exp2(load_wide(tile, 0, k) * form.scale))
+        return
+    for k in range(0, size, wide):
+        value = t = load_wide(tile, 0, k) * form.scale + form.shift
+        if form.profile == TANH:  # With t in units of -1 / (2 ln 2).
+            value = 2 / (1 + exp2(0 - maximum(0 - t, -100))) - 1
+        for _ in range(1, form.degree):
+            value *= t
+        store(tile, 0, k, value)
+
+
+@inlined
+def weighted_sum(tile: Array, lane: int, weights: Array) -> Any:
+    """Over the tile's rows, for one strip. Four running sums hide each other's latency."""
+    a = b = c = d = spread(0, tile)
+    for j in range(0, len(weights) - 3, 4):
+        a += load(tile, j, lane) * weights[j]
+        b += load(tile, j + 1, lane) * weights[j + 1]
+        c += load(tile, j + 2, lane) * weights[j + 2]
+        d += load(tile, j + 3, lane) * weights[j + 3]
+    for j in range(len(weights) & ~3, len(weights)):
+        a += load(tile, j, lane) * weights[j]
+    return (a + b) + (c + d)
 
 
 @jit
 def fill(
-    metric: int,
-    profile: int,
-    scale: float,
-    shift: float,
-    degree: int,
-    dense_targets: Array | None,
-    sparse_targets: Csr | None,
-    target_terms: Array,
-    targets: Array,
-    dense_sources: Array | None,
-    sparse_sources: Csr | None,
-    source_terms: Array,
-    sources: Array,
-    coefficients: Array,
-    out: Array,
+    form: Form,
+    targets: Rows,
+    sources: Rows,
+    sparse: tuple[Pattern, Pattern, Array] | None,
+    sums: Sums,
+    block: Array,
     start: int,
     stop: int,
-    panel: Array,
-    tile: Array,
-    slots: Array,
+    scratch: Array,
+    team: Team,
+    seat: int,
 ) -> None:
-    """Compute columns start:stop of coefficients @ K[sources, targets], and add them to `out`.
+    """Compute columns start:stop of the sums over K[sources, targets], or with none, of that block.
 
-    Given no rows of coefficients, store K[sources, targets] itself. Numba compiles only the dense
-    or only the sparse branches, since the other's arguments are None.
+    `sparse` has the targets' pattern, the sources', and each seat's slots. Where it is None, Numba
+    compiles only the dense branches. `scratch` has each seat's tile, one row of terms, and panel.
     """
-    sources, panel, tile = borrowed(sources), borrowed(panel), borrowed(tile)
-    lanes = panel.shape[1]
-    for first in range(start, stop, lanes):
-        rows = targets[first : min(first + lanes, stop)]
-        used = 0
-        if dense_targets is not None:
-            for lane in range(lanes):
-                row = rows[min(lane, len(rows) - 1)]
-                for feature in range(dense_targets.shape[1]):
-                    panel[feature, lane] = dense_targets[row, feature]
-        if sparse_targets is not None:
-            used = pack_sparse(sparse_targets, rows, panel, slots)
+    gather(team, seat, this_call())
+    (X, terms, rows), (coefficients, ends, outputs, out) = targets, sums
+    tile, panel = scratch[seat], scratch[seat, TILE_ROWS + 1 :]
+    lanes, strip = tile.shape[1], STRIP_BYTES // tile.itemsize
+    size = lanes * (1 + (stop - start) // (lanes * PIECES_PER_THREAD * team[1][THREADS]))
+    first = end = used = 0
+    while True:
+        if first == end:
+            first = start + size * next_piece(team)
+            end = first + size
+        count = min(lanes, stop - first)
+        if count <= 0:
+            break
+        if sparse is not None and len(sparse[0][0]):
+            used = pack_sparse(X, sparse[0], rows[first : first + count], panel, sparse[2][seat])
         for lane in range(lanes):
-            tile[0, lane] = target_terms[rows[min(lane, len(rows) - 1)]]
-        terms = load(tile, 0, 0)
+            row = np.uintp(rows[first + min(lane, count - 1)])
+            tile[TILE_ROWS, lane] = terms[row]
+            for feature in range(0 if used else X.shape[1]):
+                panel[feature, lane] = X[row, feature]
+        for k in range(len(out)):
+            for column in range(first, first + count, strip):
+                store(out, k, column, spread(0, tile))
 
-        for top in range(0, len(sources), TILE_ROWS):
-            batch = sources[top : top + TILE_ROWS]
-            if dense_sources is not None:
-                dense_metric(metric, panel, borrowed(dense_sources), batch, tile)
-            if sparse_sources is not None:
-                sparse_metric(metric, panel, used, slots, sparse_sources, batch, tile)
-            for j in range(len(batch)):
-                t = (load(tile, j, 0) + (terms + source_terms[batch[j]])) * scale + shift
-                if profile == EXP2:
-                    value = exp2(t)
-                elif profile == TANH:  # With t in units of -1 / (2 ln 2).
-                    value = 2 / (1 + exp2(0 - maximum(0 - t, -100))) - 1
+        top = 0
+        for group in range(len(outputs)):
+            bottom = ends[group] if group < len(ends) else len(sources[2])
+            while top < bottom:
+                height = min(TILE_ROWS, bottom - top)
+                batch = sources[0], sources[1], sources[2][top : top + height]
+                if sparse is not None and used:
+                    sparse_metric(form.metric, panel, used, sparse[2][seat], batch, sparse[1], tile)
                 else:
-                    value = spread(1, tile)
-                    for _ in range(degree):
-                        value *= t
-                store(tile, j, 0, value)
-            if len(coefficients) == 0:
-                for j in range(len(batch)):
-                    store(out, top + j, first, load(tile, j, 0))
-            for k in range(len(coefficients)):
-                running = spread(0, tile)
-                for j in range(len(batch)):
-                    running += load(tile, j, 0) * coefficients[k, top + j]
-                add_to(out, k, first, running)
+                    dense_metric(form.metric, panel, load(tile, TILE_ROWS, 0), batch, tile)
+                apply_profile(form, tile, height)
+                for lane in range(0, count, strip):
+                    for j in range(0 if len(out) else height):
+                        store(block, top + j, first + lane, load(tile, j, lane))
+                    for k in range(outputs.shape[1]):
+                        part = weighted_sum(tile, lane, coefficients[k, top : top + height])
+                        add_to(out, outputs[group, k], first + lane, part)
+                top += height
 
-        if sparse_targets is not None:
+        if sparse is not None:
+            slots = sparse[2][seat]
             for slot in range(1, used):
-                slots[0, slots[1, slot]] = 0
+                slots[SLOT, slots[FEATURE, slot]] = 0
+        first += lanes
+    disband(team, seat)
+
+
+class SmallJobs(NamedTuple):
+    """What compiled code needs to compute a float32 kernel by itself, up to `most` values a job."""
+
+    most: int
+    per_thread: int
+    form: Form
+    values: Array
+    terms: Array
+    sparse: Any
+    scratch: Array
+    team: Team
+    no_ends: Array
+    one_output: Array
+    no_output: Array
 
 
 @inlined
 def fill_if_small(
-    jobs: SmallJobs, targets: Array, sources: Array, coefficients: Array, out: Array
+    jobs: SmallJobs,
+    targets: Array,
+    sources: Array,
+    coefficients: Array,
+    out: Array,
+    block: Array,
 ) -> bool:
-    """`fill` for compiled callers, into an `out` of any content. Says whether it took the job."""
-    most, (metric, profile, scale, shift, degree), X, terms, panel, tile, slots = jobs
-    if len(targets) * len(sources) > most:
+    """`fill` for compiled callers, into `out` or else `block`. Says whether it took the job."""
+    size = len(targets) * len(sources)
+    if size > jobs.most:
         return False
-    for k in range(len(coefficients)):
-        for i in range(len(targets)):
-            out[k, i] = 0.0
+    jobs.team[1][THREADS] = min(len(jobs.scratch), 1 + size // jobs.per_thread)
     fill(
-        metric,
-        profile,
-        scale,
-        shift,
-        degree,
-        X,
-        None,
-        terms,
-        targets,
-        X,
-        None,
-        terms,
-        sources,
-        coefficients,
-        out,
+        jobs.form,
+        (jobs.values, jobs.terms, targets),
+        (jobs.values, jobs.terms, sources),
+        jobs.sparse,
+        (coefficients, jobs.no_ends, jobs.one_output if len(out) else jobs.no_output, out),
+        block,
         np.intp(0),
         len(targets),
-        panel,
-        tile,
-        slots,
+        jobs.scratch,
+        jobs.team,
+        np.intp(0),
     )
     return True

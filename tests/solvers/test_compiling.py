@@ -5,7 +5,7 @@ import sys
 import pytest
 
 EVERY_FIT = """
-import contextlib, sys
+import sys
 import svm_widgets as sw
 from svm_widgets import solvers
 from svm_widgets.kernels import KERNELS
@@ -18,14 +18,18 @@ def signatures():
 
 solvers.warm_up(large=n > 600)
 assert solvers.is_compiled()
-before = signatures()
+before, untried = signatures(), {*FORMS, *KERNELS, *solvers.SELECTION_RULES}
 for name, intercept in FORMS:
     X, y, _ = problem_for(name, n)
     for kernel, rule in zip(KERNELS, ["second_order", *solvers.SELECTION_RULES]):
-        with contextlib.suppress(sw.Unsolvable):
-            trace = sw.trace(model_for(name, intercept, kernel=kernel, selection=rule), X, y)
-            trace.history(), trace[1].decide(X[::-1]), trace[1].caption
-print(signatures() - before)
+        model = model_for(name, intercept, kernel=kernel, selection=rule)
+        try:
+            trace = sw.trace(model, X, y)
+        except sw.Unsolvable:  # Such as a hard margin with an indefinite kernel.
+            continue
+        untried -= {(name, intercept), kernel, rule}
+        trace.history(), trace[1].decide(X[::-1]), trace[1].caption
+print(untried, signatures() - before)
 """
 
 
@@ -36,7 +40,7 @@ def run(script, **environment):
 
 @pytest.mark.parametrize("n", [30, 700])
 def test_after_warming_up_no_variant_kernel_or_rule_compiles_anything(n):
-    assert run(f"n = {n}\n{EVERY_FIT}") == "set()"
+    assert run(f"n = {n}\n{EVERY_FIT}") == "set() set()"
 
 
 def test_it_fits_with_no_writable_cache_and_for_a_generic_processor():

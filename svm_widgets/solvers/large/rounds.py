@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.compiled.jit import borrowed, inlined, jit
+from svm_widgets.compiled.jit import inlined, jit
 from svm_widgets.compiled.simd import padded
 from svm_widgets.kernels.tiles import SmallJobs, fill_if_small
 from svm_widgets.solvers.block import smo
@@ -37,14 +37,6 @@ rows. This round goes from step `first` until its block's violation is `enough`,
 """
 
 
-@inlined
-def block_in(memory: Floats, count: int) -> tuple[Floats, Floats]:
-    """The table and the kernel matrix of a block of `count` points."""
-    width = padded(count)
-    both = memory[: (count + ROWS) * width].reshape(count + ROWS, width)
-    return both[:ROWS], both[ROWS:]
-
-
 @jit
 def take_rounds(
     resume_after: int,
@@ -69,7 +61,6 @@ def take_rounds(
     weights: np.ndarray,
 ) -> int:
     """Go on until the active points' violation is down to `aim`, or `cap` steps are taken."""
-    cells, lists, values = borrowed(cells), borrowed(lists), borrowed(values)
     (floats, integers, entries), done = loop, resume_after
     while True:
         if done < REVIEW:
@@ -85,8 +76,10 @@ def take_rounds(
             return FREEZE
 
         active, chosen = lists[ORDER, : tally["active"]], lists[CHOSEN, : tally["chosen"]]
-        block, K = block_in(memory, len(chosen))
-        if done < FILL and not fill_if_small(small_jobs, chosen, chosen, weights[:0], K):
+        width = padded(len(chosen))
+        both = memory[: (len(chosen) + ROWS) * width].reshape(len(chosen) + ROWS, width)
+        block, K = both[:ROWS], both[ROWS:]
+        if done < FILL and not fill_if_small(small_jobs, chosen, chosen, weights, K[:0], K):
             return FILL
 
         if done < STEP:
@@ -113,7 +106,7 @@ def take_rounds(
             for k in range(moved):
                 weights[0, k] = values[SHIFTS, k]
             changes = values[CHANGES:]
-            if not fill_if_small(small_jobs, active, lists[MOVED, :moved], weights, changes):
+            if not fill_if_small(small_jobs, active, lists[MOVED, :moved], weights, changes, K):
                 return PASS_ON
             gather.add_at(cells[G], active, changes[0])
         done = START

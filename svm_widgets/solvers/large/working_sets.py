@@ -199,8 +199,8 @@ class WorkingSets(Method):
         self._score()
 
     def _block(self, count: int) -> Block:
-        cells, K = rounds.block_in(self._memory, count)
-        return Block(cells, K, count, self.precision.gram.precision)
+        both = self._memory[: (count + ROWS) * padded(count)].reshape(count + ROWS, -1)
+        return Block(both[:ROWS], both[ROWS:], count, self.precision.gram.precision)
 
     def _pass_on(self, points: Indices, count: int) -> None:
         """Bring g at `points` up to date with the `count` shifts that were last listed."""
