@@ -25,7 +25,7 @@ MOST_CELLS = 20_000
 _SETTINGS = [name for name in SETTING_NAMES if name not in ("variant", "lam")]
 
 
-class Control(NamedTuple):
+class PanelControl(NamedTuple):
     """One of a view's own controls: the arguments of `panel`, its attribute, and its value."""
 
     panel: tuple[Any, ...]
@@ -36,7 +36,7 @@ class Control(NamedTuple):
 def write_cell(
     session: Session,
     keywords: Mapping[str, Any],
-    controls: Sequence[Control],
+    controls: Sequence[PanelControl],
     attributes: Mapping[str, Any],
 ) -> str:
     """The cell for `session`, with whatever other state an explorer has.
@@ -63,7 +63,7 @@ def write_cell(
     def call(method: str, *values: Any) -> str:
         return f"{name}.{method}({', '.join(map(writer.literal, values))})"
 
-    def assign(control: Control) -> str:
+    def assign(control: PanelControl) -> str:
         return f"{call('panel', *control.panel)}.{control.name}.value = " + writer.literal(
             control.value
         )

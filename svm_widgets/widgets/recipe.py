@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from svm_widgets.session.to_code import Control, write_cell
+from svm_widgets.session.to_code import PanelControl, write_cell
 from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.panels.base import View
 
@@ -21,7 +21,7 @@ def to_code(controller: Controller, panels: Sequence[Sequence[View]]) -> str:
             if (value := getattr(session.display, field.name)) != field.default
         }
         controls = [
-            Control((panel.name, model) if len(panels) > 1 else (panel.name,), name, value)
+            PanelControl((panel.name, model) if len(panels) > 1 else (panel.name,), name, value)
             for model, shown in enumerate(panels)
             for panel in shown
             for name, value in _touched_controls(panel)

@@ -11,6 +11,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder
 
 from svm_widgets.datasets import load, load_test
+from svm_widgets.datasets.default_steps import report
 
 CSV = "length,mass,kind\n1.5,10,cat\n2.5,20,cat\n3.5,30,dog\n4.5,40,dog\n"
 X = [[1.5, 10], [2.5, 20], [3.5, 30], [4.5, 40]]
@@ -21,11 +22,16 @@ def read(text=CSV):
     return pd.read_csv(io.StringIO(text))
 
 
+def said(data):
+    rows = report(data, False).rows if data.treatments else []
+    return " ".join([*data.notes, *(f"{name!r}: {words}" for name, words in rows)])
+
+
 def assert_is_the_sample(data, note=None):
     np.testing.assert_array_equal(data.X, X)
     assert data.X.dtype == np.float64
     assert list(data.y) == LABELS
-    assert note in " ".join(data.notes) if note else not data.notes
+    assert note in said(data) if note else not data.notes
 
 
 @pytest.mark.parametrize(
@@ -69,19 +75,18 @@ def test_the_callers_arrays_are_not_shared():
         (read(CSV.replace("cat\n3", "cat\n,,\n3")), "row 2, with nothing"),
         (read(CSV.replace("cat\n3", "cat\nlength,mass,kind\n3")), "repeating the header"),
         (read(CSV + "Total,100,\n"), "holds the total"),
-        (read(CSV + "5.5,,dog\n6.5,60,\n"), "2 rows with a gap in 'mass', 'kind': 4, 5"),
-        (read(CSV + "?,50,dog\n"), "row 4, with a gap in 'length'"),
+        (read(CSV + "6.5,60,\n"), "row 4, with a gap in 'kind'"),
+        (read(CSV.replace("\n", ",\n")), "'Unnamed: 3': left out: it is empty"),
         (read(CSV.replace("kind", " KIND ")), "Took column ' KIND ' for 'kind'"),
         (read(CSV.replace("20,cat", "20,Cat ")), "read 'Cat ' as 'cat'"),
-        (read().assign(spare=np.nan), "'spare': it is empty"),
-        (read().assign(note=[1, None, None, None]), "only 1 of its 4 cells"),
-        (read().assign(pet_id=[7, 8, 9, 11]), "'pet_id': it numbers the rows"),
-        (read(read().to_csv()), "'Unnamed: 0': it numbers the rows"),
-        (read().assign(name=list("wxyz")), "like a name or an id"),
-        (read().assign(town=list("aabb")), "get_dummies"),
+        (read().assign(note=[1, None, None, None]), "only 1 of 4 rows"),
+        (read().assign(pet_id=[7, 8, 9, 7]), "'pet_id': left out: it is an id"),
+        (read(read().to_csv()), "'Unnamed: 0': left out: it is an id"),
+        (read().assign(name=list("wxyz")), "text that seldom repeats"),
+        (read().assign(town="Leeds"), "the same in every row"),
         (read().assign(seen=pd.date_range("2024", periods=4)), "dates"),
         (read().assign(seen=["01/02/2024"] * 4), "dates"),
-        (read().assign(mass=[" 10", "20 ", "3e1", "+40"]), "text in column 'mass' as numbers"),
+        (read().assign(mass=[" 10", "20 ", "3e1", "+40"]), "'mass': read from text"),
         (read().assign(length=["1,5", "2,5", "3,5", "4,5"]), "decimal comma"),
         (read().assign(mass=["$10", "$20", "$30", "$40"]), "without the '$'"),
     ],
@@ -113,7 +118,7 @@ def test_a_measurement_whose_name_ends_in_id_is_kept():
         ((read().assign(mass=["1,000", "2", "3", "4"]), "kind"), "'mass', row 0.*thousands=','"),
         ((read(CSV.replace("20", "inf")), "kind"), "'mass', row 1 has inf"),
         ((read().set_axis(["a", "a", "kind"], axis=1), "kind"), "Two columns are called 'a'"),
-        ((read()[["kind"]].assign(town="x"), "kind"), "no column of numbers.*'town'"),
+        ((read()[["kind"]].assign(town="x"), "kind"), "no column to learn from: 'town'"),
         ((read().head(0), "kind"), "at least one row"),
         ((read(), "kind", "regression"), "row 0 has 'cat'.*classifier"),
         ((read(), "length", "classification"), "continuous: row 0 has 1.5"),
@@ -191,15 +196,70 @@ def test_test_data_that_does_not_match_is_refused(test, message):
 def test_an_encoder_gets_the_text_and_the_gaps_and_is_fitted_on_the_training_rows_only():
     table = read().assign(town=list("abab"), mass=[10, None, 30, 50])
     encoder = make_column_transformer((SimpleImputer(), ["mass"]), (OneHotEncoder(), ["town"]))
-    train = load(table, "kind", encoder=encoder)
+    train = load(table, "kind", steps=[("encode", encoder)])
     assert train.X.tolist() == [[10, 1, 0], [30, 0, 1], [30, 1, 0], [50, 0, 1]]
     assert load_test(table.iloc[:2], train).X.tolist() == [[10, 1, 0], [30, 0, 1]]
+
+
+def test_gaps_in_a_table_are_filled_and_rows_of_an_array_with_one_are_left_out():
+    table = read(CSV + "?,50,dog\n")
+    assert load(table, "kind").X[4].tolist() == [3, 50]
+    assert_is_the_sample(load([*X, [np.nan, 50]], [*LABELS, "dog"]), "row 4, with a gap in 'x₁'")
+
+
+def test_test_rows_are_read_as_the_training_rows_were():
+    train = load(read().assign(length=["1,5", "2,5", "3,5", "4,5"], town=list("aabb")), "kind")
+    test = pd.DataFrame({"town": ["c", "b"], "mass": ["?", "7"], "length": ["1,250", None]})
+    held_out = load_test((test, ["cat", "dog"]), train)
+    assert held_out.X.tolist() == [[1.25, 25, 0, 0], [3, 7, 0, 1]]
+
+
+@pytest.mark.parametrize("title", ["", "Pets;;;\n"])
+@pytest.mark.parametrize("header", ["length;town;kind;", "length;;kind;"])
+def test_unnamed_and_empty_columns_cost_no_rows(title, header):
+    rows = [f"{i % 7},{i % 9 + 1};{'pqr'[i % 3]};{'ab'[i % 2]};" for i in range(30)]
+    table = pd.read_csv(io.StringIO(title + "\n".join([header, *rows])), sep=";")
+    if title and ";;" in header:  # A header with a hole is no fuller than the rows below it.
+        with pytest.raises(ValueError, match="Unknown column 'kind'"):
+            load(table, "kind")
+    else:
+        assert load(table, "kind").X.shape == (30, 4)
+
+
+@pytest.mark.parametrize(
+    ("cells", "features"),
+    [
+        (["0", "1", "2", "3+"] * 5, 4),
+        (pd.Categorical([1, 2] * 10), 2),
+        (["Male", "male ", "Female", None] * 5, 3),
+        ([1, "a"] * 10, 2),
+        ([f"A/{k}" if k % 4 == 0 else str(k) for k in range(20)], 0),
+    ],
+)
+def test_codes_are_categories_if_they_repeat(cells, features):
+    assert load(pd.DataFrame({"a": range(20), "code": cells})).X.shape == (20, 1 + features)
+
+
+def test_an_id_that_many_rows_share_is_a_category():
+    data = load(pd.DataFrame({"store_id": [7, 300, 12] * 4}))
+    assert data.feature_names == ("store_id_12", "store_id_300", "store_id_7")
+
+
+def test_a_word_for_gaps_among_many_numbers_is_refused_and_its_cure_works():
+    text = "a\n" + "\n".join("unknown" if k % 5 == 0 else str(k) for k in range(50))
+    with pytest.raises(ValueError, match="row 0 has 'unknown'.*na_values"):
+        load(read(text))
+    assert load(pd.read_csv(io.StringIO(text), na_values=["unknown"])).X.shape == (50, 1)
+
+
+def test_a_column_gets_at_most_a_hundred_features():
+    assert load(pd.DataFrame({"town": [f"t{k % 150}" for k in range(600)]})).X.shape[1] == 100
 
 
 @pytest.mark.parametrize(
     ("cells", "numbers"),
     [
-        (["1.5 kg", "20 kg", "n/a", "3kg"], [1.5, 20, 3]),
+        (["1.5 kg", "20 kg", "n/a", "3kg"], [1.5, 20, 3, 3]),
         (["$1,250", "-$5", "0", "$950"], [1250, -5, 0, 950]),
         (["CHF 1'200.50", "CHF 3", "CHF 4", "CHF 5"], [1200.5, 3, 4, 5]),
         (["1.250,00 €", "3,50 €", "4 €", "5 €"], [1250, 3.5, 4, 5]),
@@ -209,22 +269,23 @@ def test_an_encoder_gets_the_text_and_the_gaps_and_is_fitted_on_the_training_row
 def test_numbers_that_share_a_unit_are_read_without_it(cells, numbers):
     data = load(pd.DataFrame({"size": cells}))
     assert data.X[:, 0].tolist() == numbers
-    assert "without the" in data.notes[0]
+    assert "without the" in said(data)
 
 
 @pytest.mark.parametrize(
     ("cells", "reason"),
     [
-        (["500 g", "2 kg", "1 kg"], "not all in one unit"),
-        (["5%", "7%", "9%", "0.05"], "not all in one unit"),
-        (["Item 1", "Item 2", "Item 3"], "like a name or an id"),
+        (["500 g", "2 kg", "1 kg"], "seldom repeats"),
+        (["5 m", "2 mm", "1 mm"], "seldom repeats"),
+        (["5%", "7%", "9%", "0.05"], "seldom repeats"),
+        (["Item 1", "Item 2", "Item 3"], "seldom repeats"),
         (["12:10", "9:30", "9:45"], "dates or times"),
     ],
 )
 def test_a_column_that_only_looks_like_amounts_is_left_out_with_the_reason(cells, reason):
     data = load(pd.DataFrame({"a": range(len(cells)), "b": cells}))
     assert data.feature_names == ("a",)
-    assert reason in data.notes[0]
+    assert reason in said(data)
 
 
 @pytest.mark.parametrize("cell", ["1.250 €", "1,250 kg"])

@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import svm_widgets as sw
-from svm_widgets.estimators.adopt import adopt
+from svm_widgets.estimators.adopt import adopt, joined
 
 X, y = sw.dataset("overlapping")
 
@@ -38,7 +38,7 @@ def test_the_adopted_model_fits_what_the_original_does(theirs):
     np.testing.assert_allclose(decision(ours.fit(X, y)), decision(theirs.fit(X, y)), atol=1e-3)
 
 
-def test_a_fitted_pipeline_is_split_into_encoder_preprocessing_and_model():
+def test_a_fitted_pipeline_is_split_into_unfitted_steps_and_a_model():
     table = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "town": list("pqr") * 20})
     columns = make_column_transformer((OneHotEncoder(), ["town"]), remainder="passthrough")
     tail = make_pipeline(PCA(3), svm.SVC(C=5, tol=1e-7))
@@ -46,12 +46,11 @@ def test_a_fitted_pipeline_is_split_into_encoder_preprocessing_and_model():
     expected = decision(theirs, table)
 
     adopted = adopt(theirs)
-    assert list(adopted.encoder.named_steps) == ["columntransformer"]
-    assert list(adopted.preprocessing.named_steps) == ["standardscaler", "pca"]
-    ours = adopted.pipeline().fit(table, y)
+    assert [name for name, _ in adopted.steps] == ["columntransformer", "standardscaler", "pca"]
+    ours = joined(list(adopted.steps), adopted.model, adopted).fit(table, y)
     np.testing.assert_allclose(decision(ours, table), expected, atol=1e-3)
 
-    adopted.encoder.fit(table[:2])
+    adopted.steps[0][1].fit(table[:2])
     np.testing.assert_array_equal(decision(theirs, table), expected)
 
 
@@ -59,7 +58,7 @@ def test_our_own_estimator_is_copied():
     model = sw.LSSVC(C=4)
     adopted = adopt(model)
     assert adopted.model is not model
-    assert (adopted.model.C, adopted.preprocessing, adopted.encoder) == (4, None, None)
+    assert (adopted.model.C, adopted.steps) == (4, ())
 
 
 def test_a_finished_search_gives_its_best_model():
@@ -67,16 +66,48 @@ def test_a_finished_search_gives_its_best_model():
     assert adopt(search).model.gamma == 0.5
 
 
-def test_a_setting_that_is_left_out_is_named():
-    assert adopt(svm.SVC()).notes == ()
-    assert "probability=True" in adopt(svm.SVC(probability=True)).notes[0]
+def test_every_setting_carries_over():
+    adopted = adopt(svm.SVC(probability=True))
+    assert (adopted.model.probability, adopted.notes) == (True, ())
+
+
+@pytest.mark.parametrize("parent", [sw.SVC, svm.SVC])
+def test_a_subclass_is_refused_and_not_fitted_as_its_parent(parent):
+    mine = type("Mine", (parent,), {"predict": lambda self, X: np.zeros(len(X))})()
+    for call in (lambda m: sw.explore(X, y, m), lambda m: sw.search(m, X, y, {"C": [1]})):
+        with pytest.raises(ValueError, match="Mine is a subclass of SVC"):
+            call(make_pipeline(StandardScaler(), mine))
+
+
+@pytest.mark.parametrize("model", [sw.LinearSVC, svm.LinearSVC, sw.LinearSVR, svm.LinearSVR])
+def test_a_linear_model_is_the_one_that_the_explorer_and_its_cell_fit(model):
+    explorer = sw.explore(X, y, model(C=3, intercept_scaling=2))
+    plain = getattr(sw, model.__name__)(C=3, intercept_scaling=2).fit(X, y)
+    exec(explorer.to_code(), names := {})
+    for each in (explorer, names["ex"]):
+        assert type(each.model) is type(plain)
+        np.testing.assert_allclose(each.model.coef_, plain.coef_, atol=1e-3)
+
+
+def test_a_nested_pipeline_is_searched_as_scikit_learn_searches_it():
+    def nested(svc):
+        return make_pipeline(StandardScaler(), make_pipeline(PCA(), StandardScaler(), svc))
+
+    grid = {"pipeline__svc__C": [0.1, 10], "pipeline__pca__n_components": [1, 2]}
+    ours = sw.search(nested(svm.SVC(tol=1e-7)), X, y, grid, progress=False)
+    theirs = GridSearchCV(nested(svm.SVC(tol=1e-7)), grid).fit(X, y)
+    assert ours.cv_results_["mean_test_score"] == pytest.approx(
+        theirs.cv_results_["mean_test_score"]
+    )
+    assert ours.best_estimator_.get_params().items() >= theirs.best_params_.items()
+    explored = sw.explore(X, y, theirs).model
+    np.testing.assert_allclose(decision(explored), decision(theirs), atol=1e-4)
 
 
 @pytest.mark.parametrize(
     ("model", "message"),
     [
-        (svm.LinearSVC(), "LinearSVC is not a kernel SVM.*kernel='linear'"),
-        (make_pipeline(StandardScaler()), "StandardScaler is not a kernel SVM"),
+        (make_pipeline(StandardScaler()), "StandardScaler is not an SVM"),
         (svm.SVC, r"pass an instance: SVC\(\)"),
     ],
 )

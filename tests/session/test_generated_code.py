@@ -1,19 +1,20 @@
 """The cell that `to_code` writes, run afresh, gives the same explorer."""
 
+import sys
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn import svm
-from sklearn.compose import make_column_transformer
+from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder
 
 import svm_widgets as sw
-from svm_widgets.widgets import recipe
-from svm_widgets.widgets.traits import DISPLAY_CHECKS
+from svm_widgets.session.session import DISPLAY_NAMES
+from tests.widgets.inside import session
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def rebuilt(monkeypatch):
     """Runs a board's cell among these variables, checks the result, and returns it and the cell."""
 
     def rebuild(board, **variables):
-        monkeypatch.setattr(recipe, "get_ipython", lambda: SimpleNamespace(user_ns=variables))
+        monkeypatch.setitem(sys.modules, "__main__", SimpleNamespace(**variables))
         code, namespace = board.to_code(), dict(variables)
         *body, last = code.split("\n")
         exec("\n".join(body), namespace)
@@ -37,10 +38,10 @@ def rebuilt(monkeypatch):
 def assert_same(board, copy):
     np.testing.assert_array_equal(copy.X, board.X)
     np.testing.assert_array_equal(copy.y, board.y)
-    assert copy.session.position == board.session.position
-    for name in (*DISPLAY_CHECKS, "pinned"):
+    assert session(copy).position == session(board).position
+    for name in (*DISPLAY_NAMES, "pinned"):
         assert getattr(copy, name) == getattr(board, name)
-    for ours, theirs in zip(board.session.experiments, copy.session.experiments, strict=True):
+    for ours, theirs in zip(session(board).experiments, session(copy).experiments, strict=True):
         assert theirs.error == ours.error
         assert theirs.dataset.feature_names == ours.dataset.feature_names
         assert theirs.settings.model().get_params() == ours.settings.model().get_params()
@@ -49,7 +50,7 @@ def assert_same(board, copy):
             assert theirs.trace.classes == ours.trace.classes
             assert theirs.trace.hand_picked == ours.trace.hand_picked
             assert len(theirs.trace) == len(ours.trace)
-            step = board.session.position[0]
+            step = session(board).position[0]
             np.testing.assert_array_equal(theirs.frame(step).alpha, ours.frame(step).alpha)
 
 
@@ -84,7 +85,7 @@ def test_a_canvas_drawn_from_nothing_and_a_phase_of_slow_motion_come_back(rebuil
     ex.set_target(4, 1)
     ex.seek(1)
     ex.step(3)
-    assert ex.session.position == (2, "clip")
+    assert session(ex).position == (2, "clip")
     rebuilt(ex)
 
 
@@ -156,6 +157,62 @@ def test_a_pipeline_that_encodes_text_columns_comes_back(rebuilt, n):
     table = pd.DataFrame({"a": X[:, 0], "side": np.where(X[:, 1] > 0, "up", "down"), "y": y})
     encoder = make_column_transformer((OneHotEncoder(), ["side"]), remainder="passthrough")
     rebuilt(sw.explore(table, "y", model=make_pipeline(encoder, svm.SVC())), table=table)
+
+
+def mixed_table(n):
+    X, y = sw.dataset("moons", n=n)
+    columns = {
+        "id": range(n),
+        "a": np.where(np.arange(n) % 7, X[:, 0], np.nan),
+        "price": [f"{price:.1f} €".replace(".", ",") for price in X[:, 1]],
+        "side": pd.Categorical(np.where(X[:, 1] > 0, "up", "down")),
+        "count": pd.array([None, 1, 2, 3] * (n // 4), "Int64"),
+        "day": pd.date_range("2024", periods=n),
+    }
+    return pd.DataFrame({**columns, "y": y})
+
+
+@pytest.mark.parametrize("n", [20, 300])
+@pytest.mark.parametrize("model", [None, "epsilon-svr", "one-class", sw.SVC()])
+def test_a_tables_preparation_is_written_out_as_its_pipeline(rebuilt, n, model):
+    table = mixed_table(n)
+    ex = sw.explore(table, "y", model, split=0.25)
+    ex.remove_point(2)
+    ex.move_point(0, ex.X[0] + 0.5)
+    copy, code = rebuilt(ex, table=table)
+    assert all(step in code for step in ("ColumnTransformer(", "SimpleImputer(", "OneHotEncoder("))
+    np.testing.assert_array_equal(copy.model.predict(table), ex.model.predict(table))
+
+
+def test_columns_of_a_named_table_are_taken_from_it(rebuilt):
+    table = mixed_table(300)
+    test = table.iloc[:8]
+    _, code = rebuilt(sw.explore(table[["a", "side"]], table.y, test=test), df=table)
+    assert "df[['a', 'side']], df['y']" in code
+
+
+def test_selectors_and_functions_inside_a_pipeline_need_no_variables_of_their_own(rebuilt):
+    def double(table):
+        return 2 * table
+
+    table = mixed_table(20).dropna()[["id", "a", "side", "y"]]
+    columns = make_column_transformer(
+        (FunctionTransformer(double), make_column_selector(dtype_include=float)),
+        (FunctionTransformer(lambda cells: cells == "up"), ["side"]),
+        (FunctionTransformer(np.log1p), ["id"]),
+    )
+    pipe = make_pipeline(columns, svm.SVC())
+    rebuilt(sw.explore(table, "y", pipe), pipe=pipe)
+    sys.modules["__main__"] = SimpleNamespace(double=double)
+    exec(sw.explore(table, "y", pipe).to_code(), names := {"double": double})
+    assert names["ex"].X.shape == (len(table), 3)
+
+
+def test_a_made_up_sample_comes_back(rebuilt):
+    ex = sw.explore("rings", n=25, seed=3, kernel="poly", degree=3)
+    ex.move_point(0, [0, 0])
+    _, code = rebuilt(ex)
+    assert "'rings', n=25, seed=3, model='c-svc', kernel='poly', degree=3)" in code
 
 
 def test_a_comparison_comes_back(rebuilt):

@@ -19,7 +19,7 @@ def test_a_notebook_is_told_of_a_compile_for_as_long_as_it_lasts(monkeypatch, co
     monkeypatch.setattr(opening, "display", display)
     monkeypatch.setattr(opening.solvers, "is_compiled", lambda: compiled)
     monkeypatch.setattr(opening.solvers, "warm_up", lambda: events.append("warm up"))
-    opening.open_study(None, None, [None], {})
+    opening.open_session(None, None, [None], {})
     assert events == (["warm up"] if compiled else [opening.COMPILING, "warm up", ""])
 
 

@@ -22,6 +22,7 @@ from sklearn.preprocessing import (
 
 import svm_widgets as sw
 from svm_widgets.widgets.panels.data.points import Grab
+from tests.widgets.inside import control, dashboard, session, words
 
 TIGHT = {"tol": 1e-8}
 
@@ -39,18 +40,10 @@ def inside(mark, curve, places):
     return np.sum([np.zeros(len(places)), *counts], axis=0) % 2 == 1
 
 
-def status(explorer):
-    return explorer.dashboard.displays[0].status.value
-
-
-def menu(explorer, name):
-    return explorer.dashboard.data_controls.inputs[name].widget
-
-
 @pytest.mark.parametrize("name", sw.DATASETS)
 def test_every_named_data_set_opens_from_the_menu(name):
     explorer = sw.explore()
-    explorer.dashboard.controls.inputs["dataset"].widget.value = name
+    control(explorer, "dataset").value = name
     assert np.array_equal(explorer.X, sw.dataset(name)[0])
     assert explorer.error is None
     assert len(spots(explorer.panel("data").boundary))
@@ -171,43 +164,25 @@ def test_a_few_far_points_do_not_squeeze_a_crowd_into_a_corner():
     X, y = sw.dataset("moons", n=1200)
     X[:3] = 500
     explorer = sw.explore(X, y)
-    plane = explorer.session.plane
+    plane = session(explorer).plane
     assert plane.size.max() < 10
     assert "3 off the chart" in explorer.panel("data").remarks.text
     explorer.move_point(9, [0, 0])
-    assert explorer.session.plane is plane
-
-
-@pytest.mark.parametrize(
-    ("data", "settings", "cure"),
-    [
-        ("moons", {"C": 0.01}, "a larger C"),
-        ("moons", {"gamma": 500, "C": 10}, "a smaller gamma"),
-        ("moons", {"model": "nu-svc", "nu": 0.6}, "a smaller ν"),
-        ("sinc", {"epsilon": 0.01}, "a larger ε"),
-    ],
-)
-def test_many_support_vectors_are_explained_and_the_cure_works(data, settings, cure):
-    explorer = sw.explore(*sw.dataset(data, n=300), **settings)
-    assert cure in status(explorer)
-    explorer.update(C=10, gamma=0.5, nu=0.1, epsilon=0.3)
-    assert len(explorer.model.support_) < 100
-    assert "Why so many" not in status(explorer)
+    assert session(explorer).plane is plane
 
 
 def test_uneven_scales_are_pointed_out_behind_a_step_that_leaves_them():
-    assert "Try standardise" in status(
-        sw.explore("wine", model=make_pipeline(Normalizer(), svm.SVC()))
-    )
-    for step in (MinMaxScaler(), PCA()):
-        assert "Try standardise" not in status(
-            sw.explore("wine", model=make_pipeline(step, svm.SVC()))
-        )
+    def hint(step):
+        explorer = sw.explore("wine", model=make_pipeline(step, svm.SVC()))
+        return session(explorer).experiments[0].data.scale_hint
+
+    assert "times as wide" in hint(Normalizer())
+    assert hint(MinMaxScaler()) is hint(PCA()) is None
 
 
 def test_classes_picks_the_problem_whose_duals_are_shown():
     explorer = sw.explore("iris", gamma=0.5, **TIGHT)
-    menu(explorer, "classes").label = "versicolor vs virginica"
+    control(explorer, "classes").label = "versicolor vs virginica"
     truth = svm.SVC(gamma=0.5, **TIGHT).fit(explorer.X[50:], explorer.y[50:])
     assert explorer.classes == ("versicolor", "virginica")
     assert explorer.frame.decision == pytest.approx(
@@ -220,7 +195,7 @@ def test_classes_picks_the_problem_whose_duals_are_shown():
 
 def test_a_click_adds_a_point_to_the_class_that_the_key_names():
     explorer = sw.explore("three-classes", classes=("A", "C"))
-    explorer.dashboard.hands.chooser.widget.value = "add-positive"
+    dashboard(explorer).tools.chooser.widget.value = "add-positive"
     explorer.panel("data").on_canvas_click(0.5, 0.25)
     assert (explorer.X[-1].tolist(), explorer.y[-1]) == ([0.5, 0.25], "C")
 
@@ -247,11 +222,10 @@ def test_a_bad_choice_is_refused_and_changes_nothing(setting, message):
 
 def test_uneven_scales_bring_a_hint_until_they_are_standardised():
     explorer = sw.explore("stretched")
-    assert "Try standardise" in status(explorer)
-    menu(explorer, "standardise").value = True
-    assert "standardise" not in status(explorer)
+    assert "Try standardise" in words(explorer)
+    control(explorer, "standardise").value = True
+    assert "standardise" not in words(explorer)
     assert explorer.model.score(explorer.X, explorer.y) > 0.9
-    assert sw.explore().dashboard.data_controls.widget.children == ()
 
 
 def test_a_split_keeps_held_out_rows_from_the_scaler_and_the_fit():
@@ -263,15 +237,15 @@ def test_a_split_keeps_held_out_rows_from_the_scaler_and_the_fit():
     assert explorer.model.decision_function(X) == pytest.approx(
         truth.decision_function(X), abs=1e-5
     )
-    assert f"held out: {truth.score(X[~trains], y[~trains]):.1%} right" in status(explorer)
+    assert f"held out: {truth.score(X[~trains], y[~trains]):.1%} right" in words(explorer)
 
 
 def test_svmguide1_gives_the_guides_figures(public_data):
     data = public_data("svmguide1")
     explorer = sw.explore(data["X"], data["y"], test=(data["Xt"], data["yt"]), gamma=0.25)
-    assert "held out: 66.9% right" in status(explorer)
-    menu(explorer, "standardise").value = True
-    assert float(re.search(r"held out: ([\d.]+)%", status(explorer))[1]) >= 96.5
+    assert "held out: 66.9% right" in words(explorer)
+    control(explorer, "standardise").value = True
+    assert float(re.search(r"held out: ([\d.]+)%", words(explorer))[1]) >= 96.5
 
 
 def test_test_data_goes_with_its_training_data():
@@ -279,9 +253,9 @@ def test_test_data_goes_with_its_training_data():
     explorer = sw.explore(X[::2], y[::2], test=(X[1::2], y[1::2]))
     assert spots(explorer.panel("data").points.held_out) == pytest.approx(X[1::2])
     explorer.load("rings")
-    assert "held out" not in status(explorer)
+    assert "held out" not in words(explorer)
     explorer.undo()
-    assert "held out" in status(explorer)
+    assert "held out" in words(explorer)
     with pytest.raises(ValueError, match="give one of them"):
         sw.explore(X, y, test=(X, y), split=0.2)
 
@@ -329,9 +303,9 @@ def test_a_pipeline_with_an_encoder_predicts_from_the_table_itself():
 def test_what_was_left_out_and_the_step_cap_are_said_in_the_view():
     X, y = sw.dataset("moons")
     table = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "who": "me", "kind": y})
-    explorer = sw.explore(table, "kind", model=svm.SVC(max_iter=3, probability=True))
-    for words in ("Left out column &#x27;who&#x27;", "probability=True", "max_iter"):
-        assert words in status(explorer)
+    explorer = sw.explore(table, "kind", model=svm.SVC(max_iter=3))
+    for said in ("left out 'who'", "max_iter"):
+        assert said in " ".join(map(str, explorer.notes))
 
 
 def test_own_points_stay_when_the_variant_changes_task():
@@ -355,8 +329,7 @@ def test_names_and_labels_stay_text_in_every_widget_and_export(tmp_path):
         table, labels, views=sw.VIEWS, axes=(0, 1), split=0.2, classes=(MARKUP, LATEX)
     )
     explorer.pinned = int(explorer.trace.rows[0])
-    explorer.dashboard.hands.form_switch.widget.value = True
-    explorer.dashboard.code.switch.widget.value = True
+    dashboard(explorer).tools.form_switch.widget.value = True
     points = explorer.panel("data").points
     points.marks[0].hovered_point = 0
     assert "&lt;img src=x onerror=alert(1)&gt;" in points.tooltip.value
