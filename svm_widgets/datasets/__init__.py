@@ -9,7 +9,7 @@ from svm_widgets.datasets.catalogue import (
 )
 from svm_widgets.datasets.held_out import load_test
 from svm_widgets.datasets.loading import load
-from svm_widgets.datasets.record import SAMPLE_OPTIONS, TASKS, Dataset, Sample
+from svm_widgets.datasets.record import SAMPLE_OPTIONS, TASKS, Dataset, SampleOptions
 
 __all__ = [
     "DATASETS",
@@ -17,7 +17,7 @@ __all__ = [
     "TASKS",
     "Dataset",
     "NamedData",
-    "Sample",
+    "SampleOptions",
     "dataset",
     "default_dataset",
     "is_made_up",

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from svm_widgets.datasets import shapes
-from svm_widgets.datasets.record import Dataset, Sample
+from svm_widgets.datasets.record import Dataset, SampleOptions
 from svm_widgets.errors import checked_number, choose
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class NamedData:
             checked_number("noise", noise, lambda noise: 0 <= noise < np.inf, wanted)
         seed = random_state or 0
         data, noise = self._build(n, noise, np.random.default_rng(seed))
-        return replace(data, sample=Sample(len(data.X), noise, seed))
+        return replace(data, sample=SampleOptions(len(data.X), noise, seed))
 
     def _build(self, n: int | None, noise: float | None, rng: Generator) -> tuple[Dataset, Any]:
         """The points, and the noise that they have."""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 TASKS = ("classification", "regression", "novelty")
 
 
-class Sample(NamedTuple):
+class SampleOptions(NamedTuple):
     """How a named data set was drawn. Real data has no `noise`."""
 
     n: int
@@ -23,7 +23,7 @@ class Sample(NamedTuple):
     seed: int
 
 
-SAMPLE_OPTIONS = Sample._fields
+SAMPLE_OPTIONS = SampleOptions._fields
 
 
 class Treatment(NamedTuple):
@@ -78,7 +78,7 @@ class Dataset:
     index: np.ndarray
     notes: tuple[str, ...] = ()
     name: str = "your data"
-    sample: Sample | None = None
+    sample: SampleOptions | None = None
     dtypes: dict[str, Any] | None = None
     """By their exact labels, if the features are the columns of a table."""
     encoding: Encoding | None = None

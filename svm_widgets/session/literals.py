@@ -25,7 +25,7 @@ WIDTH = 96
 INDENT = "    "
 
 
-class Source(str):
+class Code(str):
     """Text that is Python source already, and is written as it is."""
 
 
@@ -72,8 +72,8 @@ class Writer:
         """Whether `borrow` can find it among the user's variables."""
         return self.variable_of(value) is not None or self._part_of(value) is not None
 
-    def borrow(self, value: Any, otherwise: str, what: str) -> Source:
-        """Source for an object of the user's. Failing that, the name `otherwise`, for `what`."""
+    def borrow(self, value: Any, otherwise: str, what: str) -> Code:
+        """Code for an object of the user's. Failing that, the name `otherwise`, for `what`."""
         name, suffix = self.variable_of(value), ""
         if name is None and (found := self._part_of(value)) is not None:
             name, suffix = found
@@ -81,7 +81,7 @@ class Writer:
             name = self.unused(otherwise)
             self.undefined[name] = what
         self.borrowed[name] = self.namespace.get(name, value)
-        return Source(name + suffix)
+        return Code(name + suffix)
 
     def _part_of(self, value: Any) -> tuple[str, str] | None:
         """A variable, and what to write after it, for a model's parameter or a table's columns."""
@@ -134,7 +134,7 @@ class Writer:
             return self.call(csr_matrix, data.toarray())
         if isinstance(data, np.ndarray):
             self._imports.add("import numpy as np")
-            return self.call(Source("np.array"), data, dtype=str(data.dtype))
+            return self.call(Code("np.array"), data, dtype=str(data.dtype))
         if isinstance(data, pd.DataFrame | pd.Series):
             is_counted = data.index.equals(pd.RangeIndex(len(data)))
             index = {} if is_counted else {"index": data.index.tolist()}
@@ -144,7 +144,7 @@ class Writer:
             return self.call(self._pandas("DataFrame"), cells, **index)
         if hasattr(data, "columns"):  # A Polars table.
             self._imports.add("import polars as pl")
-            return self.call(Source("pl.DataFrame"), data.to_dict(as_series=False))
+            return self.call(Code("pl.DataFrame"), data.to_dict(as_series=False))
         return list(data)
 
     def _cells(self, column: pd.Series) -> Any:
@@ -156,22 +156,22 @@ class Writer:
             return cells
         return self.call(self._pandas("array"), cells, str(dtype))
 
-    def _pandas(self, source: str) -> Source:
+    def _pandas(self, source: str) -> Code:
         self._imports.add("import pandas as pd")
-        return Source(f"pd.{source}")
+        return Code(f"pd.{source}")
 
-    def _parts(self, value: Any) -> Source | Brackets:
-        if isinstance(value, Source | Brackets):
+    def _parts(self, value: Any) -> Code | Brackets:
+        if isinstance(value, Code | Brackets):
             return value
         if isinstance(value, np.ndarray | np.generic | pd.Index | pd.Series):
             value = value.tolist()
         if isinstance(value, float):
-            return Source(repr(value) if math.isfinite(value) else f'float("{value}")')
+            return Code(repr(value) if math.isfinite(value) else f'float("{value}")')
         if value is None or type(value) in (bool, int, str, bytes, range):
-            return Source(repr(value))
+            return Code(repr(value))
         if isinstance(value, slice):
             is_short = value.start is None and value.step is None
-            return self.call(slice, value.stop) if is_short else Source(repr(value))
+            return self.call(slice, value.stop) if is_short else Code(repr(value))
         if isinstance(value, list | tuple):
             marks = ("[", "]") if isinstance(value, list) else ("(", ")" if value[1:] else ",)")
             items = [("", each) for each in value]
@@ -182,7 +182,7 @@ class Writer:
             return self._pandas("NA" if value is pd.NA else repr(value))
         if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
             self._imports.add("import datetime")
-            return Source(repr(value))
+            return Code(repr(value))
         if isinstance(value, BaseEstimator) or _holds_only_its_arguments(value):
             given, signature = changed_parameters(value), _signature(value)
             first = next(iter(signature.values()), None)
@@ -193,22 +193,22 @@ class Writer:
             return self.call(type(value), *leading, **given)
         return self._defined(value)
 
-    def _defined(self, value: Any) -> Source:
+    def _defined(self, value: Any) -> Code:
         """A class or function: from a public module, the user's variables or its own source."""
         name = getattr(value, "__name__", "")
         if isinstance(value, type) and issubclass(value, KernelMachine):
-            return Source(f"sw.{name}")
+            return Code(f"sw.{name}")
         if (module := _public_module(value)) == "builtins":
-            return Source(name)
+            return Code(name)
         if module is not None:
             alias = next((key for key, each in self._imported.items() if each is value), name)
             if {**self.namespace, **self._imported}.get(alias, value) is not value:
                 alias = self.unused(name)
             self._imported[alias] = value
             self._names_from[module].add(name if alias == name else f"{name} as {alias}")
-            return Source(alias)
+            return Code(alias)
         if not self.has(value) and (source := _lambda_source(value)) is not None:
-            return Source(source)
+            return Code(source)
         what = f"your {name}" if _is_plain(name) else f"your {type(value).__name__}"
         return self.borrow(value, name if _is_plain(name) else "my_object", what)
 

@@ -13,7 +13,7 @@ from svm_widgets.datasets import DATASETS, Dataset, load, tables
 from svm_widgets.datasets.catalogue import default_feature_names
 from svm_widgets.datasets.encoding import is_as_in_table
 from svm_widgets.session.experiment import Experiment
-from svm_widgets.session.literals import Source, Writer, changed_parameters
+from svm_widgets.session.literals import Code, Writer, changed_parameters
 from svm_widgets.session.scene import PHASES
 from svm_widgets.session.session import Session
 from svm_widgets.session.settings import SETTING_NAMES, Settings
@@ -54,10 +54,10 @@ def write_cell(
     given = {"model": models[0]} if is_alone else {"models": models}
     for key, value in given.items():
         if any(hasattr(model, "steps") for model in models):
-            given[key] = Source(writer.unused(key))
+            given[key] = Code(writer.unused(key))
             lines.append(writer.block(f"{given[key]} = ", value))
     given = {**data.keywords, **given, **overrides, **keywords}
-    opening = writer.call(Source(f"sw.{function}"), *data.arguments, **given)
+    opening = writer.call(Code(f"sw.{function}"), *data.arguments, **given)
     lines.append(writer.block(f"{name} = ", opening))
 
     def call(method: str, *values: Any) -> str:
@@ -132,7 +132,7 @@ class _Data:
             column = pd.Series(data.y, index, name=data.target_name)
             is_plain = data.target_name == "y"
             written[f"targets{suffix}"] = data.y if is_plain else writer.container(column)
-        names = [Source(writer.unused(name)) for name in written]
+        names = [Code(writer.unused(name)) for name in written]
         self.lines += map(writer.block, (f"{name} = " for name in names), written.values())
         return list(names), tables.has_column_names(rows)
 

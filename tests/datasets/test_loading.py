@@ -246,10 +246,10 @@ def test_an_id_that_many_rows_share_is_a_category():
 
 
 def test_a_word_for_gaps_among_many_numbers_is_refused_and_its_cure_works():
-    text = "a\n" + "\n".join("unknown" if k % 5 == 0 else str(k) for k in range(50))
-    with pytest.raises(ValueError, match="row 0 has 'unknown'.*na_values"):
+    text = "a,b\n" + "\n".join(f"{k if k % 5 else 'unknown'},{k}" for k in range(50))
+    with pytest.raises(ValueError, match=r"row 0 has 'unknown'.*na_values"):
         load(read(text))
-    assert load(pd.read_csv(io.StringIO(text), na_values=["unknown"])).X.shape == (50, 1)
+    assert load(pd.read_csv(io.StringIO(text), na_values=["unknown"])).X.shape == (50, 2)
 
 
 def test_a_column_gets_at_most_a_hundred_features():

@@ -13,7 +13,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder
 
 import svm_widgets as sw
-from svm_widgets.session.session import DISPLAY_NAMES
 from tests.widgets.inside import session
 
 
@@ -39,8 +38,7 @@ def assert_same(board, copy):
     np.testing.assert_array_equal(copy.X, board.X)
     np.testing.assert_array_equal(copy.y, board.y)
     assert session(copy).position == session(board).position
-    for name in (*DISPLAY_NAMES, "pinned"):
-        assert getattr(copy, name) == getattr(board, name)
+    assert (session(copy).display, copy.pinned) == (session(board).display, board.pinned)
     for ours, theirs in zip(session(board).experiments, session(copy).experiments, strict=True):
         assert theirs.error == ours.error
         assert theirs.dataset.feature_names == ours.dataset.feature_names
@@ -102,7 +100,7 @@ def test_the_views_own_controls_come_back(rebuilt):
         ("loss", "by_hand"): True,
         ("loss", "slider"): 0.25,
         ("table", "descending"): True,
-        ("table", "sort_by"): ex.panel("table").sort_by.options[2],
+        ("table", "sort_by"): ex.panel("table").sort_by.options[2][1],
         ("table", "page"): 2,
         ("kernel", "which"): "Q",
         ("path", "param"): "gamma",

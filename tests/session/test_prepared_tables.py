@@ -104,7 +104,7 @@ def test_arrays_are_taken_as_they_are(table):
 
 def test_a_regression_starts_in_the_targets_units_and_leaves_them_behind(table):
     explorer = sw.explore(table, "balance", tol=1e-8)
-    assert explorer.C == pytest.approx(table.balance.std(), rel=0.05)
+    assert pytest.approx(table.balance.std(), rel=0.05) == explorer.C
     assert explorer.epsilon == pytest.approx(explorer.C / 10)
     small = sw.explore(table.assign(balance=table.balance / 1e4), "balance", tol=1e-8)
     assert explorer.model.predict(table) == pytest.approx(1e4 * small.model.predict(table), 1e-4)

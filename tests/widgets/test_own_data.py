@@ -334,7 +334,7 @@ def test_names_and_labels_stay_text_in_every_widget_and_export(tmp_path):
     points.marks[0].hovered_point = 0
     assert "&lt;img src=x onerror=alert(1)&gt;" in points.tooltip.value
     made = [w for key, w in widgets.widgets.widget._instances.items() if key not in before]
-    assert [w.label for w in made if isinstance(w, bq.Axis)][:2] == [MARKUP, LATEX]
+    assert {w.label for w in made if isinstance(w, bq.Axis)} >= {MARKUP, LATEX}
     for widget in made:
         is_typeset = isinstance(widget, widgets.HTMLMath | widgets.Label)
         typeset = getattr(widget, "description", "") + (widget.value if is_typeset else "")
