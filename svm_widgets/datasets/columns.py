@@ -1,6 +1,7 @@
 """What one column of a table holds: numbers, numbers left as text, or something else."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _UNIT = (
 )
 # Up to this many different values may be labels, even where they are written as numbers.
 FEW_VALUES = 20
+_SAMPLE = 2000
 
 
 class Spelling(NamedTuple):
@@ -55,17 +57,23 @@ class Spelling(NamedTuple):
         """The column as float64, with NaN in its empty cells. Any other text is an error."""
         if holds_numbers(column):
             return column.astype(float)
-        codes, distinct = pd.factorize(column.astype("string"))
+        cells, values = column.astype("string").reset_index(drop=True), np.full(len(column), np.nan)
+        if self == Spelling():  # pandas reads plain numbers far faster.
+            values = np.array(pd.to_numeric(cells.astype(object), errors="coerce"), float)
+        rest = np.isnan(values).nonzero()[0]
+        codes, distinct = pd.factorize(cells[rest])
         text = filled_text(pd.Series(distinct))
-        values = np.full(len(distinct) + 1, np.nan)  # A missing cell has the code -1.
-        values[text.index] = read = self.read(text)
-        if (is_stray := np.isin(codes, text.index[np.isnan(read)])).any():
+        read = np.full(len(distinct) + 1, np.nan)  # A missing cell has the code -1.
+        read[text.index] = self.read(text)
+        values[rest] = read[codes]
+        if (strays := rest[np.isin(codes, text.index) & np.isnan(values[rest])]).size:
+            is_stray = np.arange(len(column)) == strays[0]
             raise ValueError(
                 f"Column {quote(column.name)} holds numbers, but {first_cell(column, is_stray)}. "
                 "Correct or empty that cell; pandas.read_csv(path, na_values=[...]) empties all "
                 "such cells. If the column holds categories, give it the dtype 'category'."
             )
-        return pd.Series(values[codes], column.index, name=column.name)
+        return pd.Series(values, column.index, name=column.name)
 
     def __str__(self) -> str:
         words = "read from text" + (" with a decimal comma" if self.decimal == "," else "")
@@ -88,7 +96,8 @@ def listing(values: Iterable[object], limit: int = 5) -> str:
 
 def folded(name: object) -> str:
     """A name without the differences that nobody means: letter case, spaces, a byte-order mark."""
-    return " ".join(str(name).replace("\ufeff", "").split()).casefold()
+    text = unicodedata.normalize("NFKC", str(name)).replace("\ufeff", "")
+    return " ".join(text.split()).casefold()
 
 
 def holds_numbers(column: pd.Series) -> bool:
@@ -133,7 +142,9 @@ def spelling_of(column: pd.Series) -> Spelling | None:
     if types.is_complex_dtype(column.dtype):
         name = quote(column.name)
         raise ValueError(f"Column {name} holds complex numbers; pass their real and imag parts.")
-    text = filled_text(column)
+    # An even sample decides. A cell outside it that does not agree is refused when it is read.
+    cells = column.astype("string").drop_duplicates()
+    text = filled_text(cells.iloc[:: 1 + len(cells) // _SAMPLE])
     unit = _shared_unit(text)
     with_point, with_comma = (Spelling(mark, unit).read(text) for mark in ".,")
     words = text[np.isnan(with_point) & np.isnan(with_comma)]
@@ -197,13 +208,15 @@ def require_finite(numbers: pd.Series) -> None:
 
 def is_id(numbers: pd.Series) -> bool:
     """Whether the numbers are names: they are whole, and the column is called an id."""
-    is_named_so = _ID_NAME.search(str(numbers.name).strip()) is not None
-    return is_named_so and bool((numbers.dropna() % 1 == 0).all())
+    name, values = str(numbers.name).strip(), numbers.dropna()
+    # "paid" and "passengerid" end alike, but only one of them counts the rows.
+    counts_rows = name.lower().endswith("id") and (np.diff(np.sort(values)) == 1).all()
+    return bool((counts_rows or _ID_NAME.search(name)) and (values % 1 == 0).all())
 
 
 def label_key(label: str) -> str:
     """What the spellings of one label share. "a" and "A" stay apart, as classes in handwriting."""
-    return label.strip() if len(label.strip()) == 1 else folded(label)
+    return label.strip() if len(label.strip()) == 1 else folded(label).removesuffix(".")
 
 
 def commonest_spellings(labels: pd.Series) -> dict[str, str]:

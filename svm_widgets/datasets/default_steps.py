@@ -93,8 +93,11 @@ def _plan(column: pd.Series, careful: bool) -> Plan:
 
 
 def _as_categories(column: pd.Series, if_unrepeated: str) -> Plan:
-    written = as_labels(column).value_counts()
-    counts = written.groupby([columns.label_key(label) for label in written.index]).sum()
+    labels = as_labels(column)
+    written = labels.value_counts()
+    counts = written
+    if len(written) < 10 * MOST_CATEGORIES:  # With more, spellings make no odds.
+        counts = written.groupby([columns.label_key(label) for label in written.index]).sum()
     gaps, counts = int(counts.get("", 0)), counts.drop("", errors="ignore")
     filled, covered = counts.sum(), counts.nlargest(MOST_CATEGORIES).sum()
     if len(counts) + bool(gaps) < 2:
@@ -102,7 +105,7 @@ def _as_categories(column: pd.Series, if_unrepeated: str) -> Plan:
     if 2 * len(counts) > filled or 2 * covered < filled:
         example = next(label for label in written.index if label.strip())
         return _left_out(column, if_unrepeated.format(quote(example[:40])))
-    spellings = columns.commonest_spellings(as_labels(column))
+    spellings = columns.commonest_spellings(labels)
     tidy = {label: spellings[columns.label_key(label)] for label in written.index}
     changed = [label for label in tidy if label != tidy[label] and tidy[label]]
     is_capped = len(counts) + bool(gaps) >= MOST_CATEGORIES

@@ -10,7 +10,7 @@ import pandas as pd
 from svm_widgets.datasets import tables
 from svm_widgets.datasets.assembly import Rows, assemble, assemble_numbers, read_rows, with_task
 from svm_widgets.datasets.catalogue import default_feature_names
-from svm_widgets.datasets.columns import first_cell, folded, listing, quote, read_numbers
+from svm_widgets.datasets.columns import first_cell, label_key, listing, quote, read_numbers
 from svm_widgets.datasets.encoding import encoded_like
 from svm_widgets.datasets.record import Dataset
 
@@ -91,9 +91,9 @@ def _numbers(column: pd.Series) -> pd.Series:
 def _same_classes(held_out: Dataset, classes: np.ndarray) -> np.ndarray:
     """The held-out labels in the training data's own spelling and type."""
     labels = pd.Series(held_out.y, held_out.index)
-    codes = {folded(label): code for code, label in enumerate(classes)}
+    codes = {label_key(str(label)): code for code, label in enumerate(classes)}
     exact = {label: code for code, label in enumerate(classes.tolist())}
-    found = labels.map(lambda label: exact.get(label, codes.get(folded(label), -1)))
+    found = labels.map(lambda label: exact.get(label, codes.get(label_key(str(label)), -1)))
     if (found < 0).any():
         raise ValueError(
             f"In the target, {first_cell(labels, found < 0)}, which is not among the training "

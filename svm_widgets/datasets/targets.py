@@ -71,7 +71,8 @@ def _is_labels(column: pd.Series) -> bool:
     if isinstance(column.dtype, pd.CategoricalDtype) or types.infer_dtype(column) == "boolean":
         return True
     distinct = column.astype("string").drop_duplicates()
-    distinct = as_text(distinct[~is_blank(distinct)]).drop_duplicates()
+    # Among numbers, a dash or a question mark is a gap and not a class.
+    distinct = as_text(distinct[distinct.str.contains(r"\w", na=False)]).drop_duplicates()
     numeric = distinct.str.fullmatch(r"[-+−]?[\d.,]*\d(?:[eE][-+]?\d+)?")
     if not distinct.str.contains(r"\d").any():
         return True

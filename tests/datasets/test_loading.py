@@ -82,6 +82,7 @@ def test_the_callers_arrays_are_not_shared():
         (read().assign(note=[1, None, None, None]), "only 1 of 4 rows"),
         (read().assign(pet_id=[7, 8, 9, 7]), "'pet_id': left out: it is an id"),
         (read(read().to_csv()), "'Unnamed: 0': left out: it is an id"),
+        (read().assign(petid=[2, 1, 4, 3]), "'petid': left out: it is an id"),
         (read().assign(name=list("wxyz")), "text that seldom repeats"),
         (read().assign(town="Leeds"), "the same in every row"),
         (read().assign(seen=pd.date_range("2024", periods=4)), "dates"),
@@ -155,6 +156,10 @@ def test_the_target_decides_the_task_and_keeps_its_type(y, task, note):
     assert data.y.tolist() == y
     assert note in data.notes[0] if note else not data.notes
     assert data.y.dtype == (np.array(y).dtype if task == "classification" else float)
+
+
+def test_a_dash_among_numbered_classes_is_a_gap():
+    assert load(np.arange(7), ["-", *"010101"]).classes.tolist() == [0, 1]
 
 
 def test_a_given_task_overrules_the_guess():
@@ -232,6 +237,7 @@ def test_unnamed_and_empty_columns_cost_no_rows(title, header):
         (["0", "1", "2", "3+"] * 5, 4),
         (pd.Categorical([1, 2] * 10), 2),
         (["Male", "male ", "Female", None] * 5, 3),
+        (["café", "cafe\u0301", "café.", "tea"] * 5, 2),
         ([1, "a"] * 10, 2),
         ([f"A/{k}" if k % 4 == 0 else str(k) for k in range(20)], 0),
     ],
