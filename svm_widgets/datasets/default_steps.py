@@ -146,7 +146,7 @@ def _scaler_of_first(count: int) -> ColumnTransformer:
 
 def ends_in_scaler(steps: Sequence[Step]) -> bool:
     """Whether the last step is one that the standardise switch would make."""
-    last = steps[-1][1] if steps else None
+    last: Any = steps[-1][1] if steps else None
     if type(last) is StandardScaler:
         return last.with_mean and last.with_std
     if len(steps) < 2 or type(last) is not ColumnTransformer:

@@ -42,8 +42,9 @@ def fitted_on(data: Dataset, points: Indices) -> Dataset:
         return data
     points = points[old.rows[points] >= 0]
     learnt = rows, y = old.rows[points], tables.take(data.y, points)
-    is_same = np.array_equal(rows, old.learnt_from[0])
-    if not len(rows) or (is_same and (not old.is_own or np.array_equal(y, old.learnt_from[1]))):
+    known_rows, known_y = old.learnt_from
+    has_same_targets = not old.is_own or np.array_equal(y, np.asarray(known_y))
+    if not len(rows) or (np.array_equal(rows, known_rows) and has_same_targets):
         return data
     with _refusing(_ON_TRAINING_ROWS):
         fitted = steps.fit(old.steps, tables.take(old.table, rows), y)

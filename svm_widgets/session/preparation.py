@@ -225,7 +225,7 @@ class Preparation:
         """1 for each row of `dataset` that the SVM trains on, and else 0; None if all do."""
         if (made := self._resampling) is not None:
             return np.append(made.kept, np.ones(len(made.X)))
-        return 1.0 - self._is_held_out if self._is_held_out.any() else None
+        return np.where(self._is_held_out, 0.0, 1.0) if self._is_held_out.any() else None
 
     @cached_property
     def train_rows(self) -> Indices:
@@ -252,7 +252,7 @@ class Preparation:
         return self._joined(fitted, model)
 
     def _joined(self, before: list[Step], model: Any) -> Any:
-        return joined(before, model, self.own and self.own.adopted)
+        return joined(before, model, self.own.adopted if self.own else None)
 
     @property
     def _has_edits(self) -> bool:

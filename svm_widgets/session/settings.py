@@ -163,7 +163,7 @@ class Settings(_EstimatorSettings):
     def model(self) -> Any:
         """The unfitted estimator."""
         values = {name: getattr(self, name) for name in _FOR_ESTIMATOR if self.applies(name)}
-        like = self.own and type(self.own.adopted.model)
+        like = type(self.own.adopted.model) if self.own else None
         return make_model(self.variant, like, **self.others, **values)
 
 

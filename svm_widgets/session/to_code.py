@@ -51,7 +51,7 @@ def write_cell(
     lines = data.lines
     models = [_model(each, experiments, data.is_table) for each in experiments]
     overrides = _overrides(session.settings, models, data.loaded if data.is_named else None)
-    given = {"model": models[0]} if is_alone else {"models": models}
+    given: dict[str, Any] = {"model": models[0]} if is_alone else {"models": models}
     for key, value in given.items():
         if any(hasattr(model, "steps") for model in models):
             given[key] = Code(writer.unused(key))

@@ -38,7 +38,8 @@ def open_session(
         models = [overrides["variant"] if model is None else model for model in models]
     if None in models:
         dataset = None if data is None else datasets.load(drawn(data, sample), target)
-        fallback = DEFAULT_VARIANTS["classification" if dataset is None else dataset.task]
+        task: Any = "classification" if dataset is None else dataset.task
+        fallback = DEFAULT_VARIANTS[task]
         if len(models) == 1:
             _warn_of_idle_parameters(fallback, overrides)
         models = [fallback if model is None else model for model in models]
