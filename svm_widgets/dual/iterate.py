@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Mask
+from svm_widgets.arrays import Floats, Indices, Mask
+from svm_widgets.dual.feasible_set import project
 from svm_widgets.dual.problem import Dual
 from svm_widgets.kernels import Gram
 
@@ -34,6 +36,14 @@ class Iterate:
     def at(cls, dual: Dual, gram: Gram, alpha: Floats) -> Iterate:
         """The iterate at `alpha`, with g computed afresh."""
         return cls(dual, gram, alpha, gram.times(dual.beta(alpha)))
+
+    def moved_to(self, alpha: Floats) -> Iterate:
+        """The iterate of the same dual at another `alpha`."""
+        return Iterate.at(self.dual, self.gram, alpha)
+
+    def project(self, alpha: Floats) -> Floats:
+        """The feasible point nearest to `alpha`."""
+        return project(self.dual, np.asarray(alpha, float))
 
     @property
     def sign(self) -> Floats:
@@ -63,14 +73,19 @@ class Iterate:
                 f"Q would have {len(dual.sign):,} rows, and the limit is "
                 f"{MAX_DENSE_VARIABLES:,}; use fewer points, or gram.block(rows) for a part of K."
             )
-        Q = self.gram.block(dual.point) * dual.sign * dual.sign[:, None]
-        Q[np.diag_indices_from(Q)] += dual.ridge
+        return self.part_of_Q(np.arange(len(dual.sign)))
+
+    def part_of_Q(self, variables: Sequence[int] | Indices) -> Floats:
+        """Q[variables][:, variables]."""
+        dual, at = self.dual, np.asarray(variables)
+        Q = self.gram.block(dual.point[at]) * dual.sign[at] * dual.sign[at, None]
+        Q[np.diag_indices_from(Q)] += dual.ridge[at]
         return Q
 
     @property
     def z(self) -> Floats:
         """Which way is up for each variable: a pair step raises one z·a and lowers another."""
-        return self.sign if self.dual.balanced else np.ones_like(self.sign)
+        return self.dual.z
 
     @cached_property
     def v(self) -> Floats:
@@ -92,6 +107,5 @@ class Iterate:
         down = np.where(self.can_go_down, -self.v, -np.inf)
         if not self.dual.moves_in_pairs:
             return float(max(0.0, up.max(), down.max()))
-        by_sign = self.dual.balanced and self.dual.total is not None
-        groups = [self.sign > 0, self.sign < 0] if by_sign else [np.s_[:]]
+        groups = (members for members, _ in self.dual.equalities)
         return float(max(0.0, *(up[group].max() + down[group].max() for group in groups)))

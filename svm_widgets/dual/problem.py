@@ -14,6 +14,8 @@ from svm_widgets.arrays import Floats, Indices
 if TYPE_CHECKING:
     from svm_widgets.dual.readout import Readout
 
+FAR = 1e3
+
 
 @dataclass(eq=False)
 class Dual:
@@ -52,6 +54,25 @@ class Dual:
     def moves_in_pairs(self) -> bool:
         """Whether an equality forbids moving one variable alone."""
         return self.balanced or self.total is not None
+
+    @cached_property
+    def z(self) -> Floats:
+        """Each variable's coefficient in its equality."""
+        return self.sign if self.balanced else np.ones_like(self.sign)
+
+    @cached_property
+    def equalities(self) -> list[tuple[Indices, float]]:
+        """The equalities as separate groups of variables, each with the value of its Σ z·a."""
+        if self.balanced and self.total is not None:
+            return [((self.sign == side).nonzero()[0], side * self.total / 2) for side in (1, -1)]
+        return [(np.arange(len(self.sign)), self.total or 0.0)] * self.moves_in_pairs
+
+    @cached_property
+    def centred_linear(self) -> Floats:
+        """`linear` without a large level of the targets, which b absorbs and which costs digits."""
+        if self.balanced and not callable(self.unit) and abs(self.linear[0]) > FAR * self.unit:
+            return self.linear - self.sign * np.mean(self.sign * self.linear)
+        return self.linear
 
     @cached_property
     def point(self) -> Indices:

@@ -51,8 +51,12 @@ class Readout:
     def w_is_trivial(self) -> bool:
         """Whether w is 0 as far as float64 can tell: far shorter than the terms of its sum."""
         iterate = self.iterate
+        if iterate.w is not None:
+            return self.w_squared == 0
         terms = float((iterate.dual.per_point(iterate.alpha) * iterate.gram.norms).sum())
-        return abs(self.w_squared) <= TRIVIAL_W * terms**2
+        # Rounded kernel values can make ‖w‖² negative. So can an indefinite K, which has no w.
+        size = abs(self.w_squared) if iterate.gram.is_indefinite else self.w_squared
+        return size <= TRIVIAL_W * terms**2
 
 
 def read_out(iterate: Iterate) -> Readout:
@@ -69,5 +73,9 @@ def read_out(iterate: Iterate) -> Readout:
         np.empty((3, len(dual.sign))),
         out,
     )
+    if iterate.w is not None:  # β·g has lost the digits that w has kept.
+        w_squared = float((iterate.w * iterate.w).sum())
+        out[offsets.OBJECTIVE] += (w_squared - out[offsets.W_SQUARED]) / 2
+        out[offsets.W_SQUARED] = w_squared
     b, b_low, b_high, *rest = out.tolist()
     return Readout(iterate, b, (b_low, b_high), *rest)

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Indices, Points, support_of
+from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.dual import Dual, Iterate, Readout
 from svm_widgets.errors import Unsolvable
+from svm_widgets.estimators.refusals import Referee
 from svm_widgets.kernels import Gram, Kernel, Linear, Precomputed
 from svm_widgets.kernels.features import apply_weights
-from svm_widgets.solvers import Solution, SolverOptions, solve
-from svm_widgets.variants import Sample, Variant
+from svm_widgets.solvers import Solution, SolverOptions, Start, StepLog, solve
+from svm_widgets.solvers.accuracy import is_convex
+from svm_widgets.variants import TUNABLE, Sample, Variant
 
 
 class Split(NamedTuple):
@@ -44,46 +46,57 @@ class Problem:
         return self.kernel.gram(self.X, self.threads)
 
     @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.split.y, self.weight, self.gram.diagonal, self.intercept)
+
+    @cached_property
     def dual(self) -> Dual:
-        sample = Sample(self.split.y, self.weight, self.gram.diagonal, self.intercept)
         try:
-            return self.variant.dual(sample, **self.parameters)
+            return self.variant.dual(self.sample, **self.parameters)
         except Unsolvable as refusal:
-            raise self._refusal(refusal) from None
+            raise self._in_context(refusal) from None
 
     def with_parameter(self, name: str, value: float) -> "Problem":
-        """The problem with the named setting, if any, changed. All but `gamma` keep K."""
+        """The problem with the named setting, if any, changed. Only a kernel's changes K."""
         if not name:
             return self
-        if name == "gamma":
-            return replace(self, kernel=replace(self.kernel, gamma=value))  # type: ignore[type-var]
+        if TUNABLE[name].of_kernel:
+            return replace(self, kernel=replace(self.kernel, **{name: value}))  # type: ignore[type-var]
         changed = replace(self, parameters={**self.parameters, name: value})
         changed.gram = self.gram
         return changed
 
-    def solve(self, **options: Any) -> Solution:
-        """Solve it with the `options` of `solvers.solve`, or raise `Unsolvable`."""
-        dual = self.dual
+    def solve(self, log: StepLog | None = None, is_watched: bool = False, **start: Any) -> Solution:
+        """Solve it from a `Start` with these fields, or raise `Unsolvable`.
+
+        If the solve `is_watched`, a slow solver's steps are kept however little they achieve.
+        """
+        dual, gram, variant, options = self.dual, self.gram, self.variant, self.settings
+        referee = Referee(
+            variant, self.parameters, self.sample, self.kernel, self.X, dual, gram, options
+        )
         try:
-            solution = solve(dual, self.gram, self.settings, **options)
+            referee.check_problem()
+            solution = solve(dual, gram, options, Start(**start), log)
+            solution = referee.judge(solution, is_watched or log is not None)
         except Unsolvable as refusal:
-            raise self._refusal(refusal) from None
-        if dual.needs_margin and not solution.shortfall and self._lacks_margin(solution.readout):
-            raise self._refusal(self.variant.no_margin.format(**self.parameters))
+            raise self._in_context(refusal) from None
+        if variant.task == "novelty":
+            # Any number of points can lie on the edge. The error in g must not put them outside.
+            mu = solution.readout.mu + solution.rounding + solution.rough_error
+            solution = solution._replace(readout=replace(solution.readout, mu=mu))
         return solution
 
-    def _lacks_margin(self, readout: Readout) -> bool:
-        """Whether w = 0. An indefinite kernel has no w; it only fails if f needs a positive ρ."""
-        needs_rho = self.gram.is_indefinite and self.variant.divides_by_rho
-        return readout.w_is_trivial or (needs_rho and readout.mu >= 0)
-
-    def _refusal(self, reason: object) -> Unsolvable:
-        return Unsolvable(f"{self.context}{reason}")
+    def _in_context(self, refusal: Unsolvable) -> Unsolvable:
+        return Unsolvable(self.context + refusal.cause, *refusal.cures)
 
     def warnings(self, solution: Solution) -> list[tuple[str, bool]]:
         """Each thing that the user should know of a solution, and whether it is unfinished."""
-        found = [(self.context + solution.shortfall, True)] if solution.shortfall else []
-        if self.gram.is_indefinite:
+        found = []
+        if solution.shortfall:
+            cures = (cure.text for cure in solution.cures)
+            found.append((" ".join([self.context + solution.shortfall, *cures]), True))
+        if not is_convex(self.dual, self.gram):
             found.append((INDEFINITE, False))
         return found
 
@@ -93,12 +106,14 @@ class Problem:
         return offset + self.variant.coefficient_scale(readout) * self.origin_shift(readout.iterate)
 
     def origin_shift(self, iterate: Iterate) -> float:
-        """What to add to the dual's b to undo a move of the kernel's origin."""
+        """What to add to the dual's b for a moved origin, or for a constant feature."""
         kernel = self.kernel
-        if not (self.intercept and isinstance(kernel, Linear) and kernel.origin is not None):
+        if not isinstance(kernel, Linear):
             return 0.0
-        w = kernel.weights(self.X, iterate.beta[None]) if iterate.w is None else iterate.w
-        return -float((w * kernel.origin).sum())
+        if not (kernel.constant or (self.intercept and kernel.origin is not None)):
+            return 0.0
+        w = kernel.weights(self.X, iterate.beta[None])[0] if iterate.w is None else iterate.w
+        return kernel.intercept_in(w)
 
     def decide(self, readouts: Sequence[Readout], X: Points) -> Floats:
         """The decision function of each iterate at the rows of X, in one pass over the kernel.
@@ -107,7 +122,7 @@ class Problem:
         precomputed kernel, X has a column for each row of the caller's training data.
         """
         kernel, betas = self.kernel, np.array([readout.iterate.beta for readout in readouts])
-        used = support_of(betas.any(axis=0))
+        used = np.flatnonzero(betas.any(axis=0))
         basis = self.split.rows[used] if isinstance(kernel, Precomputed) else self.X[used]
         values = kernel.expand(X, basis, betas[:, used], self.threads)
         diagonal = cache(lambda: kernel.diagonal(X))
@@ -122,7 +137,7 @@ class Problem:
 class Problems:
     """All problems of a fit. Each is set up only when its turn comes, to save memory."""
 
-    splits: list[Split]
+    splits: Sequence[Split]
     set_up: Callable[[Split], Problem]
 
     def __iter__(self) -> Iterator[Problem]:

@@ -10,7 +10,11 @@ from svm_widgets.compiled.simd import aligned, padded
 from svm_widgets.kernels.evaluation import NO_SMALL_JOBS
 from svm_widgets.kernels.tiles import SmallJobs
 
-INDEFINITE = 1e-10
+# Negative eigenvalues up to these shares of K's norm come from rounding: of float64 values, of
+# values that have been through float32 at some point, and of values that are float32 numbers.
+FLOAT64_NOISE, PAST_NOISE, FLOAT32_NOISE = 1e-10, 2e-8, 1e-6
+# Values that are rounded to a coarser grid than this share of the largest count as exact.
+COARSEST_GRID = 1.01e-3
 DEFINITENESS_SAMPLE = 256
 
 
@@ -97,19 +101,63 @@ class Gram(ABC):
 
     @cached_property
     def is_indefinite(self) -> bool:
-        """Whether K has a clearly negative eigenvalue; a large K is judged by a sample."""
-        if self.known_semidefinite:
+        """Whether K has a negative eigenvalue that the rounding of its values cannot explain."""
+        if self._is_semidefinite:
             return False
-        rows = np.linspace(0, len(self) - 1, min(len(self), DEFINITENESS_SAMPLE)).astype(np.intp)
-        K = self.block(rows)
-        # A matrix that was computed in float32 has negative eigenvalues from rounding alone.
-        with np.errstate(over="ignore"):
-            noise = 1e-6 if np.array_equal(K, K.astype(np.float32)) else INDEFINITE
-        K = K / (np.abs(K).max() or 1.0)
-        # Lifted past the noise, only an indefinite K has no Cholesky factor.
-        K[np.diag_indices_from(K)] += noise * max(float(np.einsum("ij,ij", K, K)) ** 0.5, 1.0)
-        try:
-            np.linalg.cholesky(K)
-        except np.linalg.LinAlgError:
+        K = self._sample()
+        return not _has_factor(K, _rounding_noise(K))
+
+    def is_semidefinite_with(self, ridge: float) -> bool:
+        """Whether K + ridge · I has no negative eigenvalue."""
+        if self._is_semidefinite:
             return True
+        K = self._sample()
+        # An eigenvalue of a sample grows with the number of points.
+        return _has_factor(K, ridge * (1.0 if len(K) == len(self) else len(K) / (2 * len(self))))
+
+    @cached_property
+    def _is_semidefinite(self) -> bool:
+        if self.known_semidefinite:
+            return True
+        K = self._sample()
+        return not K.any() or _has_factor(K, FLOAT64_NOISE * _norm(K))
+
+    def _sample(self) -> Floats:
+        count = min(len(self), DEFINITENESS_SAMPLE)
+        return self.block(np.linspace(0, len(self) - 1, count).astype(np.intp))
+
+
+def _norm(K: Floats) -> float:
+    largest = np.abs(K).max()
+    return float(largest * np.sqrt(np.square(K / largest).sum()))
+
+
+def _has_factor(K: Floats, ridge: float) -> bool:
+    """Only a matrix with no negative eigenvalue has a Cholesky factor."""
+    try:
+        np.linalg.cholesky(K + ridge * np.eye(len(K)))
+    except np.linalg.LinAlgError:
         return False
+    return True
+
+
+def _rounding_noise(K: Floats) -> float:
+    """How far below 0 an eigenvalue can be taken by the rounding that K's values show."""
+    values, largest = K[np.triu_indices(min(len(K), 24))], np.abs(K).max()
+    values = values[values != 0]
+    with np.errstate(over="ignore"):
+        share = FLOAT32_NOISE if np.array_equal(values, values.astype(np.float32)) else PAST_NOISE
+
+    def grid_of(numbers: Floats, steps: np.ndarray) -> float:
+        """The largest of `steps` of which all `numbers` are multiples, or 0."""
+        multiples = numbers[:, None] / steps
+        is_grid = (np.abs(multiples - multiples.round()) < 1e-5).all(axis=0)
+        return float(steps[is_grid].max(initial=0.0))
+
+    # Files keep so many decimals, or so many digits. Differences of float32 keep so many bits.
+    decimals = 10.0 ** -np.arange(11)
+    bits = 2.0 ** (np.ceil(np.log2(largest)) - np.arange(34))
+    grid = grid_of(values, np.append(decimals * 10.0 ** np.ceil(np.log10(largest)), bits))
+    digits = grid_of(values / 10.0 ** np.floor(np.log10(np.abs(values))), decimals)
+    by_grid = len(K) * grid * (grid <= COARSEST_GRID * largest)
+    return float(max(by_grid, max(share, digits * (digits <= COARSEST_GRID)) * _norm(K)))

@@ -28,6 +28,11 @@ Watcher = Callable[[Progress], None]
 WATCHERS: ContextVar[tuple[Watcher, ...]] = ContextVar("watchers", default=())
 
 
+def announce(progress: Progress) -> None:
+    for watcher in WATCHERS.get():
+        watcher(progress)
+
+
 @contextmanager
 def watching(watcher: Watcher) -> Iterator[None]:
     """Call `watcher` every few milliseconds of any solve in this block. It may raise to stop it."""

@@ -3,13 +3,12 @@
 import numpy as np
 
 from svm_widgets.compiled.jit import is_ready
-from svm_widgets.compiled.simd import SIMD_WIDTH
 from svm_widgets.dual import Dual, offsets
 from svm_widgets.kernels import Formula, Kernel, Linear, tiles
 from svm_widgets.solvers.block import newton, smo
 from svm_widgets.solvers.block.methods import ONE_BLOCK
-from svm_widgets.solvers.block.table import ROWS, rounding_level
-from svm_widgets.solvers.solve import SolverOptions, solve
+from svm_widgets.solvers.interface import SolverOptions
+from svm_widgets.solvers.solve import solve
 
 
 def is_compiled() -> bool:
@@ -22,14 +21,13 @@ def warm_up(large: bool = False) -> None:
 
     With `large`, also what dense problems of more than 600 points need.
     """
-    _solve_example(Formula("rbf"), 8, first_step=(0, 7))
-    rounding_level(np.zeros((ROWS, SIMD_WIDTH)))
+    _solve_example(Formula("rbf"), 8)
     if large:
         _solve_example(Formula("rbf"), ONE_BLOCK + 1)
         _solve_example(Linear(), ONE_BLOCK + 1)
 
 
-def _solve_example(kernel: Kernel, n: int, first_step: tuple[int, int] | None = None) -> None:
+def _solve_example(kernel: Kernel, n: int) -> None:
     sign = np.where(np.arange(n) < n / 2, 1.0, -1.0)
     dual = Dual(n, sign, np.full(n, -1.0), np.full(n, np.inf), np.full(n, 0.1), balanced=True)
-    solve(dual, kernel.gram(np.linspace(0, 9, n)[:, None]), SolverOptions(), first_step=first_step)
+    solve(dual, kernel.gram(np.linspace(0, 9, n)[:, None]), SolverOptions())

@@ -12,6 +12,7 @@ from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.solvers import Solution
 from svm_widgets.solvers.block.methods import ONE_BLOCK
+from svm_widgets.variants import TUNABLE
 
 REMEMBERED = 3
 
@@ -25,11 +26,15 @@ def solve_along(
         current = problem.with_parameter(name, value)
         try:
             start = _start_from(recent, current, name) if recent else {}
-            recent.append(current.solve(**start, is_near=bool(start)))
+            solution = current.solve(**start, is_near=bool(start))
         except Unsolvable as refusal:
             yield current, refusal
         else:
-            yield current, recent[-1]
+            if solution.readout.iterate.w is None:
+                recent.append(solution)
+            else:  # Its α is too coarse to start from.
+                recent.clear()
+            yield current, solution
 
 
 def _start_from(recent: Sequence[Solution], problem: Problem, name: str) -> dict[str, Any]:
@@ -39,7 +44,7 @@ def _start_from(recent: Sequence[Solution], problem: Problem, name: str) -> dict
         return {"alpha": _best_blend([each.readout.iterate for each in recent], dual)}
     factor = growth(dual, old.alpha, float(old.dual.upper[0]))
     alpha, g = factor * old.alpha, factor * old.g
-    if name == "gamma":
+    if TUNABLE[name].of_kernel:
         return {"alpha": repair(dual, alpha)}
     if name == "C":  # The box and the total grow alike, so α stays feasible but for rounding.
         at_cap = old.alpha == old.dual.upper
@@ -50,7 +55,8 @@ def _start_from(recent: Sequence[Solution], problem: Problem, name: str) -> dict
     else:
         scaled, alpha = alpha, repair(dual, alpha)
         g += problem.gram.times(dual.beta(alpha - scaled))
-    return {"alpha": alpha, "g": g, "travel": factor**2 * last.travel}
+    errors = {"travel": factor**2 * last.travel, "rounding": factor * last.rounding}
+    return {"alpha": alpha, "g": g, **errors}
 
 
 def _best_blend(earlier: list[Iterate], dual: Dual) -> Floats:

@@ -12,12 +12,12 @@ from svm_widgets.arrays import Floats, support_of
 from svm_widgets.dual import Readout
 from svm_widgets.errors import Unsolvable, choose
 from svm_widgets.estimators import fresh_copy
-from svm_widgets.estimators.checks import CHECKS
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.solvers import Solution
-from svm_widgets.traces.snapshot import Snapshot
+from svm_widgets.traces.frame import Snapshot
 from svm_widgets.tuning.continuation import solve_along
 from svm_widgets.tuning.grids import path_values, tunable
+from svm_widgets.variants import TUNABLE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,7 +48,7 @@ def path(
             f"{model.variant.name} has no parameter to vary with this kernel; use a finite C."
         )
     param = choose(f"parameter of {model.variant.name}", param or tunable(model)[0], tunable(model))
-    _, problems = model._pose(X, y, sample_weight)
+    _, problems = model.pose(X, y, sample_weight)
     problem = problems.set_up(problems.splits[problems.position_of(classes)])
     values = path_values(problem, param) if values is None else np.array(values, float, ndmin=1)
     most = MAX_PATH_CELLS // len(problem.weight)
@@ -57,7 +57,7 @@ def path(
             f"values has shape {values.shape}; on this many points, pass a list of 1 to {most:,}."
         )
     for value in values.tolist():
-        CHECKS[param](param, value)
+        TUNABLE[param].check(value)
     return Path(problem, param, values, on_progress)
 
 
@@ -91,7 +91,7 @@ class Path:
             self.warnings += [
                 text for text, _ in solved.warnings(result) if text not in self.warnings
             ]
-            if param == "gamma":  # Each value has a kernel matrix of its own, too many to keep.
+            if TUNABLE[param].of_kernel:  # Each value has its own K, too many to keep.
                 solved.gram.forget()
 
     def __len__(self) -> int:
@@ -130,7 +130,7 @@ class Path:
         """A row for each value."""
         import pandas as pd
 
-        fields = ["intercept", *filter(None, [self.variant.learns]), "w_norm"]
+        fields = ["intercept", *self.variant.learnt_names, "w_norm"]
         fields += ["primal_objective", "dual_objective", "gap", "violation"]
         columns = {self.param: self.values, **self.role_counts}
         columns |= {field: getattr(self, field) for field in fields}

@@ -1,12 +1,12 @@
 """Classification: each point's α pushes f towards its label, y = ±1."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from svm_widgets.dual import Dual, Readout
-from svm_widgets.errors import Unsolvable
+from svm_widgets.errors import Advice, Unsolvable
 from svm_widgets.variants.geometry import HARD_MARGIN, LEARNT_MARGIN, NO_TUBE, UNIT_MARGIN, rho
 from svm_widgets.variants.measures import MISCLASSIFIED
 from svm_widgets.variants.regression import SQUARED_ERROR, least_squares
@@ -53,13 +53,41 @@ def nu_margin(sample: Sample, nu: float) -> Dual:
     if nu > limit * (1 + 1e-12):
         sizes = sorted(sample.weight[side].sum() for side in (sample.y > 0, sample.y < 0))
         noun = "of {:g} and {:g} points" if np.all(sample.weight == 1) else "weighing {:g} and {:g}"
-        # Round the limit down, so that the value in the message works.
-        digits = 10 ** (3 - math.floor(math.log10(limit)))
+        most = _rounded_down(limit)
         raise Unsolvable(
-            f"nu={nu:g} is too large for classes {noun.format(*sizes)}; "
-            f"use nu <= {math.floor(limit * digits + 1e-9) / digits:g}."
+            f"nu={nu:g} is too large for classes {noun.format(*sizes)}.",
+            Advice(f"Use nu <= {most:g}.", {"nu": most}),
         )
     return learnt_margin(sample, sample.weight, min(nu, limit) * float(sample.weight.sum()))
+
+
+def _rounded_down(limit: float) -> float:
+    """To four digits, so that the value in a message works."""
+    digits = 10 ** (3 - math.floor(math.log10(limit)))
+    return math.floor(limit * digits + 1e-9) / digits
+
+
+def larger_nu(sample: Sample, nu: float) -> Iterator[Advice]:
+    most = _rounded_down(largest_nu(sample))
+    if nu < (halfway := round((nu + most) / 2, 2)) < most:
+        yield Advice(f"Use a larger nu, such as {halfway:g}.", {"nu": halfway})
+    if nu < most:
+        yield Advice(f"The largest is nu={most:g}.", {"nu": most})
+
+
+def not_separable(_: Sample) -> Unsolvable:
+    return Unsolvable(
+        "The classes are not separable with this kernel, so no hard margin exists.",
+        Advice("Use a finite C (c-svc).", {"variant": "c-svc"}),
+    )
+
+
+def too_much_overlap(sample: Sample, nu: float) -> Unsolvable:
+    return Unsolvable(
+        f"The classes overlap too much for nu={nu:g}, so the margin shrinks to nothing.",
+        *larger_nu(sample, nu),
+        Advice("Use c-svc, which always has an answer.", {"variant": "c-svc"}),
+    )
 
 
 HINGE = Loss("hinge")
@@ -79,8 +107,7 @@ VARIANTS = (
         example="separable",
         dual=hard_margin,
         divides_by_rho=True,
-        no_margin="The classes are not separable with this kernel, so no hard margin exists; "
-        "use a finite C (c-svc) or a more flexible kernel.",
+        no_margin=not_separable,
     ),
     Variant(
         name="c-svc",
@@ -119,8 +146,7 @@ VARIANTS = (
         measure=MISCLASSIFIED,
         dual=nu_margin,
         divides_by_rho=True,
-        no_margin="The classes overlap too much for nu={nu:g}, so the margin shrinks to nothing; "
-        "use a larger nu or a more flexible kernel.",
+        no_margin=too_much_overlap,
     ),
     Variant(
         name="ls-svc",

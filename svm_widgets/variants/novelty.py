@@ -3,7 +3,8 @@
 import numpy as np
 
 from svm_widgets.dual import Dual, Readout
-from svm_widgets.variants.classification import HINGE, nu_margin
+from svm_widgets.errors import Advice, Unsolvable
+from svm_widgets.variants.classification import HINGE, larger_nu, nu_margin
 from svm_widgets.variants.geometry import BALL, HALF_SPACE, radius_squared
 from svm_widgets.variants.measures import OUTSIDE
 from svm_widgets.variants.variant import Sample, Variant, linear_price
@@ -21,6 +22,15 @@ def smallest_ball(sample: Sample, nu: float) -> Dual:
     return Dual(n, np.ones(n), -sample.diagonal / 2, upper, ridge, False, 1.0, unit)
 
 
+def origin_inside(sample: Sample, nu: float) -> Unsolvable:
+    return Unsolvable(
+        f"With this kernel the origin lies inside the data, so at nu={nu:g} no plane separates "
+        "the two.",
+        Advice("Use svdd, which needs no origin.", {"variant": "svdd"}),
+        *larger_nu(sample, nu),
+    )
+
+
 VARIANTS = (
     Variant(
         name="one-class",
@@ -33,8 +43,7 @@ VARIANTS = (
         measure=OUTSIDE,
         # It is ν-SVC with every label +1 and no intercept: the other class is the origin.
         dual=nu_margin,
-        no_margin="With this kernel the origin lies inside the data, so at nu={nu:g} no plane "
-        "separates the two; use the rbf kernel, a larger nu, or svdd.",
+        no_margin=origin_inside,
     ),
     Variant(
         name="svdd",

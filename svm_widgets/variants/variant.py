@@ -8,6 +8,7 @@ import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.dual import Dual, Readout
+from svm_widgets.errors import Unsolvable
 from svm_widgets.variants.geometry import Geometry, radius_squared, rho
 from svm_widgets.variants.measures import Measure
 
@@ -70,8 +71,8 @@ class Variant:
     """The estimator's settings that pick this variant among those that it fits."""
     divides_by_rho: bool = False
     """Whether f is reported in units of ρ, which puts the margins at ±1."""
-    no_margin: str = ""
-    """Why w = 0 has come out, and the cure, where that is no answer. May name a {parameter}."""
+    no_margin: Callable[..., Unsolvable] | None = None
+    """Why w = 0 has come out, where that is no answer. It takes what `dual` takes."""
     without_slack: str = ""
     """The variant that this one becomes at C = ∞, if there is one."""
     example: str = ""

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,8 @@ import scipy.sparse as sp
 from sklearn.exceptions import ConvergenceWarning
 
 import svm_widgets as sw
-from tests.truth import FORMS, kernel_matrix, model_for, outputs, problem_for, violation_of
+from tests.optimality import assert_right_or_truly_refused
+from tests.truth import FORMS, kernel_matrix, model_for, outputs, problem_for
 
 SMALL_AND_LARGE = pytest.mark.parametrize(
     ("n", "solver"), [(30, "auto"), (30, "smo"), (30, "qp"), (700, "auto")]
@@ -77,7 +77,7 @@ def test_at_most_a_share_nu_is_left_outside(name, nu, n, solver):
 @pytest.mark.parametrize(
     "kind", ["unscaled linear", "unscaled poly", "huge C", "identical", "repeated", "zeros"]
 )
-def test_degenerate_problems_end_with_a_finite_model_or_a_refusal(name, intercept, kind, n, solver):
+def test_degenerate_problems_are_solved_or_truly_refused(name, intercept, kind, n, solver):
     X, y, _ = problem_for(name, n)
     X, settings = {
         "unscaled linear": (X * [12, 25_000] + [45, 60_000], {"kernel": "linear", "C": 100}),
@@ -87,18 +87,10 @@ def test_degenerate_problems_end_with_a_finite_model_or_a_refusal(name, intercep
         "repeated": (np.round(X), {}),
         "zeros": (0 * X, {"kernel": "linear"}),
     }[kind]
-    model = model_for(name, intercept, solver=solver, max_iter=20_000, **settings)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            model.fit(X, y)
-    except sw.Unsolvable:
-        assert name in ("hard-svc", "nu-svc", "one-class")
-    else:
-        assert np.isfinite(outputs(model, X)).all()
-        if kind in ("identical", "repeated", "zeros"):
-            model.gamma = 1.0 if kind == "identical" else model.gamma
-            assert violation_of(model, X, y) <= 1e-3 or name == "hard-svc"
+    model = model_for(name, intercept, solver=solver, **settings)
+    refusal = assert_right_or_truly_refused(model, X, y)
+    if kind in ("identical", "repeated", "zeros") or (kind != "huge C" and solver != "smo"):
+        assert refusal is None or name in ("hard-svc", "nu-svc", "one-class")
 
 
 @EVERY_FORM
@@ -215,7 +207,7 @@ X4, Y4 = np.array([[0.0, 1], [1, 0], [2, 2], [3, 1]]), np.array([0, 0, 1, 1])
         ({"C": "1"}, {}, "C='1' is not valid"),
         ({"C": np.nan}, {}, "C=nan is not valid"),
         ({"degree": 2.5}, {}, "whole number"),
-        ({"probability": True}, {}, "CalibratedClassifierCV"),
+        ({"probability": "yes"}, {}, "True or False"),
         ({"class_weight": {0: -1}}, {}, "numbers >= 0"),
         ({"kernel": "poly", "degree": 90, "gamma": 1e9}, {}, "too large to compute with"),
         ({"kernel": "precomputed"}, {}, r"square matrix, but X has shape \(4, 2\)"),

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.compiled.simd import PADDING
-from svm_widgets.dual import Dual, Iterate
-from svm_widgets.kernels import Gram
+from svm_widgets.dual import Iterate
 from svm_widgets.solvers.block.stepper import Block, Stepper
-from svm_widgets.solvers.block.table import ROWS, G, Table, rounding_level
-from svm_widgets.solvers.manual import plan_step
+from svm_widgets.solvers.block.table import Table, rounding_level
+from svm_widgets.solvers.by_hand import plan_step, take_step
+from svm_widgets.solvers.log import Kind
 
 # Updates to g add rounding error, so a long solve is checked against a fresh product.
 STEPS_BEFORE_DRIFT = 5000
@@ -36,9 +35,9 @@ class Method:
 class OneBlock(Method):
     """Textbook SMO: every step is chosen among all of the variables."""
 
-    def __init__(self, table: Table, gram: Gram, stepper: Stepper) -> None:
-        self.table, self.gram, self.stepper = table, gram, stepper
-        self.block = Block(table.cells, gram.whole, table.n, gram.precision)
+    def __init__(self, table: Table, stepper: Stepper) -> None:
+        self.table, self.stepper = table, stepper
+        self.block = Block(table.cells, table.gram.whole, table.n, table.gram.precision)
 
     def descend(self, threshold: float) -> None:
         stepper = self.stepper
@@ -48,7 +47,7 @@ class OneBlock(Method):
             self.violation = stepper.violation
             if stepper.count - before < STEPS_BEFORE_DRIFT:
                 return
-            self.table.g[:] = self.gram.times(self.table.beta())
+            self.table.g[:] = self.table.gram.times(self.table.beta())
 
     def finish(self, threshold: float) -> None:
         self.stepper.finish(self.block)
@@ -58,17 +57,15 @@ class OneBlock(Method):
 
 
 class Steered(Method):
-    """Every step is chosen by a Python function, and taken by the compiled step."""
+    """Every step is chosen by a Python function, and taken by the textbook's step."""
 
-    def __init__(
-        self, dual: Dual, table: Table, gram: Gram, stepper: Stepper, rule: Callable[[Iterate], Any]
-    ) -> None:
-        self.dual, self.table, self.gram, self.stepper, self.rule = dual, table, gram, stepper, rule
+    def __init__(self, table: Table, stepper: Stepper, rule: Callable[[Iterate], Any]) -> None:
+        self.table, self.stepper, self.rule = table, stepper, rule
 
     def descend(self, threshold: float) -> None:
         table, refusals = self.table, 0
         while True:
-            iterate = self._iterate()
+            iterate = table.iterate()
             self.violation = iterate.violation
             self.stepper.announce(self.violation, threshold)
             enough = max(threshold, 200 * rounding_level(table.cells))
@@ -82,31 +79,23 @@ class Steered(Method):
 
     def finish(self, threshold: float) -> None:
         if self.table.n <= ONE_BLOCK and not self.obstacle:
-            method = OneBlock(self.table, self.gram, self.stepper)
+            method = OneBlock(self.table, self.stepper)
             method.finish(threshold)
             self.violation = method.violation
 
-    def _iterate(self) -> Iterate:
-        return Iterate(self.dual, self.gram, self.table.alpha(), self.table.g.copy())
-
     def step(self, iterate: Iterate) -> str | None:
         """Take the rule's step from the current `iterate`, or say why it cannot be taken."""
-        dual, table = self.dual, self.table
-        plan = plan_step(iterate, self.rule(iterate))
+        plan, stepper = plan_step(iterate, self.rule(iterate)), self.stepper
         if plan.obstacle:
             return plan.obstacle
-        points, columns = np.unique(dual.point[list(plan.variables)], return_inverse=True)
-        moves = []
-        for variable, direction, column in zip(
-            plan.variables, plan.direction, columns, strict=True
-        ):
-            sign = dual.sign[variable]
-            moves += [2 * int(sign < 0) + int(sign * direction < 0), int(column)]
-        cells = np.zeros((ROWS, PADDING))
-        cells[:, : len(points)] = table.cells[:, points]
-        block = Block(cells, self.gram.padded_block(points), len(points), self.gram.precision)
-        before = self.stepper.count
-        self.stepper.take_chosen_step(block, moves)
-        table.cells[G + 1 :, points] = cells[G + 1 :, : len(points)]
-        table.g += self.gram.times(table.beta() - iterate.beta)
-        return None if self.stepper.count > before else "the step is too small for float64"
+        alpha = take_step(iterate, plan)
+        if np.array_equal(alpha, iterate.alpha):
+            return "the step is too small for float64"
+        shift = iterate.gram.times(iterate.dual.beta(alpha) - iterate.beta)
+        self.table.move_to(alpha, iterate.g + shift)
+        stepper.count += 1
+        if stepper.log is not None:
+            moved = np.array(plan.variables)
+            kind: Kind = "pair" if len(moved) == 2 else "single"
+            stepper.log.add(kind, moved, alpha[moved], stepper.step_work)
+        return None

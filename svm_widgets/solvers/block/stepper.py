@@ -7,10 +7,11 @@ import numpy as np
 from svm_widgets.arrays import Floats
 from svm_widgets.compiled.simd import aligned, padded
 from svm_widgets.solvers.block import newton, smo
-from svm_widgets.solvers.block.selection import MODULUS, SEED
+from svm_widgets.solvers.block.selection import MODULUS, SECOND_ORDER, SEED
 from svm_widgets.solvers.block.table import ALONE, ALPHA, VARIABLE, Table
 from svm_widgets.solvers.log import StepLog
 from svm_widgets.solvers.progress import WATCHERS, Progress
+from svm_widgets.solvers.work import newton_work, smo_work
 
 SLICE = 2000
 # SMO gets this many times the cost of a Newton round before one is taken. Single steps crawl
@@ -34,13 +35,14 @@ class Stepper:
     """One solve's steps: `count` so far, of at most `cap`."""
 
     def __init__(
-        self, table: Table, rule: int, seed: int, allows_newton: bool, cap: int, log: StepLog | None
+        self, table: Table, rule: int, seed: int, allows_newton: bool, log: StepLog | None
     ) -> None:
         self.pairs, self.n_lanes = table.pairs, table.n_lanes
-        self.rule, self.allows_newton, self.cap, self.log = rule, allows_newton, cap, log
+        self.rule, self.allows_newton, self.log = rule, allows_newton, log
         patience = EAGER if self.pairs[0, 1] == ALONE else PATIENT
         self.patience = patience if allows_newton else np.inf
-        self.count = 0
+        self.n, self.step_work = table.n, smo_work(table.dual, rule == SECOND_ORDER)
+        self.count = self.cap = 0
         self.violation = np.inf
         """That of the block last worked on."""
         self._first_violation = 0.0
@@ -99,17 +101,10 @@ class Stepper:
                 allowed = min(STEPS_BETWEEN_FINISHING_ROUNDS, self.cap - self.count)
                 self._take_steps(block, 0.0, allowed)
 
-    def take_chosen_step(self, block: Block, moves: list[int]) -> None:
-        """Take the step that `moves` names, as `smo.take_step` reads them."""
-        flat = smo.flat_curvature(block.K)
-        chosen = np.array([*moves, ALONE, 0][:4], np.intp)
-        if smo.take_step(block.cells, block.K, self.n_lanes, chosen, flat, self._entries[0]):
-            self.record(1)
-
     def record(self, steps: int) -> None:
         self.count += steps
         if self.log is not None and steps:
-            self.log.add_smo(self._entries[:steps])
+            self.log.add_smo(self._entries[:steps], self.step_work)
 
     def _take_steps(
         self, block: Block, threshold: float, limit: int, patience: float = np.inf
@@ -150,4 +145,5 @@ class Stepper:
         if self.log is not None:
             after = cells[ALPHA : ALPHA + 2]
             changed = after != before
-            self.log.add("newton", cells[VARIABLE : VARIABLE + 2][changed], after[changed])
+            variables = cells[VARIABLE : VARIABLE + 2][changed]
+            self.log.add("newton", variables, after[changed], newton_work(size, self.n))

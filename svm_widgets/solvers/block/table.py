@@ -29,7 +29,7 @@ from svm_widgets.compiled.simd import (
     spread,
     total,
 )
-from svm_widgets.dual import Dual
+from svm_widgets.dual import Dual, Iterate
 from svm_widgets.kernels import Gram
 
 # Rows of the table. From ALPHA on, there is one for each slot; OFFSET has one for each lane.
@@ -59,17 +59,25 @@ class Table:
 
     def __init__(self, dual: Dual, gram: Gram, alpha: Floats, g: Floats) -> None:
         self.n = n = dual.n_points
-        self.paired = dual.paired
+        self.dual, self.gram = dual, gram
         self.pairs = lane_pairs(dual)
         self.n_lanes = 4 if self.pairs[-1, 0] > 1 else 2
-        self.cells = cells = aligned(ROWS, padded(n, SIMD_WIDTH))
-        points = g, gram.norms, gram.diagonal, dual.ridge
-        lay_out(cells, self.n_lanes, *points, dual.sign, alpha, dual.upper, dual.linear)
-        self.g = cells[G, :n]
+        self.cells = aligned(ROWS, padded(n, SIMD_WIDTH))
+        self.g = self.cells[G, :n]
+        self.move_to(alpha, g)
+
+    def move_to(self, alpha: Floats, g: Floats) -> None:
+        dual = self.dual
+        points = g, self.gram.norms, self.gram.diagonal, dual.ridge
+        variables = dual.sign, alpha, dual.upper, dual.centred_linear
+        lay_out(self.cells, self.n_lanes, *points, *variables)
+
+    def iterate(self) -> Iterate:
+        return Iterate(self.dual, self.gram, self.alpha(), self.g.copy())
 
     def alpha(self) -> Floats:
         slots = self.cells[ALPHA : ALPHA + 2, : self.n]
-        return slots.flatten() if self.paired else slots[0] + slots[1]
+        return slots.flatten() if self.dual.paired else slots[0] + slots[1]
 
     def beta(self) -> Floats:
         return self.cells[ALPHA, : self.n] - self.cells[ALPHA + 1, : self.n]

@@ -1,4 +1,4 @@
-"""Steps that a person, or a selection rule written in Python, chooses."""
+"""Checks and describes the SMO steps that a person, or a selection rule in Python, chooses."""
 
 import itertools
 import operator
@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svm_widgets.arrays import Floats
 from svm_widgets.dual import Iterate
-from svm_widgets.solvers.block.smo import flat_curvature
 from svm_widgets.solvers.block.table import ROUNDING
+from svm_widgets.solvers.textbook import segment, smo_step
 
 
 @dataclass(frozen=True)
@@ -50,22 +51,19 @@ def _checked(iterate: Iterate, variables: Sequence[int] | int) -> tuple[int, ...
     return chosen
 
 
+def _as_pair(variables: tuple[int, ...]) -> tuple[int | None, int]:
+    return variables[0] if len(variables) == 2 else None, variables[-1]
+
+
 def plan_step(iterate: Iterate, variables: Sequence[int] | int) -> StepPlan:
     """What an SMO step on these variables would do, going whichever way is downhill."""
     dual, chosen = iterate.dual, _checked(iterate, variables)
-    at = np.array(chosen)
-    direction = iterate.z[at] * (1.0, -1.0)[: len(at)]
-    slope = -float((direction * iterate.gradient[at]).sum())
-    if slope < 0:
-        direction, slope = -direction, -slope
-    shift, K = direction * dual.sign[at], iterate.gram.block(dual.point[at])
-    curvature = float(shift @ K @ shift + dual.ridge[at].sum())
-    room = float(
-        np.where(direction > 0, dual.upper[at] - iterate.alpha[at], iterate.alpha[at]).min()
-    )
-    flat = flat_curvature(K)
+    at, line = np.array(chosen), segment(iterate, *_as_pair(chosen))
+    last, way = chosen[-1], -1.0 if line.slope > 0 else 1.0
+    direction = way * iterate.z[last] * iterate.z[at] * (-1.0, 1.0)[-len(at) :]
+    room = float(way * ((line.H if way > 0 else line.L) - iterate.alpha[last]))
     plan = StepPlan(
-        chosen, tuple(direction.tolist()), slope, curvature, slope / max(curvature, flat), room
+        chosen, tuple(direction.tolist()), abs(line.slope), line.eta, abs(line.unclipped), room
     )
 
     noise = 100 * ROUNDING * float(np.abs(iterate.g).max() + np.abs(dual.linear[at]).max())
@@ -73,11 +71,16 @@ def plan_step(iterate: Iterate, variables: Sequence[int] | int) -> StepPlan:
         return replace(plan, obstacle="a variable cannot be its own partner; choose two")
     if dual.balanced and dual.total is not None and len(set(dual.sign[at])) > 1:
         return replace(plan, obstacle="each side's sum is fixed; choose two from the same side")
-    if slope <= noise:
+    if plan.slope <= noise:
         return replace(plan, obstacle="the dual is already at its best along this line")
-    if room <= 0:
+    if np.where(direction > 0, iterate.alpha[at] >= dual.upper[at], iterate.alpha[at] <= 0).any():
         return replace(plan, obstacle="the only way to improve the dual leads out of the box")
     return plan
+
+
+def take_step(iterate: Iterate, plan: StepPlan) -> Floats:
+    """α after a step that has no obstacle."""
+    return smo_step(iterate, *_as_pair(plan.variables))
 
 
 def best_step(iterate: Iterate, points: Sequence[int]) -> StepPlan:
