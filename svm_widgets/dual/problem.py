@@ -67,7 +67,7 @@ class Dual:
             return [((self.sign == side).nonzero()[0], side * self.total / 2) for side in (1, -1)]
         return [(np.arange(len(self.sign)), self.total or 0.0)] * self.moves_in_pairs
 
-    @cached_property
+    @property
     def centred_linear(self) -> Floats:
         """`linear` without a large level of the targets, which b absorbs and which costs digits."""
         if self.balanced and not callable(self.unit) and abs(self.linear[0]) > FAR * self.unit:

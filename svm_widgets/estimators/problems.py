@@ -63,7 +63,7 @@ class Problem:
         if TUNABLE[name].of_kernel:
             return replace(self, kernel=replace(self.kernel, **{name: value}))  # type: ignore[type-var]
         changed = replace(self, parameters={**self.parameters, name: value})
-        changed.gram = self.gram
+        changed.gram, changed.sample = self.gram, self.sample
         return changed
 
     def solve(self, log: StepLog | None = None, is_watched: bool = False, **start: Any) -> Solution:

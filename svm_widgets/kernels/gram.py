@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg.lapack import dpotrf
 
 from svm_widgets.arrays import Floats, Indices, support_of
 from svm_widgets.compiled.simd import aligned, padded
@@ -15,7 +16,8 @@ from svm_widgets.kernels.tiles import SmallJobs
 FLOAT64_NOISE, PAST_NOISE, FLOAT32_NOISE = 1e-10, 2e-8, 1e-6
 # Values that are rounded to a coarser grid than this share of the largest count as exact.
 COARSEST_GRID = 1.01e-3
-DEFINITENESS_SAMPLE = 256
+DEFINITENESS_SAMPLE, GRID_SAMPLE = 256, 12
+SEMIDEFINITE, ROUNDED, INDEFINITE = range(3)
 
 
 class Gram(ABC):
@@ -99,65 +101,61 @@ class Gram(ABC):
             return np.einsum("i,ij->j", beta[support], self.whole[support, : len(self)])
         return self.product(np.arange(len(self)), support, beta[support])
 
-    @cached_property
+    @property
     def is_indefinite(self) -> bool:
         """Whether K has a negative eigenvalue that the rounding of its values cannot explain."""
-        if self._is_semidefinite:
-            return False
-        K = self._sample()
-        return not _has_factor(K, _rounding_noise(K))
+        return not self.known_semidefinite and self._definiteness == INDEFINITE
 
     def is_semidefinite_with(self, ridge: float) -> bool:
         """Whether K + ridge · I has no negative eigenvalue."""
-        if self._is_semidefinite:
+        if self.known_semidefinite or self._definiteness == SEMIDEFINITE:
             return True
         K = self._sample()
         # An eigenvalue of a sample grows with the number of points.
         return _has_factor(K, ridge * (1.0 if len(K) == len(self) else len(K) / (2 * len(self))))
 
     @cached_property
-    def _is_semidefinite(self) -> bool:
-        if self.known_semidefinite:
-            return True
+    def _definiteness(self) -> int:
         K = self._sample()
-        return not K.any() or _has_factor(K, FLOAT64_NOISE * _norm(K))
+        largest = float(max(K.max(), -K.min()))
+        if largest == 0:
+            return SEMIDEFINITE
+        corner = K[:GRID_SAMPLE, :GRID_SAMPLE].flatten()
+        K /= largest
+        norm = float(np.einsum("ij,ij", K, K)) ** 0.5
+        if _has_factor(K, FLOAT64_NOISE * norm):
+            return SEMIDEFINITE
+        share, step = _rounding_of(corner[corner != 0], largest)
+        return ROUNDED if _has_factor(K, max(share * norm, step * len(K))) else INDEFINITE
 
     def _sample(self) -> Floats:
+        """A large K is judged by some of its points."""
         count = min(len(self), DEFINITENESS_SAMPLE)
         return self.block(np.linspace(0, len(self) - 1, count).astype(np.intp))
 
 
-def _norm(K: Floats) -> float:
-    largest = np.abs(K).max()
-    return float(largest * np.sqrt(np.square(K / largest).sum()))
-
-
 def _has_factor(K: Floats, ridge: float) -> bool:
     """Only a matrix with no negative eigenvalue has a Cholesky factor."""
-    try:
-        np.linalg.cholesky(K + ridge * np.eye(len(K)))
-    except np.linalg.LinAlgError:
-        return False
-    return True
+    lifted = K.copy()
+    lifted.flat[:: len(K) + 1] += ridge
+    return dpotrf(lifted.T, clean=False, overwrite_a=True)[1] == 0
 
 
-def _rounding_noise(K: Floats) -> float:
-    """How far below 0 an eigenvalue can be taken by the rounding that K's values show."""
-    values, largest = K[np.triu_indices(min(len(K), 24))], np.abs(K).max()
-    values = values[values != 0]
-    with np.errstate(over="ignore"):
-        share = FLOAT32_NOISE if np.array_equal(values, values.astype(np.float32)) else PAST_NOISE
+def _rounding_of(values: Floats, largest: float) -> tuple[float, float]:
+    """The rounding error that these values show: relative to each, and relative to the largest."""
 
     def grid_of(numbers: Floats, steps: np.ndarray) -> float:
-        """The largest of `steps` of which all `numbers` are multiples, or 0."""
+        """The largest of `steps` of which all `numbers` are multiples; 0 if none is fine enough."""
         multiples = numbers[:, None] / steps
         is_grid = (np.abs(multiples - multiples.round()) < 1e-5).all(axis=0)
-        return float(steps[is_grid].max(initial=0.0))
+        step = float(steps[is_grid].max(initial=0.0))
+        return step if step <= COARSEST_GRID else 0.0
 
     # Files keep so many decimals, or so many digits. Differences of float32 keep so many bits.
     decimals = 10.0 ** -np.arange(11)
     bits = 2.0 ** (np.ceil(np.log2(largest)) - np.arange(34))
-    grid = grid_of(values, np.append(decimals * 10.0 ** np.ceil(np.log10(largest)), bits))
+    steps = np.append(decimals * 10.0 ** np.ceil(np.log10(largest)), bits)
     digits = grid_of(values / 10.0 ** np.floor(np.log10(np.abs(values))), decimals)
-    by_grid = len(K) * grid * (grid <= COARSEST_GRID * largest)
-    return float(max(by_grid, max(share, digits * (digits <= COARSEST_GRID)) * _norm(K)))
+    with np.errstate(over="ignore"):
+        share = FLOAT32_NOISE if np.array_equal(values, values.astype(np.float32)) else PAST_NOISE
+    return max(share, digits), grid_of(values / largest, steps / largest)

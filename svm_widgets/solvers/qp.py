@@ -24,7 +24,7 @@ from svm_widgets.solvers.work import newton_work
 
 MAX_QP_VARIABLES = 3000
 SNAP = 1e-7
-TOLERANCES = {"abstol": 1e-11, "reltol": 1e-11, "feastol": 1e-10}
+TOLERANCES = {"abstol": 1e-10, "reltol": 1e-9, "feastol": 1e-10}
 
 
 def run(
@@ -74,7 +74,8 @@ def interior_points(start: Iterate) -> list[Floats]:
         return [centre]
     x = centre[moves] / unit
     q = (dual.centred_linear + Q[:, ~moves] @ centre[~moves])[moves] * (unit / size)
-    P = (Q if moves.all() else Q[np.ix_(moves, moves)]) * (unit * unit / size)
+    P = Q if moves.all() else Q[np.ix_(moves, moves)]
+    P *= unit * unit / size
     # A trace of a ridge keeps cvxopt's factorisation alive when Q has low rank.
     P[np.diag_indices(count)] += 1e-13 * stiffness * unit * unit / size
     identity = cvxopt.spmatrix(1.0, range(count), range(count))

@@ -41,7 +41,8 @@ class Stepper:
         self.rule, self.allows_newton, self.log = rule, allows_newton, log
         patience = EAGER if self.pairs[0, 1] == ALONE else PATIENT
         self.patience = patience if allows_newton else np.inf
-        self.n, self.step_work = table.n, smo_work(table.dual, rule == SECOND_ORDER)
+        self.n = table.n
+        self.step_work = 0.0 if log is None else smo_work(table.dual, rule == SECOND_ORDER)
         self.count = self.cap = 0
         self.violation = np.inf
         """That of the block last worked on."""
