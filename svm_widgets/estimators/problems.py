@@ -78,7 +78,7 @@ class Problem:
         try:
             referee.check_problem()
             solution = solve(dual, gram, options, Start(**start), log)
-            solution = referee.judge(solution, is_watched or log is not None)
+            solution = referee.judge(solution, is_watched)
         except Unsolvable as refusal:
             raise self._in_context(refusal) from None
         if variant.task == "novelty":

@@ -3,15 +3,13 @@
 from svm_widgets.dual import Dual
 from svm_widgets.kernels import Gram
 from svm_widgets.solvers.custom import CUSTOM
-from svm_widgets.solvers.decomposition import AUTO, MOST_STEPS, SMO
+from svm_widgets.solvers.decomposition import AUTO, SMO
 from svm_widgets.solvers.frank_wolfe import FRANK_WOLFE
 from svm_widgets.solvers.gradient import GRADIENT
 from svm_widgets.solvers.interface import Solution, Solver, SolverOptions, Start
 from svm_widgets.solvers.log import StepLog
 from svm_widgets.solvers.qp import QP
 from svm_widgets.solvers.sgd import SGD
-
-__all__ = ["MOST_STEPS", "SOLVERS", "solve", "solver_for"]
 
 SOLVERS = {solver.name: solver for solver in (AUTO, SMO, QP, GRADIENT, FRANK_WOLFE, SGD)}
 COLD = Start()

@@ -19,9 +19,10 @@ from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.kernels import Kernel
 from svm_widgets.kernels.linear import Linear
-from svm_widgets.solvers import Solution, StepLog, plan_step
+from svm_widgets.solvers import Solution, StepLog, plan_step, solver_for
+from svm_widgets.solvers.decomposition import MOST_STEPS
+from svm_widgets.solvers.interface import USE_AUTO
 from svm_widgets.solvers.log import KINDS
-from svm_widgets.solvers.solve import MOST_STEPS
 from svm_widgets.traces.frame import Frame
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def trace(
     position = problems.position_of(classes)
     fits, log = [], StepLog()
     for k, problem in enumerate(problems):
-        solution = problem.solve(log=log if k == position else None)
+        solution = problem.solve(log=log if k == position else None, is_watched=True)
         fits.append(Fit.of(problem, solution))
         if k == position:
             traced = problem, solution
@@ -85,7 +86,7 @@ class Trace(Sequence[Frame]):
         self._unfitted, self._fits, self._position = unfitted, fits, position
         self.model = copy.copy(unfitted)
         self.model.set_fits(all_points, fits)
-        self.all_points, self.problem, self._solution = all_points, problem, solution
+        self.all_points, self.problem, self.solution = all_points, problem, solution
         self.variant, self.kernel, self.gram, self.dual = (
             problem.variant,
             problem.kernel,
@@ -94,6 +95,7 @@ class Trace(Sequence[Frame]):
         )
         self.X, self.weight = problem.X, problem.weight
         self.rows, self.y, self.classes = problem.split
+        self.solver = solver_for(problem.settings.solver)
         self.hand_picked = list(hand_picked)
         self.converged = solution.shortfall is None
         self.warnings = list(dict.fromkeys(text for fit in fits for text, _ in fit.warnings))
@@ -124,7 +126,12 @@ class Trace(Sequence[Frame]):
 
     @cached_property
     def _last(self) -> Readout:
-        return self._solution.in_float64(np.arange(len(self.y)))
+        return self.solution.in_float64(np.arange(len(self.y)))
+
+    @cached_property
+    def work(self) -> Floats:
+        """For each frame, the multiplications that the solver has needed to get there."""
+        return np.append(0.0, self._steps.work.cumsum())
 
     def _checked(self, step: int) -> int:
         if not -len(self) <= operator.index(step) < len(self):
@@ -219,15 +226,15 @@ class Trace(Sequence[Frame]):
     def branch(self, step: int, variables: Sequence[int] | int) -> Trace:
         """Keep the frames up to `step`, move `variables`, and let the solver carry on."""
         step = self._checked(step)
-        if self.problem.settings.solver == "qp":
-            raise Unsolvable("solver='qp' has no SMO steps to choose; use solver='auto' or 'smo'.")
+        if not self.solver.takes_smo_steps:
+            raise Unsolvable(f"{self.solver.title} has no SMO steps to choose.", USE_AUTO)
         iterate = self.iterate(step)
         plan = plan_step(iterate, variables)
         if plan.obstacle:
             raise Unsolvable(f"That step cannot move: {plan.obstacle}.")
         log = StepLog(self._steps.first(step))
         solution = self.problem.solve(
-            alpha=iterate.alpha, g=iterate.g, log=log, first_step=plan.variables
+            alpha=iterate.alpha, g=iterate.g, log=log, is_watched=True, first_step=plan.variables
         )
         solution = solution._replace(n_steps=step + solution.n_steps)
         fits = list(self._fits)

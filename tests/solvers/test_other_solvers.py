@@ -7,7 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 import svm_widgets as sw
 from svm_widgets.dual import best_corner
-from svm_widgets.solvers import Ending, StepLog
+from svm_widgets.solvers import Ending
 from tests.truth import FORMS, kernel_matrix, model_for, outputs, primal_solution, problem_for
 
 SQUARED = ("squared-svc", "ls-svc", "squared-svr", "ls-svr")
@@ -23,12 +23,6 @@ TOL = {"qp": 1e-8, "gradient": 1e-6, "frank-wolfe": 1e-2, "sgd": 1e-2}
 
 def cases(applies):
     return [(s, *form) for s in TAKES for form in FORMS if (form in TAKES[s]) == applies]
-
-
-def solved(model, X, y):
-    """The solution and the log of a model's one problem."""
-    (problem,), log = model.pose(X, y, None)[1], StepLog()
-    return problem.solve(log), log.steps()
 
 
 def assert_feasible(dual, alpha):
@@ -155,7 +149,7 @@ def test_sgd_is_pegasos_on_an_explicit_w():
 
 def test_a_slow_solver_says_whether_the_gap_or_the_cap_stopped_it():
     X, y, _ = problem_for("c-svc", 30)
-    solution, _ = solved(model_for("c-svc", solver="frank-wolfe", tol=0.05), X, y)
+    solution = sw.trace(model_for("c-svc", solver="frank-wolfe", tol=0.05), X, y).solution
     assert (solution.ending, solution.shortfall) == (Ending.GAP_CLOSED, None)
     with pytest.warns(ConvergenceWarning, match="cap of 2,000 steps, with a relative duality gap"):
         model_for("c-svc", solver="frank-wolfe", tol=1e-9).fit(X, y)
@@ -186,9 +180,9 @@ def test_work_is_counted_by_the_stated_formulas():
         ({"solver": "frank-wolfe"}, [2 * min((y > 0).sum(), (y < 0).sum()) * 20]),
         ({"solver": "qp"}, [0, 20**3 / 6 + 3 * 20**2]),
     ]:
-        _, steps = solved(model_for("c-svc", **settings), X, y)
-        assert steps.work[: len(first)] == pytest.approx(first)
-        assert len(steps.work) == len(steps.kinds)
+        trace = sw.trace(model_for("c-svc", **settings), X, y)
+        assert np.diff(trace.work)[: len(first)] == pytest.approx(first)
+        assert (trace.work[0], len(trace.work)) == (0, len(trace))
 
 
 def projected_gradient(it):
