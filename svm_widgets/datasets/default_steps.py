@@ -148,7 +148,7 @@ def ends_in_scaler(steps: Sequence[Step]) -> bool:
     """Whether the last step is one that the standardise switch would make."""
     last: Any = steps[-1][1] if steps else None
     if type(last) is StandardScaler:
-        return last.with_mean and last.with_std
+        return bool(last.with_std)
     if len(steps) < 2 or type(last) is not ColumnTransformer:
         return False
     chosen = last.transformers[0][2]

@@ -133,12 +133,11 @@ def _with_fit(
     if len(rest):
         features[rest] = _as_matrix(steps.transform(fitted.steps, tables.take(table, rest)))
 
-    named = _output_names(fitted)
+    named = _output_names(fitted, table)
     units = find_units(_numbers_in(table), features, named) if is_own else {}
     names = named or list(default_feature_names(output.shape[1]))
-    own_names = default_feature_names(np.shape(table)[-1]) if isinstance(table, np.ndarray) else ()
     for j, unit in units.items():
-        names[j] = own_names[int(unit.column[1:])] if own_names else unit.column
+        names[j] = unit.column
     units = {j: unit for j, unit in units.items() if not unit.is_identity}
     points = _in_own_units(features, table, units)
     resampled = (output, np.asarray(fitted.y)) if is_sampled else None
@@ -162,10 +161,11 @@ def _with_fit(
     )
 
 
-def _output_names(fitted: Fitted) -> list[str] | None:
+def _output_names(fitted: Fitted, table: Any) -> list[str] | None:
     """The steps' names for their features, less the prefixes that name the transformers."""
     names = getattr(fitted.X, "columns", None)
     if names is None:
+        names = list(map(str, _as_columns(table).columns)) or None
         try:
             for _, step in fitted.steps:
                 names = names if steps.is_sampler(step) else step.get_feature_names_out(names)
@@ -178,19 +178,20 @@ def _output_names(fitted: Fitted) -> list[str] | None:
         prefix, mark, rest = name.partition("__")
         return short(rest) if mark and prefix in prefixes else name
 
-    if names is None:
+    if names is None or len(names) != np.shape(fitted.X)[1]:
         return None
     shortened = pd.Series([short(str(name)) for name in names])
     return shortened.mask(shortened.duplicated(keep=False), pd.Series(map(str, names))).tolist()
 
 
+def _as_columns(table: Any) -> pd.DataFrame:
+    """`table` as a DataFrame, which is empty for data with no columns, such as texts."""
+    has_columns = hasattr(table, "columns") or (isinstance(table, np.ndarray) and table.ndim == 2)
+    return tables.as_table(table) if has_columns else pd.DataFrame()
+
+
 def _numbers_in(table: Any) -> pd.DataFrame:
-    """The columns of numbers as floats, under the names that scikit-learn gives them."""
-    if isinstance(table, np.ndarray) and table.ndim == 2:
-        table = pd.DataFrame(table).add_prefix("x").infer_objects()
-    elif not hasattr(table, "columns"):
-        return pd.DataFrame()
-    cells = tables.as_table(table).items()
+    cells = _as_columns(table).items()
     return pd.DataFrame({str(k): c.astype(float).to_numpy() for k, c in cells if holds_numbers(c)})
 
 

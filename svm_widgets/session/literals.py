@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import datetime
+import decimal
 import inspect
 import keyword
 import math
@@ -23,6 +24,7 @@ from svm_widgets.estimators import KernelMachine
 
 WIDTH = 96
 INDENT = "    "
+_PANDAS_CELLS = (pd.Timestamp, pd.Timedelta, pd.Period, pd.Interval)
 
 
 class Code(str):
@@ -178,11 +180,13 @@ class Writer:
             return Brackets(marks[0], items, marks[1] if items else marks[1][-1])
         if isinstance(value, dict):
             return Brackets("{", [(f"{self.literal(k)}: ", v) for k, v in value.items()], "}")
-        if value is pd.NA or value is pd.NaT or isinstance(value, pd.Timestamp | pd.Timedelta):
+        if value is pd.NA or value is pd.NaT or isinstance(value, _PANDAS_CELLS):
             return self._pandas("NA" if value is pd.NA else repr(value))
         if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
             self._imports.add("import datetime")
             return Code(repr(value))
+        if isinstance(value, decimal.Decimal):
+            return self.call(decimal.Decimal, str(value))
         if isinstance(value, BaseEstimator) or _holds_only_its_arguments(value):
             given, signature = changed_parameters(value), _signature(value)
             first = next(iter(signature.values()), None)

@@ -276,11 +276,9 @@ class Preparation:
                 "A search leaves out moved and added points: they are no rows of the table."
             )
         if made is not None:
-            dropped = len(self.train.X) - np.count_nonzero(made.kept)
-            found.append(
-                f"The Pipeline's sampler added {len(made.X):,} training points, which cannot be "
-                f"edited, and dropped {dropped:,}."
-            )
+            counts = {"added": len(made.X), "dropped": len(self.train.X) - made.kept.sum()}
+            done = " and ".join(f"{verb} {n:,}" for verb, n in counts.items() if n) or "added no"
+            found.append(f"The Pipeline's sampler {done} training points.")
         return found
 
     @cached_property

@@ -50,7 +50,11 @@ def write_cell(
     data = _Data(session, writer)
     lines = data.lines
     models = [_model(each, experiments, data.is_table) for each in experiments]
-    overrides = _overrides(session.settings, models, data.loaded if data.is_named else None)
+    # On a table with no numbers the switch does nothing, and so no Pipeline says that it is on.
+    wanted = [
+        e.settings if e.data.steps else e.settings.changed(standardise=False) for e in experiments
+    ]
+    overrides = _overrides(wanted, models, data.loaded if data.is_named else None)
     given: dict[str, Any] = {"model": models[0]} if is_alone else {"models": models}
     for key, value in given.items():
         if any(hasattr(model, "steps") for model in models):
@@ -192,14 +196,15 @@ def _edits(loaded: Dataset, now: Dataset) -> Iterator[tuple[Any, ...]]:
     changes: list[tuple[Any, ...]] = [
         ("remove_point", row) for row in np.setdiff1d(range(len(loaded.X)), kept)[::-1]
     ]
+    if now.y is not None and loaded.y is not None:
+        relabelled = np.flatnonzero(loaded.y[kept] != now.y[: len(kept)])
+        changes += [("set_target", row, now.y[row]) for row in relabelled]
+    # Last, since the edits above decide the training rows, and so an encoder's features.
     if now.encoding is None:
         moved = np.flatnonzero((loaded.X[kept] != now.X[: len(kept)]).any(axis=1))
     else:  # An encoder that is fitted on other rows changes points that nobody has moved.
         moved = np.flatnonzero(~is_as_in_table(now)[: len(kept)])
     changes += [("move_point", row, now.X[row]) for row in moved]
-    if now.y is not None and loaded.y is not None:
-        relabelled = np.flatnonzero(loaded.y[kept] != now.y[: len(kept)])
-        changes += [("set_target", row, now.y[row]) for row in relabelled]
     if len(changes) > len(kept) + 1:
         changes, kept = [("clear",)], []
     yield from changes

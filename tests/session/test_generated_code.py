@@ -182,6 +182,11 @@ def test_a_tables_preparation_is_written_out_as_its_pipeline(rebuilt, n, model):
     np.testing.assert_array_equal(copy.model.predict(table), ex.model.predict(table))
 
 
+def test_a_table_of_categories_alone_comes_back(rebuilt):
+    table = mixed_table(20)
+    rebuilt(sw.explore(table[["side"]].assign(band=pd.cut(table.a, 3)), table.y))
+
+
 def test_columns_of_a_named_table_are_taken_from_it(rebuilt):
     table = mixed_table(300)
     test = table.iloc[:8]
