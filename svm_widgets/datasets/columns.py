@@ -25,7 +25,7 @@ _UNIT = (
 )
 # Up to this many different values may be labels, even where they are written as numbers.
 FEW_VALUES = 20
-_SAMPLE = 2000
+_MOST_STRAY_WORDS, _SAMPLE = 3, 2000
 
 
 class Spelling(NamedTuple):
@@ -35,43 +35,30 @@ class Spelling(NamedTuple):
     unit: str = ""
 
     def read(self, text: pd.Series) -> np.ndarray:
-        """The cells of `filled_text` as floats, with NaN for those in another spelling."""
-        grouping = "," if self.decimal == "." else "."
-        whole = rf"(?:\d*|[1-9]\d{{0,2}}(?:[{grouping} '’]\d{{3}})+)"
-        number = re.compile(
-            rf"[+-]?(?:{whole}(?:[{self.decimal}]\d*)?(?:e[+-]?\d+)?|inf|infinity)",
-            re.IGNORECASE,
-        )
-        plain = str.maketrans({**dict.fromkeys(f"{grouping} '’"), self.decimal: "."})
-
-        def value(cell: str) -> float:
-            cell = _TRUTH.get(cell.lower(), cell).replace(self.unit, "", 1).strip()
-            try:
-                return float(cell.translate(plain)) if number.fullmatch(cell) else np.nan
-            except ValueError:
-                return np.nan
-
-        return np.array([value(cell) for cell in text.tolist()], float)
+        """Each cell of `plain_text` as a float, or NaN if it is no number in this spelling."""
+        grouping = ", '’" if self.decimal == "." else ". '’"
+        whole = rf"(?:\d*|[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+)"
+        number = re.compile(rf"[+-]?(?:{whole}(?:[{self.decimal}]\d*)?(?:e[+-]?\d+)?|inf)", re.I)
+        plain = str.maketrans(self.decimal, ".", grouping)
+        cells = (cell.replace(self.unit, "", 1).strip() for cell in text.fillna("").tolist())
+        numbers = [cell.translate(plain) if number.fullmatch(cell) else "" for cell in cells]
+        return np.array(pd.to_numeric(numbers, errors="coerce"), float)
 
     def numbers(self, column: pd.Series) -> pd.Series:
         """The column as float64, with NaN in its empty cells. Any other text is an error."""
         if holds_numbers(column):
             return column.astype(float)
-        cells, values = column.astype("string").reset_index(drop=True), np.full(len(column), np.nan)
+        values = np.full(len(column), np.nan)
         if self == Spelling():  # pandas reads plain numbers far faster.
-            values = np.array(pd.to_numeric(cells.astype(object), errors="coerce"), float)
-        rest = np.isnan(values).nonzero()[0]
-        codes, distinct = pd.factorize(cells[rest])
-        text = filled_text(pd.Series(distinct))
-        read = np.full(len(distinct) + 1, np.nan)  # A missing cell has the code -1.
-        read[text.index] = self.read(text)
-        values[rest] = read[codes]
-        if (strays := rest[np.isin(codes, text.index) & np.isnan(values[rest])]).size:
-            is_stray = np.arange(len(column)) == strays[0]
+            values[:] = pd.to_numeric(column.astype("string").astype(object), errors="coerce")
+        rest = np.isnan(values)
+        values[rest] = self.read(text := plain_text(column[rest]))
+        if (is_stray := text.notna() & np.isnan(values[rest])).any():
             raise ValueError(
-                f"Column {quote(column.name)} holds numbers, but {first_cell(column, is_stray)}. "
-                "Correct or empty that cell; pandas.read_csv(path, na_values=[...]) empties all "
-                "such cells. If the column holds categories, give it the dtype 'category'."
+                f"Column {quote(column.name)} holds numbers, but "
+                f"{first_cell(column[rest], is_stray)}. Correct or empty that cell; "
+                "pandas.read_csv(path, na_values=[...]) empties all such cells. If the column "
+                "holds categories, give it the dtype 'category'."
             )
         return pd.Series(values, column.index, name=column.name)
 
@@ -125,11 +112,11 @@ def is_blank(column: pd.Series) -> pd.Series:
     return as_text(column).fillna("").eq("").astype(bool)
 
 
-def filled_text(column: pd.Series) -> pd.Series:
-    """The different cells that have a value, as plain text, each under its first row's label."""
-    text = as_text(column.astype("string").drop_duplicates().dropna())
-    text = text.str.normalize("NFKC").str.replace("−", "-")
-    return text[~text.str.lower().isin(_BLANKS)]
+def plain_text(column: pd.Series) -> pd.Series:
+    """The cells with ordinary digits and signs, 1 for true, and missing where they say so."""
+    text = as_text(column).str.normalize("NFKC").str.replace("−", "-")
+    lower = text.str.lower()
+    return text.mask(lower.isin(_TRUTH), lower.map(_TRUTH)).mask(lower.isin(_BLANKS))
 
 
 def spelling_of(column: pd.Series) -> Spelling | None:
@@ -144,11 +131,11 @@ def spelling_of(column: pd.Series) -> Spelling | None:
         raise ValueError(f"Column {name} holds complex numbers; pass their real and imag parts.")
     # An even sample decides. A cell outside it that does not agree is refused when it is read.
     cells = column.astype("string").drop_duplicates()
-    text = filled_text(cells.iloc[:: 1 + len(cells) // _SAMPLE])
+    text = plain_text(cells.iloc[:: 1 + len(cells) // _SAMPLE]).dropna()
     unit = _shared_unit(text)
     with_point, with_comma = (Spelling(mark, unit).read(text) for mark in ".,")
     words = text[np.isnan(with_point) & np.isnan(with_comma)]
-    if 2 * len(words) >= len(text) or len(words) > max(3, len(text) / 20):
+    if 2 * len(words) >= len(text) or len(words) > _MOST_STRAY_WORDS:
         return None
     if len(words) and len(text) <= FEW_VALUES and as_text(column).isin(words).sum() > 1:
         return None
