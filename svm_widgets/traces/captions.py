@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 # The kinds of step that move many variables at once.
 _JUMPS = {
     "newton": "A Newton round moves {} at once, with one linear solve.",
-    "qp": "cvxopt solved the whole dual, with no SMO steps.",
-    "primal": "The features differ too much in size for the dual, so w is solved for directly.",
+    "qp": "A Newton step of cvxopt moves every variable along the central path, inside the box.",
+    "finish": "The exact finish puts each variable that is near a bound on it.",
+    "primal": "SMO is stuck on this badly scaled dual, so w is solved for directly.",
     "gradient": "A projected gradient step moves {}.",
     "frank-wolfe": "A Frank-Wolfe step moves {} towards the best corner of the feasible set.",
     "sgd": "Stochastic gradient descent on the primal moves {}.",
@@ -46,6 +47,8 @@ def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None 
     if frame.before is None:
         return f"{_start(frame, notation)} {_verdict(frame, notation)}"
     opening = _JUMPS[frame.kind].format(count(len(frame.moved), "variable"))
+    if frame.kind == "qp" and frame.step == 1:
+        opening = "cvxopt takes no SMO steps, and starts well inside the box."
     if frame.kind == "newton" and not frame.is_last:
         gain = frame.before.objective - frame.iterate.objective
         return f"{opening} {_gain(frame, notation, gain)}"
@@ -55,11 +58,7 @@ def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None 
 def brief_caption(frame: Frame, notation: Notation, phase: str | None = None) -> str:
     """The gist of `caption`, for a narrow column."""
     if phase is None and frame.is_last and frame.trace.converged:
-        return (
-            "Solved by cvxopt."
-            if frame.kind == "qp"
-            else f"Solved after {count(frame.step, 'step')}."
-        )
+        return f"Solved after {count(frame.step, 'step')}."
     if phase is None and frame.is_last:
         return _verdict(frame, notation)
     if phase is None and frame.plan is not None and frame.before is not None:
@@ -193,7 +192,7 @@ def _verdict(frame: Frame, notation: Notation) -> str:
     gap = number(shown.gap, 2)
     if not frame.is_last:
         return f"The gap between primal and dual is {gap}."
-    steps = "" if frame.kind == "qp" else f" after {count(frame.step, 'step')}"
+    steps = f" after {count(frame.step, 'step')}"
     if not frame.trace.converged:
         return f"Stopped{steps} without converging: the gap is still {gap}."
     role = frame.role

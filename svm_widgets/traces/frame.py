@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Points
+from svm_widgets.arrays import Floats
 from svm_widgets.dual import Iterate, Readout
+from svm_widgets.estimators.inputs import check_points
 from svm_widgets.solvers import StepPlan, plan_step
 from svm_widgets.solvers.log import Kind
 from svm_widgets.traces.captions import caption
@@ -147,7 +148,9 @@ class Frame(Snapshot):
 
     def decide(self, X: Any) -> Floats:
         """The decision function of this iterate, at any points."""
-        return self.problem.decide([self.readout], self._checked(X))[0]
+        return self.problem.decide(
+            [self.readout], check_points(self.trace.model, X, fitting=False)
+        )[0]
 
     def explain(self, x: Any) -> pd.DataFrame:
         """How f at one point `x` is made: the `term` column adds up to `decide([x])`.
@@ -158,7 +161,8 @@ class Frame(Snapshot):
         import pandas as pd
 
         trace, support = self.trace, self.iterate.beta.nonzero()[0]
-        X = self._checked(x if hasattr(x, "tocsr") else np.atleast_2d(x))
+        rows = x.to_frame().T if isinstance(x, pd.Series) else x if np.ndim(x) == 2 else [x]
+        X = check_points(trace.model, rows, fitting=False)
         if X.shape[0] != 1:
             raise ValueError(f"x has {X.shape[0]:,} rows; explain one point at a time.")
         kernel = trace.given_kernel
@@ -166,17 +170,8 @@ class Frame(Snapshot):
         coefficients = self._decision.gain * self.iterate.beta[support]
         terms = coefficients * values
         others = {"−k(x, x)": -kernel.diagonal(X)[0]} if self._decision.spherical else {}
-        others["b"] = self.decide(X)[0] - terms.sum() - sum(others.values())
+        others["b"] = self.decide(rows)[0] - terms.sum() - sum(others.values())
         columns = {"coefficient": coefficients, "kernel": values, "term": terms}
         table = pd.DataFrame(columns, trace.rows[support])
         table = table.sort_values("term", key=np.abs, ascending=False, kind="stable")
         return pd.concat([table, pd.DataFrame({"term": others})]).rename_axis("point")
-
-    def _checked(self, X: Any) -> Points:
-        X = X if hasattr(X, "tocsr") else np.asarray(X, self.trace.X.dtype)
-        if X.shape[1:] != self.trace.model.shape_fit_[1:]:
-            raise ValueError(
-                f"X has shape {X.shape}, but the model was trained on shape "
-                f"{self.trace.model.shape_fit_}; pass one row per point, with the same columns."
-            )
-        return X

@@ -130,6 +130,8 @@ def offsets(frame: Frame, notation: Notation, iterate: Iterate | None = None) ->
     # A linear kernel's origin may have been moved to the data, which moves b.
     shift = level * frame.problem.origin_shift(iterate)
     mu = level * frame.readout.mu
+    if shown.constant:
+        return [Offset("change in b", everyone, 0.0, level, 0.0)]
     if geometry.learnt is None:
         return [Offset("b", everyone, shown.b, level, shift - dual.sign * mu)]
     signs = "+−" if geometry.outward[0] > 0 else "−+"

@@ -55,9 +55,14 @@ class Shown:
         return float(self.tidy(np.array(self.level * self.frame.intercept)))
 
     @property
+    def constant(self) -> float:
+        """The extra feature through which `LinearSVC` learns b as a part of w; otherwise 0."""
+        return getattr(self.frame.problem.kernel, "constant", 0.0)
+
+    @property
     def offsets(self) -> dict[str, float]:
         """b if there is one, and the learnt ρ, ε or R, by symbol."""
-        found = {"b": self.b} if self.dual.balanced else {}
+        found = {"b": self.b} if self.dual.balanced or self.constant else {}
         if learnt := self.frame.variant.geometry.learnt:
             found[learnt.symbol] = self.units.level * learnt.value(self.frame.readout)
         return found
@@ -70,8 +75,8 @@ class Shown:
 
     @cached_property
     def multipliers(self) -> dict[str, Floats]:
-        """By symbol, less what the two of a point have in common, which needs ε = 0."""
-        sides = [np.maximum(sign * self.heights, 0.0) for sign in (1, -1)[: 1 + self.dual.paired]]
+        """By symbol: α, and α* where a point has two."""
+        sides = self.units.multiplier * self.frame.iterate.alpha.reshape(-1, self.dual.n_points)
         return dict(zip(self.symbols.multipliers, sides, strict=False))
 
     @cached_property
@@ -88,8 +93,10 @@ class Shown:
         """Those of ξ ≥ 0, by symbol: what the dual variables leave of their caps."""
         if np.isinf(self.dual.upper[0]):
             return {}
-        spare = self.units.multiplier * self.dual.upper
-        spare = spare - np.concatenate(list(self.multipliers.values()))
+        dual, iterate, used = self.dual, self.frame.iterate, self.frame.iterate.alpha
+        if self.symbols.shares_slack:  # Its one cap holds for what the two sides do not cancel.
+            used = dual.per_variable(np.abs(iterate.beta))
+        spare = self.units.multiplier * (dual.upper - used)
         return self._by_side(self.symbols.slack_multipliers, spare, np.min)
 
     def _by_side(self, names: tuple[str, str], values: Floats, merge: Any) -> dict[str, Floats]:

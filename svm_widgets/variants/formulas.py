@@ -24,6 +24,7 @@ _LETTERS = {
 # "#" stands for the kernel's gamma, whose letter depends on the notation.
 _KERNELS = {
     "linear": r"x^\top z",
+    "affine": r"x^\top z + s^2",
     "poly": r"(# x^\top z + c_0)^d",
     "rbf": r"\exp(-# \|x - z\|^2)",
     "laplacian": r"\exp(-# \|x - z\|_1)",

@@ -81,7 +81,7 @@ def group_labels(
     if trace.dual.paired and not by_class:
         names = list(notation.symbols(trace.variant).multipliers)
     elif trace.variant.task == "classification":
-        names = ["y = +1", "y = −1"]
+        names = ["y=+1", "y=−1"]
     else:
         return [(width / 2, "points")]
     cut = width * float(is_first.mean())

@@ -35,7 +35,7 @@ class StepScale:
         # Both are rounded, so that the axis mostly holds still under a slider or a drag.
         reach = round_up(max(1, *(len(trace) - 1 for trace in traces)))
         busy = min(map(_busy_steps, traces))
-        scales = [cls(reach, 2.0**exponent) for exponent in range(30, -1, -1)]
+        scales = [cls(reach, 2.0**exponent) for exponent in range(30, -3, -1)]
         return next((each for each in scales if each.place(busy) >= BUSY_SHARE), scales[-1])
 
     def place(self, steps: Any) -> Floats:

@@ -39,7 +39,7 @@ def formulas(frame: Frame, notation: Notation) -> Formulas:
         unit_box=notation.unit_box,
         intercept=trace.dual.balanced,
         weighted=bool(np.any(trace.weight != 1)),
-        kernel=_kernel_name(frame),
+        kernel="affine" if Shown(frame, notation).constant else _kernel_name(frame),
         kernel_gamma=notation.kernel_gamma,
     )
 
@@ -68,6 +68,8 @@ def settings(frame: Frame, notation: Notation) -> str:
         values[notation.label(name)] = value
     for name, letter in _kernel_symbols(frame, notation).items():
         values[letter] = getattr(trace.kernel, name)
+    if constant := Shown(frame, notation).constant:
+        values["s"] = constant
     return ", ".join(f"{name} = {number(value)}" for name, value in values.items())
 
 
@@ -158,6 +160,7 @@ def _w(frame: Frame, notation: Notation) -> str:
     iterate = frame.iterate
     w = trace.kernel.weights(trace.X, iterate.beta[None]) if iterate.w is None else iterate.w
     w = level * np.ravel(w) * (np.abs(np.ravel(w)) > 1e-13 * np.abs(w).max())
+    w = w[: trace.X.shape[1]]  # The weight of a constant feature is shown as b.
     more = ", …" if len(w) > MAX_SHOWN_WEIGHTS else ""
     return f"w = ({', '.join(map(number, w[:MAX_SHOWN_WEIGHTS]))}{more})"
 
@@ -241,7 +244,7 @@ def scikit_learn_names(frame: Frame, notation: Notation) -> list[tuple[str, str]
     symbols = notation.symbols(variant)
     coefficient = symbols.multiplier if variant.task == "novelty" else symbols.coefficient
     names.append((scaled.format(coefficient), "dual_coef_"))
-    if frame.trace.dual.balanced:
+    if "b" in Shown(frame, notation).offsets:
         names.append((scaled.format("b"), "intercept_"))
     elif variant.task == "novelty" and variant.geometry.scale_free:
         names.append((scaled.format("ρ"), "offset_"))

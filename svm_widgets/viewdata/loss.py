@@ -66,24 +66,31 @@ class LossCurve:
 
     def at(self, x: np.ndarray) -> np.ndarray:
         loss = self.frame.variant.loss
-        total = np.zeros(np.shape(x))
-        for edge, price in zip(self.state.edges, self.prices, strict=True):
-            total += price * np.maximum(edge.outward * (x - edge.position), 0) ** loss.power
-        return np.where(total > 1e-9, np.inf, 0.0) if loss.hard else total
+
+        def cost(slack: np.ndarray) -> np.ndarray:
+            return np.where(slack > 0, np.inf, 0.0) if loss.hard else slack**loss.power
+
+        return np.sum(
+            [
+                price * cost(np.maximum(edge.outward * (x - edge.position), 0))
+                for edge, price in zip(self.state.edges, self.prices, strict=True)
+            ],
+            axis=0,
+        )
 
     @property
     def values(self) -> np.ndarray:
-        """Each point's loss."""
+        """Each point's loss. What the solver accepts as on the margin is not infinite."""
         values = self.at(self.state.position)
-        return np.where(self.state.violates, values, 0) if self.frame.variant.loss.hard else values
+        return np.where(np.isinf(values) & ~self.state.violates, 0.0, values)
 
     @property
     def total(self) -> float:
         return float((self.values * self.frame.trace.weight).sum())
 
     def headline(self) -> str:
-        if self.frame.variant.loss.hard:
-            return f"{np.count_nonzero(self.values):,} points break the margin"
+        if np.isinf(self.total):
+            return f"{np.count_nonzero(self.values):,} inside the margin, at a loss of ∞"
         total, edge = f"Total loss {number(round(self.total, 12))}", self.edge
         is_learnt = self.frame.variant.geometry.learnt is not None
         return f"{total} at {edge.name} = {number(edge.position)}" if is_learnt else total
@@ -95,14 +102,14 @@ class LossCurve:
             low, high = min(x_limits[0], 0.0), x_limits[1]
             costs = np.concatenate(self.cost(np.array([0.0, self.edge.position, high])))
             return (low, high), span(costs, 0.0)
-        top = 2.0 if self.frame.variant.loss.hard else float(self.at(np.array(x_limits)).max())
+        top = float(np.nan_to_num(self.at(np.array(x_limits)).max(), posinf=2.0))
         top = max(top, 1.3 * self._step_height(top)) if self.state.axis == "y·f" else top or 1.0
         return x_limits, (-0.08 * top, top)
 
     def curve(self, x_limits: Limits, top: float) -> Curve:
         """The loss across the picture; an infinite loss is drawn as a wall."""
         corners = np.clip([edge.position for edge in self.state.edges], *x_limits)
-        if self.frame.variant.loss.hard:
+        if np.isinf(self.at(np.array(x_limits))).any():
             return np.array([corners[0], corners[0], x_limits[1]]), np.array([top, 0.0, 0.0])
         n_samples = 2 if self.frame.variant.loss.power == 1 else 60
         x = np.sort(np.concatenate([np.linspace(*x_limits, n_samples), corners]))

@@ -91,8 +91,8 @@ def _summary(frame: Frame, notation: Notation, bands: list[Band]) -> str:
     name, floor, ceiling = worst.name, number(worst.floor), number(worst.ceiling)
     if not frame.trace.dual.moves_in_pairs:
         if max(worst.floor, -worst.ceiling) <= tolerance(frame):
-            return "All points allow b = 0"
-        return "Some points still reject b = 0"
+            return f"All points allow {name} = 0"
+        return f"Some points still reject {name} = 0"
     if worst.crossed:
         floor, ceiling = apart(worst.floor, worst.ceiling)
         return f"Conflict: {name} ≥ {floor} but ≤ {ceiling}"

@@ -34,8 +34,8 @@ def negative_error(model: Any, X: Any, y: Any = None) -> float:
     return -svm.variant.measure.of(y, model.predict(X), svm.parameters)
 
 
-def open_search(experiment: Experiment) -> Search:
-    """The default grid on the training rows, unfilled. Rows often come sorted, so folds shuffle."""
+def open_search(experiment: Experiment, grid: dict[str, list[float]] | None = None) -> Search:
+    """`grid`, or the default one, on the training rows. Rows may be sorted, so folds shuffle."""
     model, X, y = experiment.data.for_folds(experiment.settings.model())
     is_labelled = experiment.dataset.classes is not None
     counts = np.unique(np.asarray(y), return_counts=True)[1] if is_labelled else [len(X)]
@@ -46,7 +46,7 @@ def open_search(experiment: Experiment) -> Search:
         min(FOLDS, fewest), shuffle=True, random_state=0
     )
     # A classifier's own score, its accuracy, is found without a call for each cell.
-    return Search(model, X, y, cv=folds, scoring=None if is_labelled else negative_error)
+    return Search(model, X, y, grid, cv=folds, scoring=None if is_labelled else negative_error)
 
 
 def grid_ticks(values: list[float]) -> list[str]:

@@ -102,20 +102,19 @@ def figures(scene: Scene, point: int | None = None) -> list[str]:
 def summary(scene: Scene) -> str:
     """A comparison's one line for a model."""
     frame = scene.current
-    facts = [_error(frame), *_score(scene), count(_support_vectors(frame), "support vector")]
+    facts = [_error(frame), *(_score(scene) or [count(_support_vectors(frame), "support vector")])]
     return " · ".join(facts + ["stopped short"] * (frame.is_last and not frame.trace.converged))
 
 
 def point_facts(frame: Frame, notation: Notation, point: int) -> list[tuple[str, str]]:
-    """One point's multiplier, f and slack by name. Of two sides, it is the one that it uses."""
+    """One point's multiplier, f and slack by name. Of two sides, it has those that it uses."""
     shown = Shown(frame, notation)
 
-    def larger(sides: dict[str, np.ndarray]) -> list[tuple[str, float]]:
-        return sorted(((name, side[point]) for name, side in sides.items()), key=lambda s: -s[1])[
-            :1
-        ]
+    def used(sides: dict[str, np.ndarray]) -> list[tuple[str, float]]:
+        found = [(name, side[point]) for name, side in sides.items()]
+        return [(name, value) for name, value in found if value] or found[:1]
 
-    facts = [*larger(shown.multipliers), ("f", shown.f[point]), *larger(shown.slacks)]
+    facts = [*used(shown.multipliers), ("f", shown.f[point]), *used(shown.slacks)]
     return [(name, number(value)) for name, value in facts]
 
 

@@ -20,7 +20,7 @@ _LEVELS = np.linspace(0.12, 0.9, 6) ** 2
 
 
 @dataclass(frozen=True)
-class Box:
+class PairBox:
     """The plane of a pair of variables. Points are (first variable, second variable)."""
 
     names: tuple[str, str]
@@ -79,7 +79,7 @@ def lanes(frame: Frame, notation: Notation, along: Parabola) -> Lanes:
     return Lanes(name, (-0.25 * size, 1.3 * size), upper, start, unclipped, end)
 
 
-def box(frame: Frame, notation: Notation, along: Parabola) -> Box | None:
+def box(frame: Frame, notation: Notation, along: Parabola) -> PairBox | None:
     """The box of a pair step, or None for any other kind of step."""
     before, plan, dual = frame.before, frame.plan, frame.trace.dual
     if before is None or plan is None or len(plan.variables) != 2:
@@ -113,7 +113,7 @@ def box(frame: Frame, notation: Notation, along: Parabola) -> Box | None:
     gap = np.full((1, 2), np.nan)
     pieces = [piece for curve in curves if curve is not None for piece in (gap, curve)]
 
-    return Box(
+    return PairBox(
         names=(variable_name(frame, notation, pair[0]), variable_name(frame, notation, pair[1])),
         upper=upper,
         limits=limits,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.pointing import open_explorer
+from tests.browser.pointing import choose, open_explorer
 
 VIEWS = ["step", "kkt", "offset", "loss", "nu", "kernel", "formulas", "table"]
 
@@ -26,21 +26,21 @@ def test_every_view_paints_and_follows_the_transport(notebook, variant):
 
 def test_all_formulas_are_typeset_in_both_notations(notebook):
     output = open_explorer(notebook, "model='nu-svr', views=['data', 'formulas']")
-    output.get_by_role("button", name="All", exact=True).click()
+    choose(notebook, "Page", "All")
     for notation, letter in (("alpha", "η"), ("lambda", "γ")):
         notebook.execute(f"ex.notation = '{notation}'")
         side_view(output).get_by_text(f"{letter}ᵢ").first.wait_for()
-        side_view(output).locator("mjx-container").nth(9).wait_for()
+        side_view(output).locator("math").nth(9).wait_for()
         notebook.settle()
         assert "\\" not in side_view(output).inner_text()
-        assert side_view(output).locator("mjx-merror").count() == 0
+        assert side_view(output).locator("merror, mjx-container").count() == 0
 
 
 def test_rho_moves_by_hand_only_once_that_is_ticked(notebook):
     output = open_explorer(notebook, "model='nu-svc', views=['data', 'loss']")
     assert notebook.value("abs(float(ex.panel('loss').loss.edge.position - ex.frame.rho))") < 1e-9
     output.get_by_label("slide ρ by hand").check()
-    side_view(output).get_by_text("Mean loss").wait_for()
+    side_view(output).get_by_text("with −νρ").wait_for()
     side_view(output).locator(".noUi-base").click(position={"x": 12, "y": 2})
     notebook.wait_until("ex.panel('loss').loss.edge.position < ex.frame.rho / 2")
 
@@ -59,16 +59,18 @@ def test_hovering_the_matrix_draws_that_points_term_on_the_data(notebook):
     row = notebook.value("int(abs(ex.frame.dual_coef)[ex.panel('kernel').matrix.points].argmax())")
     box = output.locator(".svmw-matrix image").bounding_box()
     notebook.page.mouse.move(box["x"] + 3, box["y"] + box["height"] * (row + 0.5) / 5)
-    notebook.wait_until(f"ex.pointer.hovered == ex.panel('kernel').matrix.points[{row}]")
+    notebook.wait_until(
+        f"ex.panel('kernel').pointer.hovered == ex.panel('kernel').matrix.points[{row}]"
+    )
     notebook.wait_until("ex.panel('data').term.x.size > 2")
 
 
 def test_the_step_view_changes_with_the_kind_of_step(notebook):
-    view = side_view(open_explorer(notebook, "views=['data', 'step']"))
+    view = side_view(open_explorer(notebook, "views=['step']"))
     for change, words in (
         ("ex.solver = 'qp'", "No step to draw"),
-        ("ex.update(solver='smo', fit_intercept=False); ex.seek(1)", "It moves alone"),
-        ("ex.fit_intercept = True; ex.seek(1)", "Box and contours of D"),
+        ("ex.update(solver='smo', fit_intercept=False); ex.seek(1)", "alone"),
+        ("ex.fit_intercept = True; ex.seek(1)", "Shaded: within bounds"),
     ):
         notebook.execute(change)
         view.get_by_text(words).wait_for()

@@ -21,14 +21,14 @@ def place(view, across, up):
 def test_the_paths_cursor_and_the_slider_move_each_other(notebook):
     output = open_explorer(notebook, "'unbalanced', model='nu-svc', nu=0.2, views=['data', 'path']")
     view, mouse = slot(notebook), notebook.page.mouse
-    view.get_by_text("too large for classes of 9 and 51").wait_for()
+    view.get_by_text("shaded: no solution").wait_for()
     notebook.execute("curves = ex.panel('path').curves")
     handle = view.locator('.dot[style*="svmw-moved"]')
     handle.hover()
     mouse.down()
     mouse.move(*place(view, 59 / 99, 1), steps=8)
     mouse.up()
-    view.get_by_text("ν = 0.6 has no solution").wait_for()
+    view.get_by_text("ν = 0.6 is too large for classes of 9 and 51").wait_for()
     output.locator(".svmw-control-nu .widget-readout").get_by_text("0.6", exact=True).wait_for()
 
     mouse.click(*place(view, 9 / 99, 0.5))
@@ -44,13 +44,30 @@ def test_the_paths_cursor_and_the_slider_move_each_other(notebook):
     assert notebook.value("ex.panel('path').curves is curves")
 
 
+def test_the_path_s_handle_comes_back_from_a_flick_past_the_edge(notebook):
+    open_explorer(notebook, "views=['data', 'path']")
+    view, mouse = slot(notebook), notebook.page.mouse
+    view.get_by_text("● free").wait_for()
+    handle = view.locator('.dot[style*="svmw-moved"]')
+    for side in (1, 1, 0, 0, 1):
+        box = handle.bounding_box()
+        mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        mouse.down()
+        mouse.move(*place(view, 1.4 * side - 0.2, 1), steps=2)
+        mouse.up()
+        notebook.wait_until(f"ex.C == {(0.01, 1000)[side]}")
+        notebook.settle(400)
+        box = handle.bounding_box()
+        assert abs(box["x"] + box["width"] / 2 - place(view, side, 1)[0]) < 2
+
+
 def test_a_marker_on_the_path_lights_its_point(notebook):
     open_explorer(notebook, "'five-points', views=['data', 'path']")
     view = slot(notebook)
-    view.get_by_text("free").wait_for()
+    view.get_by_text("● free").wait_for()
     view.locator('.dot[style*="fill: var(--svmw-ink"]').last.click()
     notebook.wait_until("ex.pinned is not None and ex.frame.role[ex.pinned] == 'free'")
-    view.get_by_text(re.compile(r"Point \d is free here")).wait_for()
+    notebook.output.get_by_text("free support vector").first.wait_for()
 
 
 def test_a_search_stops_and_resumes_and_a_click_sets_the_model(notebook):
@@ -63,7 +80,7 @@ def test_a_search_stops_and_resumes_and_a_click_sets_the_model(notebook):
     view.get_by_text(re.compile(r"Searching: \d+ of 49")).wait_for()
     notebook.page.mouse.click(*place(view, 2.5 / 7, 4.5 / 7))
     notebook.wait_until("ex.C == 4 and ex.gamma == ex.panel('search').map.axes['gamma'][4]")
-    view.get_by_text("Best:").wait_for()
+    view.get_by_text("Best in validation:").wait_for()
     assert view.locator(".tick").get_by_text("1024", exact=True).is_visible()
     choose(notebook, "What the cells show", "support vectors")
     view.get_by_text("Support vectors in %").wait_for()
@@ -72,7 +89,7 @@ def test_a_search_stops_and_resumes_and_a_click_sets_the_model(notebook):
 def test_a_click_on_the_grid_picks_the_problem_to_step_through(notebook):
     open_explorer(notebook, "'iris', views=['data', 'problems']")
     notebook.page.mouse.click(*place(slot(notebook), 0.75, 0.25))
-    slot(notebook).get_by_text("versicolor vs virginica").wait_for()
+    notebook.output.locator(".svmw-caption").get_by_text("versicolor vs virginica").wait_for()
     assert notebook.value("ex.trace.classes") == ("versicolor", "virginica")
 
 
@@ -86,8 +103,8 @@ def test_the_libsvm_guides_story_takes_only_clicks(notebook, public_data, tmp_pa
     def accuracy():
         notebook.wait_until("ex.trace is not None")
         notebook.settle()
-        headline = slot(notebook).get_by_text(re.compile(r"Accuracy .* held out")).inner_text()
-        return float(re.search(r"([\d.]+)% held out", headline)[1])
+        headline = slot(notebook).get_by_text(re.compile(r"error: .* held out")).inner_text()
+        return round(100 - float(re.search(r"([\d.]+)% held out", headline)[1]), 1)
 
     choose(notebook, "View", "Score")
     assert accuracy() == 66.9
@@ -95,7 +112,7 @@ def test_the_libsvm_guides_story_takes_only_clicks(notebook, public_data, tmp_pa
     notebook.wait_until("ex.standardise")
     assert accuracy() >= 96.5
     choose(notebook, "View", "Search", nth=1)
-    slot(notebook, 1).get_by_text("Best:").wait_for()
+    slot(notebook, 1).get_by_text("Best in validation:").wait_for()
     notebook.page.mouse.click(*place(slot(notebook, 1), 0.5 / 7, 0.5 / 7))
     notebook.wait_until("ex.C < 1")
     assert accuracy() < 96.5
@@ -109,11 +126,11 @@ def test_the_libsvm_guides_story_takes_only_clicks(notebook, public_data, tmp_pa
 def test_the_generated_cell_restores_the_views_own_controls_in_a_live_kernel(notebook):
     output = open_explorer(notebook, "model='nu-svc', views=['loss', 'path']")
     output.get_by_label("slide ρ by hand").check()
-    slot(notebook).get_by_text("Mean loss").wait_for()
+    slot(notebook).get_by_text("with −νρ").wait_for()
     slot(notebook).locator(".noUi-base").click(position={"x": 40, "y": 2})
     slot(notebook, 1).get_by_role("button", name="γ").click()
     notebook.wait_until("ex.panel('path').param.value == 'gamma'")
     edge, code = notebook.value("(ex.panel('loss').slider.value, ex.to_code())")
     notebook.run(code)
-    slot(notebook, 1).get_by_text("γ = 0.5").wait_for()
+    slot(notebook, 1).get_by_text("at γ = 0.5").wait_for()
     assert notebook.value("float(ex.panel('loss').loss.edge.position)") == pytest.approx(edge, 0.01)

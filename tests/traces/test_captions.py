@@ -61,7 +61,7 @@ def test_a_hand_picked_step_is_credited_to_the_student():
 def test_newton_and_qp_steps_say_what_they_are():
     newton = next(frame for frame in problem("c-svc").trace if frame.kind == "newton")
     assert f"Newton round moves {len(newton.moved)} variables" in newton.caption
-    assert "no SMO steps" in problem("c-svc", True, "qp").trace[-1].caption
+    assert "no SMO steps" in problem("c-svc", True, "qp").trace[1].caption
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

@@ -8,7 +8,7 @@ from svm_widgets.viewdata import duals as bars
 from svm_widgets.viewdata import outlines
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import LINE, Chart, Ruling, round_ticks, trace_out, write
+from svm_widgets.widgets.toolkit.chart import Chart, Ruling, round_ticks, trace_out, write
 
 HEADROOM = 1.06
 
@@ -102,19 +102,16 @@ class DualsPanel(SideView):
 
         caps = reach.caps_in_sight()
         trace_out(self.cap, outlines.join([bars.ceiling(rows, side) for side in caps.values()]))
-        named = bars.cap_ticks(solved, notation, caps)
-        near = LINE * np.ptp(self._limits) / max(size[1] - 45, 1)
         ticks = round_ticks(self._limits, int(np.clip(size[1] // 60, 3, 7)))
-        ticks = {
-            at: name for at, name in ticks.items() if all(abs(at - cap) > near for cap in named)
-        }
+        # Where ticks crowd, those that come first stay.
+        ticks = (named := bars.cap_ticks(solved, notation, caps)) | ticks | named
         label = " − ".join(dict.fromkeys(notation.symbols(trace.variant).multipliers))
-        points = round_ticks((rows[0], rows[-1]), int(np.clip(size[0] // 90, 2, 10)))
+        points = round_ticks((rows[0], rows[-1]), int(np.clip(size[0] // 65, 2, 10)))
         points = {at: name for at, name in points.items() if at % 1 == 0}
         self.chart.lay_out(
             size,
             Ruling((rows[0] - 0.7, rows[-1] + 0.7), "point", points, joiner=" "),
-            Ruling(self._limits, label, ticks | named),
+            Ruling(self._limits, label, ticks),
             f"Each bar: the tallest of {bins.size:,}" if bins.size > 1 else "",
             top=32 if bins.size > 1 else 16,
         )

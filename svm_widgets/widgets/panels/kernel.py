@@ -119,7 +119,7 @@ class KernelPanel(SideView):
             self.headline = sample_note(shown.n_points, len(trace.y))
             if which == "eigenvalues":
                 self._draw_spectrum(trace)
-            elif len(trace.y) <= MAX_WRITTEN:
+            elif len(trace.y) <= MAX_WRITTEN or max(self.size) < 280:
                 self.cells.draw(self.arrange(self.cells), shown, trace.rows)
             else:
                 size = self.arrange(self.cells, self.row)

@@ -32,7 +32,7 @@ class KKTPanel(PointChart):
 
         curve = staircase(frame, notation, state, *self.limits, self.chart.plot_size)
         theme.put(self.staircase, x=curve.x, y=curve.y)
-        write(self.labels, curve.labels)
+        write(self.labels, curve.labels if self.chart.plot_size[0] > 130 else [])
         off = drawn[state.violates[drawn]]
         x = np.clip(state.position[off], *self.limits[0])
         theme.put(self.misses, **theme.segments(x, y[off], state.target[off], y[off]))

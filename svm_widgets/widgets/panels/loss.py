@@ -103,6 +103,7 @@ class LossPanel(PointChart):
         # The browser rounds a value that it is sent to the slider's step, and reports that back.
         if control is not self.slider or self.by_hand.value:
             super().on_control(control)
+            self.host.update()  # The data view follows the hand.
 
     def describe(self, elements: np.ndarray) -> str:
         point, loss = elements[0], self.loss

@@ -106,6 +106,7 @@ class SearchPanel(BackgroundPanel):
         self.offer(self.cell, [("go to a cell", ()), *cells])
         with self.adjusting():
             self.cell.value = next((cell for _, cell in cells if cell == place), ())
+        self.show_control(self.cell, self.size[0] >= 380)
         self.best_button.disabled = found is None or found.best is None
         word = "Resume" if self.is_stopped else "Stop"
         theme.put(self.stop_button, description=word, tooltip=f"{word} the search")

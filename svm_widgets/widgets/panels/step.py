@@ -9,7 +9,7 @@ from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.steps import PHASES, Parabola, parabola
 from svm_widgets.viewdata.axes import span
-from svm_widgets.viewdata.step import Box, Lanes, box, lanes, step_label
+from svm_widgets.viewdata.step import Lanes, PairBox, box, lanes, step_label
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import (
@@ -59,7 +59,7 @@ class BoxChart(MoveChart):
         self.segment = theme.line(self.scales)
         self.build(self.contours, self.line, self.segment)
 
-    def draw_pair(self, size: Size, pair: Box, stage: int) -> None:
+    def draw_pair(self, size: Size, pair: PairBox, stage: int) -> None:
         x, y = (
             Ruling(tuple(limits), name)
             for limits, name in zip(pair.limits, pair.names, strict=True)
@@ -76,8 +76,8 @@ class BoxChart(MoveChart):
     def draw_lanes(self, size: Size, moved: Lanes, n_moved: int, stage: int) -> None:
         count = len(moved.start)
         x, x_limits = np.arange(count, dtype=float), (-1.0, float(count))
-        several = f"{count} variables" if count == n_moved else f"{count} of {n_moved:,}"
-        name = {(count - 1) / 2: "it moves alone" if n_moved == 1 else several}
+        several = f"{count} move" if count == n_moved else f"{count} of {n_moved:,}"
+        name = {(count - 1) / 2: "alone" if n_moved == 1 else several}
         self.frame(size, Ruling(x_limits, ticks=name), Ruling(moved.limits, moved.name), "")
         tops = np.minimum(moved.upper, moved.limits[1])
         rectangles(self.allowed, [((i - 0.35, i + 0.35), (0, top)) for i, top in enumerate(tops)])
@@ -111,7 +111,7 @@ class ParabolaChart(MoveChart):
         trace_out(self.curve, along.points(t) if stage >= SOLVE else [])
         path = along.points(np.linspace(0, along.length, 12))
         self.draw_move(path[0], lowest, path[-1], path, stage)
-        is_clear = stage >= SOLVE and along.unclipped < 0.7 * high
+        is_clear = stage >= SOLVE and along.unclipped < 0.7 * high and self.plot_size[0] > 70
         write(self.labels, [(x, y, "minimum") for x, y in lowest if is_clear])
 
 

@@ -32,8 +32,8 @@ class TablePanel(SideView):
         self.row_buttons = [widgets.Button(tooltip="Pin this point") for _ in range(PAGE_ROWS)]
         for row, button in enumerate(self.row_buttons):
             button.on_click(lambda _, row=row: self._on_row(row))
-        buttons = theme.styled(widgets.VBox(self.row_buttons), "svmw-row-buttons")
-        body = theme.styled(widgets.Box([self.html, buttons]), "svmw-table")
+        self.buttons = theme.styled(widgets.VBox(), "svmw-row-buttons")
+        body = theme.styled(widgets.Box([self.html, self.buttons]), "svmw-table")
         self.assemble(self.sort_by, self.descending, self.page, body=body)
         self.points = np.empty(0, int)
 
@@ -46,6 +46,7 @@ class TablePanel(SideView):
             self.page.max = -(-len(order) // PAGE_ROWS)
         first = (self.page.value - 1) * PAGE_ROWS
         self.points = order[first : first + PAGE_ROWS]
+        self.buttons.children = self.row_buttons[: len(self.points)]
         self.headline = f"{first + 1:,} to {first + len(self.points):,} of {len(order):,}"
         self.highlight(self.pointer.point)
 

@@ -1,7 +1,7 @@
 """A chart whose ticks, margins and key suit the room that it has."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import bqplot as bq
@@ -65,7 +65,31 @@ class Ruling(NamedTuple):
     """If given, a low chart writes its label, this and a tick as one, such as "step 10"."""
 
 
+def _with_room(
+    ticks: Mapping[float, str],
+    limits: Limits,
+    pixels: tuple[float, float, float],
+    extent: Callable[[str], float],
+    first: float | None,
+) -> dict[float, str]:
+    """The ticks whose names fit, `first` before all. `pixels` are margin, axis and margin."""
+    before, length, after = pixels
+    taken = [(-math.inf, -before - 2), (length + after + 2, math.inf)]
+    kept = {}
+    for at in sorted(ticks, key=lambda at: at != first):
+        centre, half = (
+            length * (at - limits[0]) / (limits[1] - limits[0]),
+            extent(ticks[at]) / 2 + 2,
+        )
+        if all(centre + half <= start or end <= centre - half for start, end in taken):
+            taken.append((centre - half, centre + half))
+            kept[at] = ticks[at]
+    return dict(sorted(kept.items()))
+
+
 def _rule(axis: bq.Axis, ruling: Ruling, ticks: Mapping[float, str], **traits: Any) -> None:
+    # An axis that is given no ticks makes up its own, even while it is hidden.
+    is_shown, ticks = bool(ticks or ruling.label), ticks or {ruling.limits[0]: ""}
     # The browser looks a name up under JavaScript's spelling of the value; an export, by value.
     names: dict[Any, str] = {int(at) if at % 1 == 0 else at: name for at, name in ticks.items()}
     for at in (at for at in ticks if 0 < abs(at) < 1e-4):
@@ -74,7 +98,7 @@ def _rule(axis: bq.Axis, ruling: Ruling, ticks: Mapping[float, str], **traits: A
     # The names go first: moving the ticks starts a transition that would restore the old ones.
     theme.put(axis, tick_labels=names)
     theme.set_range(axis.scale, *ruling.limits)
-    theme.put(axis, tick_values=np.array(list(ticks), float), visible=bool(ticks), **traits)
+    theme.put(axis, tick_values=np.array(list(ticks), float), visible=is_shown, **traits)
 
 
 class Chart:
@@ -107,31 +131,36 @@ class Chart:
     ) -> None:
         """Set the axes and the note. Keywords give margins that must be at least so wide."""
         width, height = size
-        y_ticks = (
-            round_ticks(y.limits, int(np.clip(height // 50, 3, 8))) if y.ticks is None else y.ticks
-        )
+        y_ticks = y.ticks
+        if y_ticks is None:
+            y_ticks = round_ticks(y.limits, int(np.clip(height // 42, 3, 8)))
         self._width, self._note = width, _entries(note)
         if width < NARROW and y.label:
             self._note, y = [(y.label, theme.INK), *self._note], y._replace(label="")
+        y_ticks = {at: name for at, name in y_ticks.items() if text_width(name) < 0.36 * width}
         names = max(map(text_width, y_ticks.values()), default=0.0)
         # In steps of 8 pixels, since a change of margin lays the whole figure out again.
         left = max(8 * math.ceil(names / 8) + (32 if y.label else 12), least.get("left", 0))
         right = least.get("right", 20)
+        across = max(width - left - right, 1)
         x_ticks = x.ticks
         if x_ticks is None:
-            each = 26 + max(map(text_width, round_ticks(x.limits, 5).values()))
+            each = 24 + max(map(text_width, round_ticks(x.limits, 5).values()))
             x_ticks = round_ticks(x.limits, int(np.clip((width - left) // each, 2, 8)))
+        first = None
         if height < LOW and x.joiner and x_ticks:
-            middle = list(x_ticks)[len(x_ticks) // 2 if len(x_ticks) > 2 else 0]
-            x_ticks = {**x_ticks, middle: x.label + x.joiner + x_ticks[middle]}
+            first = list(x_ticks)[len(x_ticks) // 2 if len(x_ticks) > 2 else 0]
+            x_ticks = {**x_ticks, first: x.label + x.joiner + x_ticks[first]}
             x = x._replace(label="")
         bottom = 42 if x.label else 24 if x_ticks else 8
         top = max(LINE * len(self._wrapped(self._note)) + 10, least.get("top", 0))
-        self.plot_size = (max(width - left - right, 1), max(height - top - bottom, 1))
-        theme.put(
-            self.figure, fig_margin={"top": top, "bottom": bottom, "left": left, "right": right}
-        )
-        _rule(self.x_axis, x, x_ticks, label=x.label, label_offset="36px")
+        self.plot_size = (across, max(height - top - bottom, 1))
+        margin = {"top": top, "bottom": bottom, "left": left, "right": right}
+        theme.put(self.figure, fig_margin=margin)
+        x_ticks = _with_room(x_ticks, x.limits, (left, across, right), text_width, first)
+        y_ticks = _with_room(y_ticks, y.limits, (LINE, self.plot_size[1], LINE), lambda _: 12, 0)
+        place = "middle" if text_width(x.label) < across + 2 * right else "end"
+        _rule(self.x_axis, x, x_ticks, label=x.label, label_offset="36px", label_location=place)
         _rule(self.y_axis, y, y_ticks, label=y.label, label_offset=f"{left - 14}px")
         self.say()
 

@@ -14,8 +14,8 @@ from svm_widgets.widgets.toolkit.chart import Chart, Entries, Ruling, Size, text
 
 # From the faintest shade to the strongest, on which the text must still be easy to read.
 OPACITIES = (0.04 + 0.56 * np.linspace(0, 1, 10) ** 1.6).tolist()
-# In pixels: the smallest text that is worth writing, and the usual width of a letter.
-SMALLEST_TEXT, LETTER = 9, 8.2
+# The smallest text that is worth writing, in pixels.
+SMALLEST_TEXT = 9
 _CORNERS = 0.5 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 
 
@@ -24,9 +24,12 @@ def squares(cells: Any) -> Floats:
     return chain(np.reshape(cells, (-1, 1, 2))[..., ::-1] + _CORNERS)
 
 
-def _ticks(names: Sequence[str], room: float, each: float) -> dict[float, str]:
-    stride = max(int(np.ceil(len(names) * each / room)), 1)
-    return {at: names[at] for at in range(0, len(names), stride)}
+def _fitted(names: Sequence[str], room: float) -> list[str]:
+    """The names, cut as little as lets each fit in `room` pixels, but to no less than 3 letters."""
+    for length in range(min(max(map(len, names), default=0), 40), 3, -1):
+        if max(map(text_width, cut := short_names(names, length))) <= room:
+            return cut
+    return short_names(names, 3)
 
 
 class CellChart(Chart):
@@ -50,15 +53,13 @@ class CellChart(Chart):
         """Names of classes are cut to fit. If names still lack room, some are left out."""
         self.shape = (len(rows), len(columns))
         if are_classes:
-            rows = short_names(rows, max(int(0.3 * size[0] / LETTER), 3))
-        width = size[0] - (40 if labels[1] else 20) - max(map(text_width, rows), default=0)
-        if are_classes:
-            columns = short_names(columns, max(int(width / max(len(columns), 1) / LETTER), 3))
-        x_ticks = _ticks(columns, width, max(map(text_width, columns), default=0) - 1)
-        y_ticks = _ticks(rows, max(size[1] - 70, 20), 13)
+            rows = _fitted(rows, 0.3 * size[0])
+            width = size[0] - (48 if labels[1] else 28) - max(map(text_width, rows), default=0)
+            columns = _fitted(columns, width / max(len(columns), 1) - 5)
         x_limits, y_limits = ((-0.5, max(count, 1) - 0.5) for count in self.shape[::-1])
-        x, y = Ruling(x_limits, labels[0], x_ticks), Ruling(y_limits, labels[1], y_ticks)
-        self.lay_out(size, x, y, note, right=8)
+        x = Ruling(x_limits, labels[0], dict(enumerate(columns)), "" if are_classes else " = ")
+        y = Ruling(y_limits, labels[1], dict(enumerate(rows)))
+        self.lay_out(size, x, y, note, right=8 if are_classes else 14)
 
     def write_cells(self, *texts: Callable[[int, int], str]) -> bool:
         """Write the first of `texts` that has room, as large as fits, and say whether any had."""

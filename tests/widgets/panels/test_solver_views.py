@@ -9,12 +9,14 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy.optimize import linprog
+from scipy.special import expit
+from sklearn.metrics import log_loss, pairwise_kernels
 from sklearn.svm import SVC, SVR
 
 import svm_widgets as sw
 from svm_widgets.datasets import load
 from svm_widgets.session.display import Display
-from svm_widgets.traces.notation import NOTATIONS
+from svm_widgets.traces.notation import NOTATIONS, number
 from svm_widgets.traces.steps import PHASES
 from svm_widgets.viewdata.kernel import term
 from svm_widgets.widgets.panels import panel_class
@@ -476,3 +478,115 @@ def test_degenerate_problems_draw_on_finite_axes(view, model, X, y):
                 assert -np.inf < axis.scale.min < axis.scale.max < np.inf
             for mark in figure.marks:
                 assert not np.isinf(xy(mark)).any()
+
+
+def test_an_edge_held_by_hand_stays_in_place_in_the_other_notation():
+    case = problem("nu-svc")
+    panel = drawn("loss", case.scene(-1, "lambda"), fresh=True)
+    panel.by_hand.value = True
+    panel.slider.value = edge = 0.6 * case.solved()[1] / N
+    total = np.maximum(edge * N - case.solved()[0], 0).sum()
+    assert panel.headline == f"Total loss {number(total / N)} at ρ = {number(edge)}"
+    panel.draw(case.scene(-1, "alpha"))
+    assert panel.headline == f"Total loss {number(total)} at ρ = {number(edge * N)}"
+    assert panel.edges.x[0] == panel.pointer.edge == pytest.approx(edge * N)
+    panel.hidden()
+    assert panel.pointer.edge is None
+
+
+@pytest.mark.parametrize("name", ["c-svc", "nu-svc"])
+def test_the_logistic_and_perceptron_losses_stand_beside_the_hinge(name):
+    case = problem(name)
+    panel, margin = drawn("loss", case.scene(-1), fresh=True), case.solved()[1]
+    panel.other.value = "perceptron"
+    np.testing.assert_allclose(panel.reference.y, np.maximum(-panel.reference.x, 0), atol=1e-12)
+    panel.other.value = "logistic"
+    expected = [log_loss([1], [expit(z)], labels=[0, 1]) for z in panel.reference.x / margin]
+    np.testing.assert_allclose(panel.reference.y, margin * np.array(expected) / np.log(2))
+    assert "logistic" in panel.chart.note
+
+
+def test_with_no_fit_the_nu_view_gives_a_range_whose_ends_have_one():
+    for data, settings in (("unbalanced", {"nu": 0.5}), ("overlapping", {"nu": 0.01})):
+        explorer = sw.explore(data, model="nu-svc", kernel="linear", views=["nu"], **settings)
+        assert explorer.error
+        (text,) = explorer.panel("nu").names.text
+        low, high = map(float, re.findall(r"[\d.]+", text))
+        for nu, has_fit in (
+            (max(low, 0.01), True),
+            (high, True),
+            (low - 0.01, False),
+            (high + 0.01, False),
+        ):
+            if 0 < nu <= 1:
+                explorer.nu = nu
+                assert (explorer.error is None) == has_fit, (data, nu)
+        explorer.close()
+
+
+def test_few_points_have_their_matrices_written_out_in_row_order():
+    # The constant column is one in which the solver moves its origin; homework does not.
+    X, y = np.array([[3.0, 1.0], [0.0, 1.0], [2.0, 1.0]]), np.array([1, -1, 1])
+    scene = scene_of(sw.SVC(C=10, kernel="linear"), X, y)
+    K, Q = (
+        [["10", "1", "7"], ["1", "1", "1"], ["7", "1", "5"]],
+        [["10", "−1", "7"], ["−1", "1", "−1"], ["7", "−1", "5"]],
+    )
+    panel = drawn("kernel", scene, fresh=True)
+    assert panel.cells.numbers.text.reshape(3, 3).tolist() == K
+    panel.which.value = "Q"
+    assert panel.cells.numbers.text.reshape(3, 3).tolist() == Q
+    formulas = drawn("formulas", scene, fresh=True)
+    formulas.page.value = "Dual"
+    head, *rows = formulas.blocks()[-1].rows
+    assert head == ["Q", "0", "1", "2", "y", "α"]
+    assert [row[1:4] for row in rows] == Q
+    assert [row[5] for row in rows] == ["0", "0.5", "0.5"]
+    formulas.page.value = "Solution"
+    assert " ".join(formulas.blocks()[-1].split()) == "f(x) = − 0.5 k(x₁,x) + 0.5 k(x₂,x) − 1"
+
+
+@pytest.mark.parametrize(
+    ("kernel", "verdict"), [("poly", "rank 3 of"), ("sigmoid", "not a Mercer")]
+)
+def test_the_eigenvalues_are_those_of_k_and_tell_a_kernel_that_is_none(kernel, verdict):
+    X, y = sw.dataset("moons", n=9)
+    panel = drawn("kernel", scene_of(sw.SVC(kernel=kernel, degree=2, gamma=0.5), X, y), fresh=True)
+    panel.which.value = "eigenvalues"
+    K = pairwise_kernels(X, metric=kernel, filter_params=True, degree=2, gamma=0.5, coef0=0)
+    expected = np.sort(np.linalg.eigvals(K).real)[::-1]
+    np.testing.assert_allclose(10 ** panel.spectrum.positive.y[1::5], expected[expected > 1e-9])
+    np.testing.assert_allclose(10 ** panel.spectrum.negative.y[1::5], -expected[expected < -1e-9])
+    assert verdict in panel.headline
+
+
+def test_formulas_are_mathml_and_name_the_regulariser_in_full():
+    case = problem("c-svc")
+    model = case.trace.model
+    half = (
+        model.dual_coef_[0]
+        @ case.K[np.ix_(model.support_, model.support_)]
+        @ model.dual_coef_[0]
+        / 2
+    )
+    for notation, text in (
+        ("alpha", f"{half:.4g} from ½‖w‖²"),
+        ("lambda", f"{half / C:.4g} from (λ/2)‖w‖²"),
+    ):
+        assert text in drawn("formulas", case.scene(-1, notation), fresh=True).blocks()[-1]
+    for name, intercept in CASES:
+        panel = drawn("formulas", problem(name, intercept, weighted=True).scene(-1, "lambda"))
+        panel.page.value = "All"
+        markup = "".join(section.children[0].value for section in panel.sections.values())
+        assert markup.count("<math") >= 8
+        assert "\\" not in markup
+
+
+def test_the_penalised_intercept_of_linear_svc_is_on_screen_as_its_b():
+    X, y = sw.dataset("overlapping")
+    scene = scene_of(sw.LinearSVC(), X + 1, y)
+    model, panel = scene.frame.trace.model, drawn("formulas", scene, fresh=True)
+    panel.page.value = "Solution"
+    w, b = ", ".join(map(number, model.coef_[0])), number(model.intercept_[0])
+    assert panel.blocks()[-1] == f"w = ({w}), b = {b}"
+    assert drawn("offset", scene).headline == "All points allow change in b = 0"

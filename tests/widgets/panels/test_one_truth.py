@@ -1,0 +1,156 @@
+"""Every place that states a quantity states the same value, which is the textbook's."""
+
+import re
+
+import numpy as np
+import pytest
+
+import svm_widgets as sw
+from svm_widgets.traces.captions import caption
+from svm_widgets.traces.notation import NOTATIONS, number, subscript
+from svm_widgets.viewdata import status
+from tests.textbook import CASES, problem
+from tests.widgets.inside import dashboard, words
+from tests.widgets.panels.test_duals_and_convergence import bars_of
+from tests.widgets.panels.test_solver_views import cells, drawn
+
+each_case = pytest.mark.parametrize(("name", "intercept"), CASES)
+each_notation = pytest.mark.parametrize("notation", NOTATIONS)
+NUMBER = r"−?[\d.,]*\d(?:e−?\d+)?"
+
+
+def value(text):
+    return float(text.replace("−", "-").replace(",", ""))
+
+
+def stated(text, symbol):
+    """Every value that the text gives to this symbol."""
+    return re.findall(rf"(?:^|[,·] |So |and |at |with ){re.escape(symbol)} = ({NUMBER})", text)
+
+
+def all_formulas(scene):
+    panel = drawn("formulas", scene)
+    panel.page.value = "All"
+    return " · ".join(block for block in panel.blocks() if isinstance(block, str))
+
+
+@each_case
+@each_notation
+def test_the_offsets_objective_and_counts_agree_everywhere(name, intercept, notation):
+    case = problem(name, intercept)
+    scene, model, level = case.scene(-1, notation), case.trace.model, case.factors(notation)[1]
+    views = ["duals", "convergence", "offset", "loss", "score"]
+    views += ["nu"] if "nu" in model.get_params() else []
+    headlines = {view: drawn(view, scene).headline for view in views}
+    figures, formulas = " · ".join(status.figures(scene)), all_formulas(scene)
+    screen = " · ".join([figures, formulas, *headlines.values()])
+
+    expected = {"b": model.intercept_[0] * getattr(model, "rho_", 1.0)} if intercept else {}
+    for symbol, attribute in (("ρ", "rho_"), ("ε", "epsilon_"), ("R", "radius_")):
+        expected |= {symbol: getattr(model, attribute)} if hasattr(model, attribute) else {}
+    for symbol, size in expected.items():
+        assert stated(figures, symbol) == stated(formulas, symbol) == [number(level * size)]
+        assert set(stated(screen, symbol)) == {number(level * size)}
+
+    (objective,) = re.findall(f"meet at ({NUMBER})", headlines["convergence"])
+    assert f"meet at {objective}." in status.sentence(scene, at_rest=False)
+    assert stated(formulas.replace("Dual objective ", ""), "−D") == [objective]
+    assert f"Objective {objective}" in formulas
+
+    n, support = len(case.X), len(model.support_)
+    assert status.sentence(scene).startswith(
+        f"All {n}" if support == n else f"{support} of the {n}"
+    )
+    assert headlines["duals"].startswith(f"{n - support} at 0")
+    assert f"{support} support vectors" in status.summary(scene)
+    if case.task == "regression":
+        assert figures.split(" · ")[0].split()[-1] in headlines["score"]
+    else:
+        missed = np.count_nonzero(model.predict(case.X) != case.y)
+        assert f"and {missed or 'none'} " in status.sentence(scene)
+        assert status.summary(scene).startswith(f"{missed} of {n}")
+        assert f"{missed / n:.1%} training" in headlines["score"]
+
+
+@each_case
+@each_notation
+@pytest.mark.parametrize("step", [4, -1])
+def test_a_point_has_the_same_numbers_in_words_table_and_charts(name, intercept, notation, step):
+    case = problem(name, intercept, "smo")
+    scene = case.scene(step, notation)
+    table = cells(drawn("table", scene))
+    places, heights = bars_of(duals := drawn("duals", scene))
+    bars = dict(zip(places.round().astype(int), np.abs(heights), strict=True))
+    kkt = drawn("kkt", scene)
+    for point in range(len(table["point"])):
+        facts = status.point_facts(scene.frame, scene.notation, point)
+        assert status.figures(scene, point)[1:] == [f"{symbol} = {text}" for symbol, text in facts]
+        for symbol, text in facts:
+            assert table[symbol][point] == text.replace("−", "-")
+        at = [symbol for symbol, _ in facts].index("f")
+        values = [value(text) for _, text in facts]
+        f, *slack = values[at:]
+        multiplier = abs(values[0] - sum(values[1:at]))
+        rough = 6e-3 * sum(values[:at])
+        if multiplier < duals.chart.scales["y"].max:
+            assert bars.get(point, 0.0) == pytest.approx(multiplier, abs=rough)
+        assert abs(kkt.state.multiplier[point]) == pytest.approx(multiplier, abs=rough)
+        # Its place in the charts, and its slack, follow from the f that the words give.
+        edge, y = kkt.state.edges[0].position, case.y[point]
+        place = {"svdd": edge - f, "one-class": f + edge}.get(name, y - f if case.paired else y * f)
+        near = 6e-3 * max(abs(f), abs(place)) + 1e-9
+        assert kkt.state.position[point] == pytest.approx(place, abs=near)
+        past = (
+            abs(place) - edge if case.paired else place - edge if name == "svdd" else edge - place
+        )
+        if slack and edge >= 0:
+            assert slack[0] == pytest.approx(max(past, 0), abs=2 * near + 6e-3 * slack[0])
+
+
+@each_case
+@each_notation
+def test_the_caption_ends_on_the_multipliers_in_the_table(name, intercept, notation):
+    case = problem(name, intercept, "smo")
+    for step in (1, 5):
+        scene = case.scene(step, notation)
+        text, columns = caption(scene.frame, notation), drawn("table", scene).columns
+        for variable in scene.frame.moved:
+            point, side = variable % len(case.X), int(case.s[variable] < 0)
+            symbol = scene.notation.symbols(scene.frame.variant).multipliers[side]
+            (end,) = re.findall(
+                rf"{re.escape(subscript(symbol, point))} \w+ from \S+ (.*?)(?:;|\.$|\. )", text
+            )
+            end, shown = end.split()[-1], columns[symbol][point]
+            if re.fullmatch(NUMBER, end):
+                assert value(end) == pytest.approx(shown, rel=6e-3)
+            else:
+                assert shown == pytest.approx(case.factors(notation)[0] * case.u[variable])
+
+
+def test_the_explorer_puts_these_words_on_screen_for_nu_svc():
+    explorer = sw.explore(
+        "overlapping", model="nu-svc", kernel="linear", views=["data", "offset", "table"]
+    )
+    model = explorer.model
+    b = number(model.intercept_[0] * model.rho_)
+    assert stated(re.sub("<.*?>", "", words(explorer)), "b") == [b]
+    assert stated(explorer.panel("offset").headline, "b") == [b]
+    assert "hold this boundary up" in dashboard(explorer).displays[0].caption.value
+    explorer.pinned = 0
+    f = number(model.decision_function(explorer.X[:1])[0] * model.rho_)
+    assert f"f = {f}" in words(explorer)
+    assert cells(explorer.panel("table"))["f"][0] == f.replace("−", "-")
+    explorer.close()
+
+
+def test_the_table_shows_no_multiplier_or_slack_as_zero_that_is_not():
+    explorer = sw.explore("sinc", C=10, views=["table"])
+    panel = explorer.panel("table")
+    table = cells(panel)
+    for symbol in ("α", "α*", "ξ", "ξ*"):
+        assert (table[symbol].astype(float) != 0).tolist() == (
+            panel.columns[symbol][:20] != 0
+        ).tolist()
+    for multiplier, slack in (("η", "ξ"), ("η*", "ξ*")):
+        assert not np.any(panel.columns[multiplier] * panel.columns[slack])
+    explorer.close()
