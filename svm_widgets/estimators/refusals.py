@@ -14,7 +14,7 @@ from svm_widgets.kernels import Formula, Gram, Kernel, Linear
 from svm_widgets.kernels.features import count_features
 from svm_widgets.solvers import Ending, Solution, SolverOptions, accuracy, solver_for
 from svm_widgets.solvers.interface import USE_AUTO
-from svm_widgets.variants import DEFAULT_VARIANTS, Sample, Variant
+from svm_widgets.variants import DEFAULT_VARIANTS, PARAMETERS, Sample, Variant
 
 LARGEST_KERNEL_VALUE = 1e150
 # Columns whose sizes differ by this factor, or a gamma this far from its default, are a cause.
@@ -23,6 +23,15 @@ UNEVEN = 1e3
 MODEST = 10.0
 STANDARDISE = Advice("Standardise the features.", {"standardise": True})
 USE_RBF = Advice("Use the rbf kernel.", {"kernel": "rbf"})
+
+
+def solver_refusal(solver: object, variant: Variant, intercept: bool, n: int) -> Unsolvable | None:
+    """Why `solver` would refuse this variant on `n` points, whatever they are. For menus."""
+    n = max(n, 2)
+    y, ones = np.resize([1.0, -1.0], n), np.ones(n)
+    sample = Sample(y, ones, ones, intercept and variant.optional_intercept)
+    defaults = {name: PARAMETERS[name].default for name in variant.parameters}
+    return solver_for(solver).refusal(variant.dual(sample, **defaults))
 
 
 class Referee(NamedTuple):

@@ -7,6 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 import svm_widgets as sw
 from svm_widgets.dual import best_corner
+from svm_widgets.estimators.refusals import solver_refusal
 from svm_widgets.solvers import Ending
 from tests.truth import FORMS, kernel_matrix, model_for, outputs, primal_solution, problem_for
 
@@ -41,6 +42,7 @@ def test_iterates_are_feasible_and_end_at_the_independent_primal(
     model = model_for(name, intercept, solver=solver, tol=tol)
     trace = sw.trace(model, X, y, sample_weight=weight)
     assert trace.converged
+    assert solver_refusal(solver, trace.variant, intercept, 14) is None
     K = kernel_matrix(X, X)
     decision, optimum = primal_solution(name, intercept, K, y, weight)
     before = np.inf
@@ -64,6 +66,7 @@ def test_a_solver_that_does_not_apply_is_refused_and_each_cure_works(solver, nam
     settings = {"solver": solver, "fit_intercept": intercept, "tol": 0.05}
     with pytest.raises(sw.Unsolvable, match=f"solver='{solver}'") as refusal:
         model_for(name, **settings).fit(X, y)
+    assert str(solver_refusal(solver, sw.VARIANTS[name], intercept, 14)) == str(refusal.value)
     assert refusal.value.cures
     for cure in refusal.value.cures:
         assert model_for(name, **settings | cure.settings).fit(X, y).fit_status_ == 0
