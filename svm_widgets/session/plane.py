@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -13,10 +13,12 @@ from svm_widgets.datasets import Dataset
 from svm_widgets.session.projection import COMPONENTS, Axes, Projection
 
 GRID_SIDE = 61
+# A plot of this many square pixels gets a finer grid.
+LARGE_PLOT, FINE_GRID_SIDE = 250_000, 81
 # With this many points f costs so much that a finer grid would hold up a seek.
 MANY_POINTS, COARSE_GRID_SIDE = 5000, 41
 CURVE_SAMPLES = 241
-PADDING = 0.09
+PADDING = 0.08
 # Of this many points or more, this share at each end may be left off the chart.
 CROWD, FAR_SHARE = 1000, 0.01
 # Features whose ranges differ by less than this are taken to share a unit.
@@ -29,9 +31,9 @@ Range = tuple[float, float]
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """A square window on two directions among the features, or on one with the target upwards.
+    """A window on two directions among the features, or on one with the target upwards.
 
-    The exact picture has f upwards, so its window and places come from a fit; see `exact`.
+    An exact picture has f upwards, so its window and places come from a fit; see `exact_axis`.
     """
 
     x_range: Range
@@ -42,6 +44,10 @@ class Plane:
     projection: Projection
     grid_side: int = GRID_SIDE
     axes: Axes = COMPONENTS
+    has_equal_units: bool = False
+    """Whether `filling` gives a unit the same length along both axes."""
+    aspect: float = 1.0
+    """The plot's width over its height, which the grid follows."""
 
     @classmethod
     def around(cls, dataset: Dataset, axes: Axes | None = None, scaled: bool = False) -> Plane:
@@ -71,12 +77,17 @@ class Plane:
         low, high = _extent(places) if len(places) else np.outer([-2, 2], [1, 1])
         middle, span = (low + high) / 2, high - low
         is_alike = span.min() == 0 or span.max() < SIMILAR_RANGES * span.min()
-        if self.upwards == "feature" and is_alike and not self.is_slice:
-            span = np.full(2, span.max())
+        is_equal = bool(self.upwards == "feature" and is_alike and not self.is_slice)
+        if is_equal:
+            span = np.where(span > 0, span, span.max())
         half = np.where(span > 0, span, np.maximum(np.abs(middle), 2.0)) * (0.5 + PADDING)
         x_range, y_range = zip((middle - half).tolist(), (middle + half).tolist(), strict=True)
         y_range = ROWS_RANGE if self.upwards == "class" else y_range
-        return replace(self, x_range=x_range, y_range=y_range)
+        return replace(self, x_range=x_range, y_range=y_range, has_equal_units=is_equal)
+
+    def filling(self, width: float, height: float) -> Plane:
+        """The window for a plot of this many pixels, widened along one axis if units are equal."""
+        return _filling(self, width, height)
 
     def holding(self, dataset: Dataset) -> Plane:
         """This window if it shows the points, so that an edit leaves the axes still."""
@@ -104,6 +115,10 @@ class Plane:
     def size(self) -> Floats:
         return np.array([self.x_range[1] - self.x_range[0], self.y_range[1] - self.y_range[0]])
 
+    @cached_property
+    def middle(self) -> Floats:
+        return np.mean([self.x_range, self.y_range], axis=1)
+
     def places(self, dataset: Dataset) -> Floats:
         """Where each point is drawn, shape (n, 2)."""
         along = self.projection.coordinates(dataset.X)
@@ -122,22 +137,24 @@ class Plane:
     def point_at(
         self, x: float, y: float, start: Floats | None = None
     ) -> tuple[Floats, float | None]:
-        """The features, and the target if it is drawn, at the nearest place inside the window.
+        """The features, and the target if it is drawn, at a place on the plane.
 
         What the plane does not show is as in `start`, or else as on the plane itself.
         """
-        place = self.clip(np.array([x, y], dtype=float))
+        place = np.array([x, y], dtype=float)
         features = self.projection.features(place[: len(self.projection.labels)], start)
         return features, float(place[1]) if self.shows_target else None
 
     @cached_property
     def x_samples(self) -> Floats:
-        return np.linspace(*self.x_range, CURVE_SAMPLES if self.shows_target else self.grid_side)
+        count = CURVE_SAMPLES if self.shows_target else round(self.grid_side * self.aspect**0.5)
+        return np.linspace(*self.x_range, count)
 
     @cached_property
     def grid(self) -> tuple[Floats, Floats]:
         """The x and the y of each node of a grid over the window."""
-        x, y = np.meshgrid(self.x_samples, np.linspace(*self.y_range, self.grid_side))
+        y_samples = np.linspace(*self.y_range, round(self.grid_side / self.aspect**0.5))
+        x, y = np.meshgrid(self.x_samples, y_samples)
         return x, y
 
     @cached_property
@@ -147,6 +164,19 @@ class Plane:
             return self.projection.features(self.x_samples[:, None])
         shown = self.grid[: len(self.projection.labels)]
         return self.projection.features(np.column_stack([axis.ravel() for axis in shown]))
+
+
+# Models side by side then share one window, and with it their preprocessed grid.
+@lru_cache(maxsize=4)
+def _filling(plane: Plane, width: float, height: float) -> Plane:
+    is_large = plane.grid_side == GRID_SIDE and width * height > LARGE_PLOT
+    side = FINE_GRID_SIDE if is_large else plane.grid_side
+    plane = replace(plane, grid_side=side, aspect=float(np.clip(width / height, 1 / 6, 6)))
+    if not plane.has_equal_units:
+        return plane
+    half = (plane.size / (width, height)).max() * np.array([width, height]) / 2
+    x_range, y_range = np.transpose([plane.middle - half, plane.middle + half]).tolist()
+    return replace(plane, x_range=tuple(x_range), y_range=tuple(y_range))
 
 
 def _extent(places: Floats) -> Floats:
@@ -159,7 +189,7 @@ def _extent(places: Floats) -> Floats:
     return np.where((width > 0) & (3 * width < whole[1] - whole[0]), core, whole)
 
 
-def class_codes(dataset: Dataset) -> np.ndarray:
-    """Each point's class, as a position in `dataset.classes`."""
+def class_codes(dataset: Dataset, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """The class of each of these rows, as a position in `dataset.classes`."""
     classes = np.asarray(dataset.classes)
-    return (np.asarray(dataset.y)[:, None] == classes).argmax(axis=1)
+    return (np.asarray(dataset.y)[rows, None] == classes).argmax(axis=1)

@@ -12,7 +12,7 @@ from svm_widgets.arrays import Floats
 from svm_widgets.datasets import Dataset
 from svm_widgets.errors import choose
 
-AUTO, COMPONENTS, EXACT = "auto", "components", "exact"
+AUTO, COMPONENTS, EXACT, MARGIN = "auto", "components", "exact", "margin"
 # Components are found from an even sample of at most about this many cells.
 COMPONENT_CELLS = 1_000_000
 
@@ -68,9 +68,9 @@ class Projection:
 
 
 def checked_axes(dataset: Dataset, given: Any) -> Axes:
-    """`given` as one of the three words or as feature names, if it suits `dataset`."""
+    """`given` as one of the words or as feature names, if it suits `dataset`."""
     names = dataset.feature_names
-    words = (AUTO, EXACT, COMPONENTS)[: 2 + (len(names) > 1)]
+    words = (AUTO, EXACT, MARGIN, COMPONENTS)[: 3 + (len(names) > 1)]
     is_name = not isinstance(given, list | tuple | Integral)
     if is_name and choose("axes", given, (*words, *names)) in words:
         return given
@@ -89,7 +89,7 @@ def checked_axes(dataset: Dataset, given: Any) -> Axes:
 
 
 def resolved(dataset: Dataset, axes: Axes) -> Axes:
-    """What `axes` comes to. A regression's slice says little, so it gets the exact picture."""
+    """What `axes` comes to. A slice can mislead, so many features get a picture that is exact."""
     if axes != AUTO:
         return axes
     if len(dataset.feature_names) <= 2:

@@ -11,7 +11,7 @@ from svm_widgets.session.plane import Plane
 
 NO_PATH = np.empty((0, 2))
 _GAP = np.full((1, 2), np.nan)
-_ANGLES = np.linspace(0, 2 * np.pi, 17)
+_ANGLES = np.linspace(0, 2 * np.pi, 21)
 CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 # One corner more than a square needs, so that the stroke is mitred all the way round.
 SQUARE = 0.88 * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1], [1, 1], [-1, 1]])
@@ -57,21 +57,32 @@ def join(paths: Sequence[Floats]) -> Floats:
     return np.concatenate(parts[1:]) if parts else NO_PATH
 
 
-def stamps(shape: Floats, centres: Floats, radii: Floats, plane: Plane) -> Floats:
-    """A copy of `shape` around each centre; `radii` are shares of the window's side."""
-    return chain(centres[:, None] + radii[:, None, None] * (shape * plane.size))
+def stamps(shape: Floats, centres: Floats, radii: Floats | float, pixel: Floats) -> Floats:
+    """A copy of `shape` around each centre. `radii` are in pixels, each of size `pixel`."""
+    return chain(centres[:, None] + np.reshape(radii, (-1, 1, 1)) * (shape * pixel))
 
 
-def spokes(places: Floats, path: Floats, plane: Plane, longest: float = np.inf) -> Floats:
+def segments(starts: Floats, ends: Floats) -> Floats:
+    return chain(np.stack([starts, ends], axis=1))
+
+
+def arrow(start: Floats, end: Floats, pixel: Floats, head: float = 10.0) -> Floats:
+    """A segment with an open head at its `end`, of at most `head` pixels."""
+    way = complex(*((start - end) / pixel))
+    barbs = way * min(head / (abs(way) or 1.0), 0.4) * np.exp([0.45j, -0.45j])
+    left, right = end + np.column_stack([barbs.real, barbs.imag]) * pixel
+    return join([np.array([start, end]), np.array([left, end, right])])
+
+
+def spokes(places: Floats, path: Floats, pixel: Floats, longest: float = np.inf) -> Floats:
     """A segment from each place to the spot on `path` that is nearest on screen.
 
-    Those longer than `longest`, as a share of the window's side, are left out.
+    Those of more than `longest` pixels are left out.
     """
     if not len(places) or len(path) < 2:
         return NO_PATH
-    # Complex numbers in units of the window, so that one array holds both coordinates.
-    corner = np.array([plane.x_range[0], plane.y_range[0]])
-    spots, vertices = (((xy - corner) / plane.size) @ np.array([1, 1j]) for xy in (places, path))
+    # Complex numbers of pixels, so that one array holds both coordinates.
+    spots, vertices = (((xy - places[0]) / pixel) @ np.array([1, 1j]) for xy in (places, path))
     whole = np.flatnonzero(np.abs(np.diff(vertices)) > 0)
     if not len(whole):
         return NO_PATH
@@ -82,5 +93,5 @@ def spokes(places: Floats, path: Floats, plane: Plane, longest: float = np.inf) 
     distances = ((relative.real - along) ** 2 + relative.imag**2) * np.abs(edges) ** 2
     nearest = distances.argmin(axis=1)
     feet = starts[nearest] + along[np.arange(len(spots)), nearest] * edges[nearest]
-    ends = np.column_stack([feet.real, feet.imag]) * plane.size + corner
-    return chain(np.stack([places, ends], axis=1)[np.abs(feet - spots) <= longest])
+    ends, is_short = np.column_stack([feet.real, feet.imag]), np.abs(feet - spots) <= longest
+    return segments(places[is_short], places[0] + ends[is_short] * pixel)

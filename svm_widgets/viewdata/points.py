@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.datasets import Dataset
 from svm_widgets.session import edits
-from svm_widgets.session.class_problems import label_text
-from svm_widgets.session.plane import class_codes
-from svm_widgets.session.preparation import Preparation
-from svm_widgets.traces.notation import number
+from svm_widgets.session.plane import Plane, class_codes
+from svm_widgets.session.preparation import GOLDEN_RATIO, Preparation
+from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.trace import Trace
 from svm_widgets.viewdata.axes import sample
 
-MOST_STILL, MOST_MOVING = 600, 300
+# How many markers a browser can keep still under a moving fit, move with a slider, and animate.
+MOST_STILL, MOST_MOVING, MOST_PLAYING = 1000, 600, 300
+MOST_HELD_OUT = 150
 TARGET_BANDS = 5
-MOST_IN_TOOLTIP = 8
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,47 @@ class DrawnPoints:
     data: Preparation
     classes: tuple[Any, ...] | None = None
     limit: int = MOST_STILL
+    trace: Trace | None = None
+
+    @cached_property
+    def solved(self) -> Frame | None:
+        return None if self.trace is None else self.trace[-1]
 
     @cached_property
     def rows(self) -> Indices:
-        """The training rows that are drawn."""
-        return self.data.train_rows[sample(len(self.data.train_rows), self.limit)]
+        """The training rows that are drawn.
+
+        Support vectors and errors come first, and the free ones first of all if they are few.
+        The problem's other points, and other classes, each keep a fifth of the places. Within
+        each kind the order is fixed, so that a small change of the fit changes few points.
+        """
+        rows, limit = self.data.train_rows, self.limit
+        if len(rows) <= limit:
+            return rows
+        rows = rows[np.argsort(self._labels[rows] * GOLDEN_RATIO % 1, kind="stable")]
+        if (solved := self.solved) is None:
+            return np.sort(rows[:limit])
+        is_wrong = (solved.variant.task != "regression") & (solved.trace.y * solved.decision < 0)
+        kind = np.full(len(self._labels), 3)
+        kind[solved.trace.rows] = np.where((solved.role != "inactive") | is_wrong, 1, 2)
+        for is_rare in (solved.role == "free", is_wrong):
+            if np.count_nonzero(is_rare) <= limit // 10:
+                kind[solved.trace.rows[is_rare]] = 0
+        kept = [rows[kind[rows] == each][: limit // 5] for each in (0, 2, 3)]
+        ranked = np.concatenate([*kept, rows[np.argsort(kind[rows], kind="stable")]])
+        return np.sort(pd.unique(ranked)[:limit])
+
+    @cached_property
+    def _labels(self) -> Indices:
+        """A number for each row, which where it can outlasts the deletion of other rows."""
+        index = self.data.dataset.index
+        return index % 2**31 if index.dtype in (np.int64, np.uint64) else np.arange(len(index))
+
+    def keys(self, rows: Indices) -> Floats:
+        """Numbers that tell these points apart, whichever rows they come to be in."""
+        X, index = self.data.dataset.X[rows], self.data.dataset.index
+        labels = self._labels[rows] if index.dtype == np.int64 else 0
+        return (X * np.sqrt(2 + np.arange(X.shape[1]))).sum(axis=1) + np.pi * labels
 
     @cached_property
     def is_drawn(self) -> np.ndarray:
@@ -43,7 +81,7 @@ class DrawnPoints:
     def held_out(self) -> Dataset | None:
         """The held-out points that are drawn."""
         held = self.data.held_out
-        return None if held is None else edits.keep(held, sample(len(held.X), self.limit // 3))
+        return None if held is None else edits.keep(held, sample(len(held.X), MOST_HELD_OUT))
 
     @cached_property
     def sides(self) -> tuple[int | None, int | None]:
@@ -82,21 +120,12 @@ class DrawnPoints:
         return np.unique(cuts.round(digits))
 
 
+@lru_cache(maxsize=8)
+def places_on(plane: Plane, dataset: Dataset) -> Floats:
+    return plane.places(dataset)
+
+
 def row_name(dataset: Dataset, row: int) -> str:
     """The point's number, with its label in the user's table where that is another."""
     label = dataset.index[row]
     return f"Point {row}" + ("" if str(label) == str(row) else f" (row {label})")
-
-
-def row_values(dataset: Dataset, row: int, first: tuple[str, ...]) -> list[tuple[str, str]]:
-    """The point's target and features by name, those in `first` ahead of the rest."""
-    values = [
-        (name, number(value, 4))
-        for name, value in zip(dataset.feature_names, dataset.X[row], strict=True)
-    ]
-    values.sort(key=lambda entry: entry[0] not in first)
-    if len(values) > MOST_IN_TOOLTIP:
-        values[MOST_IN_TOOLTIP - 1 :] = [(f"and {len(values) - MOST_IN_TOOLTIP + 1} more", "")]
-    if dataset.y is not None:
-        values.insert(0, (str(dataset.target_name), label_text(dataset.y[row])))
-    return values

@@ -1,39 +1,49 @@
-"""Where a fit to more than two classes predicts each, and where its votes are tied."""
+"""Where a classifier predicts each class, how sure it is, and where its votes are tied."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy.special import logit, logsumexp
 
 from svm_widgets.arrays import Floats
+from svm_widgets.estimators.calibration import Calibration, calibrate
+from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.plane import Plane
 from svm_widgets.viewdata.outlines import Surface
 
+# Each starts a darker shade.
+PROBABILITIES = (0.5, 0.6, 0.7, 0.8, 0.9)
+
 
 class Duels:
-    """The f of every problem of a fitted model at `inputs`."""
+    """The f of every problem of an experiment's fitted model, at `inputs`."""
 
-    def __init__(self, model: Any, inputs: Floats) -> None:
-        self.model, self.fitted = model, model._decide(inputs)
+    def __init__(self, experiment: Experiment, inputs: Floats) -> None:
+        assert experiment.trace is not None
+        self.fitted = experiment.trace.model.decisions(inputs)
+        self.position = experiment.problems.index(experiment.classes or ())
 
-    def with_one(self, position: int, values: Floats) -> Floats:
-        """The same, but that the problem at `position` has a frame's `values`."""
+    def with_one(self, values: Floats) -> Floats:
+        """The same, but that the problem on screen has a frame's `values`."""
         decisions = self.fitted.copy()
-        decisions[position] = self.model._orientation * values
+        decisions[self.position] = values
         return decisions
 
 
 @dataclass(frozen=True)
-class Regions:
+class ClassRegions:
     areas: dict[Any, Floats]
     """The outline of each class's region, by label."""
     ties: Floats
     """Where classes win equally many duels; in one-vs-rest, where none or several claim it."""
 
     @classmethod
-    def of(cls, model: Any, plane: Plane, decisions: Floats) -> "Regions":
+    def of(cls, model: Any, plane: Plane, decisions: Floats) -> "ClassRegions":
         """`decisions` has a row for each of the model's problems, at `plane.inputs`."""
-        scores, nodes = model._scores(decisions), np.arange(decisions.shape[1])
+        scores, nodes = model.class_scores(decisions), np.arange(decisions.shape[1])
         first, second, third = np.argsort(-scores, axis=1, kind="stable")[:, :3].T
         best, next_best = scores[nodes, first], scores[nodes, second]
         if model.multiclass == "ovr":
@@ -51,3 +61,27 @@ class Regions:
             for code, label in enumerate(model.classes_.tolist())
         }
         return cls(areas, Surface(plane, tie).band(0.0, np.inf))
+
+
+_calibrations: WeakKeyDictionary[Experiment, Calibration] = WeakKeyDictionary()
+
+
+def calibration_of(experiment: Experiment) -> Calibration:
+    """The fitted classifier's sigmoids. They take five more fits, so they are kept."""
+    if experiment not in _calibrations:
+        trace, y = experiment.trace, np.asarray(experiment.dataset.y)
+        assert trace is not None
+        found = calibrate(trace.model, trace.all_points, y, experiment.data.weight)
+        _calibrations[experiment] = found
+    return _calibrations[experiment]
+
+
+def probability_bands(plane: Plane, logs: Floats, code: int) -> list[Floats]:
+    """Where one class has each of `PROBABILITIES`, up to the next.
+
+    `logs` has a column of log probabilities for each class, at the nodes of `plane.grid`. The
+    contours are those of the log odds, which for two classes are linear in f.
+    """
+    odds = logs[:, code] - logsumexp(np.delete(logs, code, axis=1), axis=1)
+    surface = Surface(plane, odds)
+    return [surface.band(*ends) for ends in pairwise(logit([*PROBABILITIES, 1.0]))]

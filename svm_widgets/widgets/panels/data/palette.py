@@ -1,33 +1,49 @@
-"""The colour of each point and region of the data view."""
+"""The colour and the name of each class, and the colour of each point."""
+
+import numpy as np
 
 from svm_widgets.datasets import Dataset
-from svm_widgets.session.plane import Plane, class_codes
+from svm_widgets.session.class_problems import label_text
+from svm_widgets.session.plane import class_codes
+from svm_widgets.viewdata.axes import short_names
+from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.points import DrawnPoints
 from svm_widgets.widgets.toolkit import theme
 
+SIGNS = [theme.POSITIVE, theme.NEGATIVE]
 
-def class_colors(cast: DrawnPoints) -> list[str]:
+
+def class_colors(points: DrawnPoints) -> list[str]:
     """The two sides of the problem on screen are blue and orange, as in every other view."""
-    classes = cast.data.dataset.classes
+    classes = points.data.dataset.classes
     count = 0 if classes is None else len(classes)
     colors = [theme.CLASS_COLORS[code % len(theme.CLASS_COLORS)] for code in range(count)]
-    for code, color in zip(cast.sides, (theme.POSITIVE, theme.NEGATIVE), strict=True):
+    for code, color in zip(points.sides, SIGNS, strict=True):
         if code is not None:
             colors[code] = color
     return colors
 
 
-def shades_target(dataset: Dataset, plane: Plane) -> bool:
-    """Whether no axis is left for a regression's target, so that colour has to show it."""
-    return dataset.task == "regression" and plane.upwards == "feature"
+def class_names(canvas: Canvas) -> list[str]:
+    """A class that is a number is called a class, so that it is not taken for a point's number."""
+    names = [label_text(label) for label in np.asarray(canvas.setup.dataset.classes).tolist()]
+    if names == ["-1", "1"]:
+        return ["−1", "+1"]
+    if all(name.lstrip("-").replace(".", "").isdigit() for name in names):
+        return [f"class {name}" for name in names]
+    return short_names(names, int(np.clip(canvas.size[0] / 24, 8, 24)))
 
 
-def point_colors(cast: DrawnPoints, plane: Plane, points: Dataset) -> list[str]:
-    """A colour for each of `points`, or a single one for all."""
-    if points.classes is not None:
-        palette, codes = class_colors(cast), class_codes(points)
-    elif shades_target(points, plane) and points.y is not None:
-        palette, codes = theme.TARGET_COLORS, cast.target_levels.searchsorted(points.y)
-    else:
-        return [theme.MUTED]
-    return [palette[code] for code in (codes[:1] if len(set(codes.tolist())) == 1 else codes)]
+def point_colors(canvas: Canvas, dataset: Dataset, rows: np.ndarray | slice) -> list[str]:
+    """A colour for each of these rows, or a single one for all."""
+    if dataset.classes is not None:
+        return picked(class_colors(canvas.points), class_codes(dataset, rows))
+    if canvas.shades_target and dataset.y is not None:
+        bands = canvas.points.target_levels.searchsorted(dataset.y[rows])
+        return picked(theme.TARGET_COLORS, bands)
+    return [theme.MUTED]
+
+
+def picked(palette: list[str], codes: np.ndarray) -> list[str]:
+    chosen = codes.tolist() or [0]
+    return [palette[code] for code in (chosen[:1] if len(set(chosen)) == 1 else chosen)]

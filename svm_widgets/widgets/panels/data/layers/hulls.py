@@ -1,0 +1,47 @@
+"""Each class's convex hull, the part of it that the caps allow, and the weighted mean in that."""
+
+import numpy as np
+
+from svm_widgets.traces.notation import number
+from svm_widgets.viewdata.canvas import Canvas
+from svm_widgets.viewdata.hulls import ClassWeights, reduced_hull
+from svm_widgets.widgets.panels.data.layer import Depth, Layer
+from svm_widgets.widgets.panels.data.palette import SIGNS
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.chart import trace_out
+
+
+class Hulls(Layer):
+    name = "hulls"
+
+    def build(self) -> None:
+        scales, fill = self.scales, {"fill_colors": SIGNS, "fill_opacities": [0.25, 0.25]}
+        whole = theme.line(scales, colors=SIGNS, line_style="dotted", stroke_width=1.5)
+        self.whole = self.add(Depth.LINES, whole)
+        reduced = theme.area(scales, theme.INK, colors=SIGNS, stroke_width=1.5, **fill)
+        self.reduced = self.add(Depth.LINES, reduced)
+        means = theme.line(scales, stroke_width=2.5, marker="circle", marker_size=90)
+        self.means = self.add(Depth.RINGS, means)
+
+    def draw(self, canvas: Canvas) -> None:
+        sides = [ClassWeights.of(canvas.frame, sign) for sign in (1, -1)]
+        spots = [canvas.spots[side.members] for side in sides]
+        if self.is_new(canvas.points, canvas.plane):
+            self._whole = [reduced_hull(each, np.ones(len(each))) for each in spots]
+            theme.put(self.whole, **theme.paths(*self._whole))
+        caps = np.concatenate([side.caps for side in sides])
+        reduced = self._whole
+        if caps.min() < 1:
+            reduced = [
+                reduced_hull(each, side.caps) for each, side in zip(spots, sides, strict=True)
+            ]
+        theme.put(self.reduced, **theme.paths(*reduced))
+        means = [side.weights @ each for each, side in zip(spots, sides, strict=True)]
+        trace_out(self.means, means if sides[0].weights.any() else [])
+        shrunk = f"No point may weigh over {number(caps.max())}: the hulls shrink"
+        self.remarks = [
+            (
+                shrunk if caps.max() < 1 else "Each black dot is a weighted mean of one class",
+                theme.INK,
+            )
+        ]

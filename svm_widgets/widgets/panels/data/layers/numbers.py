@@ -1,0 +1,40 @@
+"""The points' numbers, and a ring round those that the solver's step moves."""
+
+import numpy as np
+
+from svm_widgets.viewdata import outlines
+from svm_widgets.viewdata.canvas import Canvas
+from svm_widgets.widgets.panels.data.layer import Depth, Layer
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.chart import NOTE_SIZE, write
+
+MOST_NUMBERS = 200
+
+
+class Numbers(Layer):
+    """The step's points are always numbered, unless it passes too fast to read."""
+
+    needs_fit = False
+
+    def build(self) -> None:
+        self.step = self.add(Depth.RINGS, theme.line(self.scales, theme.MOVED, stroke_width=3))
+        self.numbers = self.add(Depth.WORDS, theme.text(self.scales, default_size=NOTE_SIZE))
+
+    def draw(self, canvas: Canvas) -> None:
+        rows, radius = canvas.setup.experiment.rows, canvas.halo
+        moved = canvas.scene.spotlight if canvas.has_fit else []
+        rings = outlines.stamps(outlines.CIRCLE, canvas.spots[moved], radius, canvas.pixel)
+        theme.put(self.step, **theme.paths(rings))
+        named = [] if moved and canvas.scene.fleeting else list(moved)
+        if "numbers" in canvas.layers:
+            drawn = np.flatnonzero(canvas.is_drawn)[:MOST_NUMBERS].tolist()
+            named = sorted({*drawn, *moved})
+            is_cut = np.count_nonzero(canvas.is_drawn) > MOST_NUMBERS
+            self.remarks = [(f"the first {MOST_NUMBERS} are numbered", theme.MUTED)] * int(is_cut)
+        else:
+            self.remarks = ()
+        write(self.numbers, [(*canvas.spots[point], str(rows[point])) for point in named])
+        if named:
+            colors = [theme.MOVED if point in moved else theme.LABEL for point in named]
+            away = round(0.75 * radius)
+            theme.put(self.numbers, colors=colors, x_offset=away, y_offset=-away - 3)
