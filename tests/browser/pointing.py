@@ -1,6 +1,6 @@
 """Find the parts of an explorer on the page, and use the mouse on them."""
 
-BOUNDARY = '.svmw-square path.line[style*="stroke-width: 3;"][style*="svmw-ink"]'
+BOUNDARY = '.svmw-data-chart path.line[style*="stroke-width: 3;"][style*="svmw-ink"]'
 BARS = '.svmw-slot path.line[style*="fill: var(--svmw-positive"]'
 
 
@@ -35,9 +35,9 @@ def choose(notebook, title, option, nth=0):
 def pixel(notebook, x, y):
     """Where on the page the place (x, y) of the data view is, for an explorer named `ex`."""
     (left, right), (bottom, top) = notebook.value(
-        "(lambda plane: (plane.x_range, plane.y_range))(ex.session.plane)"
+        "(lambda plane: (plane.x_range, plane.y_range))(ex.panel('data').canvas.plane)"
     )
-    box = notebook.output.locator(".svmw-square image").first.bounding_box()
+    box = notebook.output.locator(".svmw-data-chart .plotarea_events").first.bounding_box()
     return (
         box["x"] + box["width"] * (x - left) / (right - left),
         box["y"] + box["height"] * (top - y) / (top - bottom),
