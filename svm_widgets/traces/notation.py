@@ -31,7 +31,7 @@ def number(value: float, digits: int = 3) -> str:
         return "–"
     if math.isinf(value):
         text = "∞" if value > 0 else "-∞"
-    elif 10**digits - 0.5 <= abs(value) < 1e6:
+    elif 10**digits - 0.5 <= abs(value) < 1e9:
         text = f"{value:,.0f}" if abs(value) >= 9999.5 else f"{value:.0f}"
     else:
         text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e")

@@ -6,6 +6,7 @@ import copy
 import itertools
 import operator
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
@@ -197,7 +198,9 @@ class Trace(Sequence[Frame]):
     @property
     def given_kernel(self) -> Kernel:
         """The kernel as the user wrote it. The solver's linear one may have moved its origin."""
-        return Linear() if isinstance(self.kernel, Linear) else self.kernel
+        kernel = self.kernel
+        is_moved = isinstance(kernel, Linear) and kernel.origin is not None
+        return replace(kernel, origin=None) if is_moved else kernel  # type: ignore[type-var]
 
     def table(self, steps: Iterable[int] | slice | None = None) -> pd.DataFrame:
         """A row for each of `steps`; by default, for all."""

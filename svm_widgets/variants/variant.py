@@ -39,6 +39,10 @@ class Loss(NamedTuple):
     tilt: str = ""
     """The parameter, if any, that prices slack above the fit; 1 less it prices slack below."""
 
+    def cost(self, slack: Floats) -> Floats:
+        """Of each slack, at a price of 1."""
+        return np.where(slack > 0, np.inf, 0.0) if self.hard else slack**self.power
+
 
 class Decision(NamedTuple):
     """The decision function, gain · g(x) + offset, less k(x, x) where it is `spherical`."""

@@ -58,8 +58,7 @@ class StepScale:
 def _busy_steps(trace: Trace) -> int:
     history = trace.history()
     climb = np.ptp(history.dual[np.isfinite(history.dual)]) if np.isfinite(history.dual[-1]) else 0
-    still_open = np.flatnonzero(history.gap[:-1] > CLOSED * climb)
-    return int(history.steps[still_open[-1] + 1 if len(still_open) else -1])
+    return int(history.steps[[*np.flatnonzero(history.gap <= CLOSED * climb), -1][0]]) or 1
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,7 @@ def curve_labels(
         return []
     (low, high), width, line = limits, text[0], text[1] * (limits[1] - limits[0])
     x = np.linspace(0.04, 1 - width, 40)
-    across = x[:, None] + np.linspace(0, width, 8)
+    across = x[:, None] + np.linspace(0, width, 40)
     above = np.interp(across, primal[:, 0], primal[:, 1], left=high)
     below = np.interp(across, *dual.T)
     top, bottom = above.max(axis=1), below.min(axis=1)

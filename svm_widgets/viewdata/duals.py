@@ -83,18 +83,21 @@ class Bins:
             return HALF_WIDTH * float(np.median(np.diff(self.centres)))
         return max(HALF_WIDTH, float(np.ptp(self.rows)) / 900)
 
-    def bars(self, heights: Floats, beta: Floats) -> list[tuple[Floats, Floats, float]]:
-        """Places, heights and half width of the bars of the positive and of the negative points.
+    def bars(self, heights: Floats, beta: Floats) -> list[tuple[Floats, Floats, Floats]]:
+        """Places, heights and half widths of the bars of the positive and of the negative points.
 
         A run's bar is its tallest point's. Where both signs rise from 0, they stand side by side.
         """
-        is_shared = self.size > 1 and heights.min() >= 0
-        half_width, found = self.half_width / (2 if is_shared else 1), []
-        for sign in (1, -1):
-            tallest = np.maximum.reduceat(np.abs(heights) * (sign * beta > 0), self.starts)
-            tallest *= sign if heights.min() < 0 else 1
-            places = self.centres + (sign * half_width if is_shared else 0.0)
-            found.append((places[tallest != 0], tallest[tallest != 0], half_width))
+        sides = [
+            np.maximum.reduceat(np.abs(heights) * own, self.starts) for own in (beta > 0, beta < 0)
+        ]
+        hangs = heights.min() < 0
+        is_shared = (sides[0] > 0) & (sides[1] > 0) & (not hangs)
+        half_widths = self.half_width / (1 + is_shared)
+        found = []
+        for sign, tallest in zip((1, -1), sides, strict=True):
+            places, used = self.centres + sign * half_widths * is_shared, tallest > 0
+            found.append((places[used], tallest[used] * (sign if hangs else 1), half_widths[used]))
         return found
 
     def tallest_point(self, heights: Floats, bar: int) -> int:
@@ -102,15 +105,17 @@ class Bins:
         return first + int(np.abs(heights[first : first + self.size]).argmax())
 
 
-def outline(positions: np.ndarray, values: Floats, half_width: float = HALF_WIDTH) -> Floats:
+def outline(
+    positions: np.ndarray, values: Floats, half_width: float | Floats = HALF_WIDTH
+) -> Floats:
     """One path round a bar from 0 to each value."""
     corners = np.empty((len(positions), 4, 2))
-    corners[..., 0] = positions[:, None] + half_width * np.array([-1, -1, 1, 1])
+    corners[..., 0] = positions[:, None] + np.outer(half_width, [-1, -1, 1, 1])
     corners[..., 1] = values[:, None] * np.array([0, 1, 1, 0])
     return outlines.chain(corners)
 
 
-def tops(positions: np.ndarray, values: Floats, half_width: float = HALF_WIDTH) -> Floats:
+def tops(positions: np.ndarray, values: Floats, half_width: float | Floats = HALF_WIDTH) -> Floats:
     """A level stroke across the full width of each bar, at its value."""
     reach = half_width / HALF_WIDTH / 2
     return outlines.chain(

@@ -65,11 +65,7 @@ class LossCurve:
         return replace(self, state=replace(self.state, edges=edges))
 
     def at(self, x: np.ndarray) -> np.ndarray:
-        loss = self.frame.variant.loss
-
-        def cost(slack: np.ndarray) -> np.ndarray:
-            return np.where(slack > 0, np.inf, 0.0) if loss.hard else slack**loss.power
-
+        cost = self.frame.variant.loss.cost
         return np.sum(
             [
                 price * cost(np.maximum(edge.outward * (x - edge.position), 0))

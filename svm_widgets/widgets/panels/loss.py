@@ -50,7 +50,10 @@ class LossPanel(PointChart):
         self._follow(loss.edge.position, by_hand, notation.units(frame).level)
         self._share_edge(self.slider.value if by_hand else None)
         self.loss = loss = loss.with_edge(self.slider.value) if by_hand else loss
-        self.rows, self.headline = frame.trace.rows, loss.headline()
+        self.rows, self.headline = (
+            frame.trace.rows,
+            loss.headline() + (" by hand" if by_hand else ""),
+        )
 
         x_limits, (_, top) = self.limits
         trace_out(self.curve, np.transpose(loss.curve(x_limits, top)))

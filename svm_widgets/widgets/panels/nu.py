@@ -8,7 +8,7 @@ from svm_widgets.variants import Variant
 from svm_widgets.viewdata.nu import feasible_range, posed, range_text, shares
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Ruling, rectangles, write
+from svm_widgets.widgets.toolkit.chart import LINE, Chart, Ruling, rectangles, write
 
 # Each row has its words above its bar.
 _ROWS = np.array([0.8, 0.56, 0.32, 0.08])
@@ -71,6 +71,7 @@ class NuPanel(SideView):
             words.append((_ROWS[-1], range_text(*self._range)))
         write(self.names, [(0.0, y + _HALF_BAR, text) for y, text in words])
         # The line at ν crosses each bar, and leaves the words clear.
-        ends = np.append(_ROWS - 2 * _HALF_BAR, 0.96), np.append(_ROWS + _HALF_BAR, 1.0)
-        theme.put(self.nu, **theme.segments(nu, ends[0], nu, ends[1]))
+        tops = _ROWS + _HALF_BAR
+        starts = np.append(tops + (LINE + 2) / self.chart.plot_size[1], 0.0)
+        theme.put(self.nu, **theme.segments(nu, starts.clip(max=1), nu, np.append(1.0, tops)))
         write(self.nu_label, [(nu, 1.0, f"ν = {number(nu)}")])

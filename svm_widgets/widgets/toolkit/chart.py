@@ -152,7 +152,7 @@ class Chart:
             first = list(x_ticks)[len(x_ticks) // 2 if len(x_ticks) > 2 else 0]
             x_ticks = {**x_ticks, first: x.label + x.joiner + x_ticks[first]}
             x = x._replace(label="")
-        bottom = 42 if x.label else 24 if x_ticks else 8
+        bottom = 44 if x.label else 24 if x_ticks else 8
         top = max(LINE * len(self._wrapped(self._note)) + 10, least.get("top", 0))
         self.plot_size = (across, max(height - top - bottom, 1))
         margin = {"top": top, "bottom": bottom, "left": left, "right": right}

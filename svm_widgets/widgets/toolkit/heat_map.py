@@ -57,7 +57,13 @@ class CellChart(Chart):
             width = size[0] - (48 if labels[1] else 28) - max(map(text_width, rows), default=0)
             columns = _fitted(columns, width / max(len(columns), 1) - 5)
         x_limits, y_limits = ((-0.5, max(count, 1) - 0.5) for count in self.shape[::-1])
-        x = Ruling(x_limits, labels[0], dict(enumerate(columns)), "" if are_classes else " = ")
+        # Where names crowd, those that come first stay, and the last column's should.
+        x = Ruling(
+            x_limits,
+            labels[0],
+            dict(reversed(list(enumerate(columns)))),
+            "" if are_classes else " = ",
+        )
         y = Ruling(y_limits, labels[1], dict(enumerate(rows)))
         self.lay_out(size, x, y, note, right=8 if are_classes else 14)
 

@@ -486,9 +486,9 @@ def test_an_edge_held_by_hand_stays_in_place_in_the_other_notation():
     panel.by_hand.value = True
     panel.slider.value = edge = 0.6 * case.solved()[1] / N
     total = np.maximum(edge * N - case.solved()[0], 0).sum()
-    assert panel.headline == f"Total loss {number(total / N)} at ρ = {number(edge)}"
+    assert panel.headline == f"Total loss {number(total / N)} at ρ = {number(edge)} by hand"
     panel.draw(case.scene(-1, "alpha"))
-    assert panel.headline == f"Total loss {number(total)} at ρ = {number(edge * N)}"
+    assert panel.headline == f"Total loss {number(total)} at ρ = {number(edge * N)} by hand"
     assert panel.edges.x[0] == panel.pointer.edge == pytest.approx(edge * N)
     panel.hidden()
     assert panel.pointer.edge is None
