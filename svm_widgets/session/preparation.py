@@ -291,15 +291,14 @@ class Preparation:
             spreads = self._inputs.std(axis=0)
         except Unsolvable:
             return None
-        # One-hot features and word counts are meant to differ in spread.
-        is_count = ((points.X >= 0) & (points.X <= 1)).all(axis=0) & (points.encoding is not None)
-        spreads = np.where(is_count, 1.0, spreads)
         order = [k for k in spreads.argsort() if spreads[k] > 0] or [0]
         # The quartile, so that a few nearly constant columns, like an image's edge, do not count.
         narrow, wide = order[len(order) // 4], order[-1]
-        if spreads[wide] <= UNEVEN_SPREADS * spreads[narrow]:
+        # Beside scaled numbers, rare categories and words are meant to have little spread.
+        is_scaled = points.encoding is not None and spreads[wide] < 2
+        if is_scaled or spreads[wide] <= UNEVEN_SPREADS * spreads[narrow]:
             return None
-        ratio = float(f"{self._inputs[:, wide].std() / (self._inputs[:, narrow].std() or 1):.2g}")
+        ratio = float(f"{spreads[wide] / spreads[narrow]:.2g}")
         return (
             f"“{points.feature_names[wide]}” spreads {ratio:,.0f} times as wide as "
             f"“{points.feature_names[narrow]}”, which the kernel then hardly sees."

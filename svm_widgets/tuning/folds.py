@@ -126,8 +126,8 @@ def _decisions(problem: Problem, readouts: list[Readout], points: Points, X: Poi
     """f of each solution at `X`. At the problem's own points, the solver has it already."""
     if X is not None or len(problem.weight) < points.shape[0]:
         return problem.decide(readouts, points if X is None else X)
-    diagonal = lambda: problem.gram.diagonal  # noqa: E731
-    return [problem.variant.decision(each)(each.iterate.g, diagonal) for each in readouts]
+    decision, gram = problem.variant.decision, problem.gram
+    return [decision(each)(each.iterate.g, lambda: gram.diagonal) for each in readouts]
 
 
 def _count_support(fits: list[Fit]) -> int:
