@@ -19,6 +19,8 @@ from svm_widgets.variants import DEFAULT_VARIANTS, PARAMETERS, Sample, Variant
 LARGEST_KERNEL_VALUE = 1e150
 # Columns whose sizes differ by this factor, or a gamma this far from its default, are a cause.
 UNEVEN = 1e3
+# So is a column whose mean is this many times its spread.
+REMOTE = 30.0
 # Kernel values up to this size are no reason to advise a lower gamma or degree.
 MODEST = 10.0
 STANDARDISE = Advice("Standardise the features.", {"standardise": True})
@@ -109,14 +111,13 @@ class Referee(NamedTuple):
         assert self.variant.no_margin is not None
         refusal = self.variant.no_margin(self.sample, **self.parameters)
         cures = (*refusal.cures, *self._more_flexible())
+        # A proof holds in any units, unless products of far-off columns have lost their digits.
         is_proven = solution.ending is not Ending.ROUNDING
-        if is_proven and isinstance(self.kernel, Linear):
+        if is_proven and (isinstance(self.kernel, Linear) or self._remoteness() <= REMOTE):
             return Unsolvable(refusal.cause, *cures)
         if fault := self._scale_fault():
             cause = f"The solver finds no margin that float64 can resolve, since {fault}."
             return Unsolvable(cause, *self._primal(), *self._rescale(), *cures)
-        if is_proven:
-            return Unsolvable(refusal.cause, *cures)
         cause = f"As far as float64 can tell, {refusal.cause[0].lower()}{refusal.cause[1:]}"
         return Unsolvable(cause, *cures)
 
@@ -139,7 +140,7 @@ class Referee(NamedTuple):
         if not isinstance(kernel, Formula | Linear):
             return ""
         largest = float(np.abs(self.gram.diagonal).max())
-        level, spread = _columns(self.X)
+        _, spread = _columns(self.X)
         varies = spread > 0
         if not varies.any():
             return ""
@@ -147,13 +148,17 @@ class Referee(NamedTuple):
             return f"the spreads of the columns differ by a factor of {ratio:.1e}"
         is_radial = isinstance(kernel, Formula) and kernel.is_radial
         is_moved = isinstance(kernel, Linear) and kernel.origin is not None
-        if not (is_radial or is_moved) and (ratio := level.max() / spread.max()) > UNEVEN**0.5:
-            return f"the columns lie {ratio:.2g} times as far from 0 as they spread"
+        if not (is_radial or is_moved) and (ratio := self._remoteness()) > REMOTE:
+            return f"a column lies {ratio:.2g} times as far from 0 as it spreads"
         if not is_radial and largest > UNEVEN**2:
             return f"kernel values reach {largest:.1e}"
         if isinstance(kernel, Formula) and kernel.gamma * UNEVEN < self._usual_gamma():
             return f"gamma={kernel.gamma:.2g} makes all kernel values nearly equal"
         return ""
+
+    def _remoteness(self) -> float:
+        level, spread = _columns(self.X)
+        return float((level[spread > 0] / spread[spread > 0]).max(initial=0.0))
 
     def _usual_gamma(self) -> float:
         """The gamma at which the kernel's argument is about 1, to one digit."""

@@ -120,12 +120,12 @@ class Gram(ABC):
         largest = float(max(K.max(), -K.min()))
         if largest == 0:
             return SEMIDEFINITE
-        corner = K[:GRID_SAMPLE, :GRID_SAMPLE].flatten()
+        corner = K[:GRID_SAMPLE, :GRID_SAMPLE].copy()
         K /= largest
         norm = float(np.einsum("ij,ij", K, K)) ** 0.5
         if _has_factor(K, FLOAT64_NOISE * norm):
             return SEMIDEFINITE
-        share, step = _rounding_of(corner[corner != 0], largest)
+        share, step = _rounding_of(corner, largest)
         return ROUNDED if _has_factor(K, max(share * norm, step * len(K))) else INDEFINITE
 
     def _sample(self) -> Floats:
@@ -141,8 +141,8 @@ def _has_factor(K: Floats, ridge: float) -> bool:
     return dpotrf(lifted.T, clean=False, overwrite_a=True)[1] == 0
 
 
-def _rounding_of(values: Floats, largest: float) -> tuple[float, float]:
-    """The rounding error that these values show: relative to each, and relative to the largest."""
+def _rounding_of(K: Floats, largest: float) -> tuple[float, float]:
+    """The rounding error that K shows: relative to each value, and relative to the largest."""
 
     def grid_of(numbers: Floats, steps: np.ndarray) -> float:
         """The largest of `steps` of which all `numbers` are multiples; 0 if none is fine enough."""
@@ -152,10 +152,11 @@ def _rounding_of(values: Floats, largest: float) -> tuple[float, float]:
         return step if step <= COARSEST_GRID else 0.0
 
     # Files keep so many decimals, or so many digits. Differences of float32 keep so many bits.
-    decimals = 10.0 ** -np.arange(11)
+    values, decimals = K[K != 0], 10.0 ** -np.arange(11)
     bits = 2.0 ** (np.ceil(np.log2(largest)) - np.arange(34))
     steps = np.append(decimals * 10.0 ** np.ceil(np.log10(largest)), bits)
     digits = grid_of(values / 10.0 ** np.floor(np.log10(np.abs(values))), decimals)
-    with np.errstate(over="ignore"):
-        share = FLOAT32_NOISE if np.array_equal(values, values.astype(np.float32)) else PAST_NOISE
+    with np.errstate(over="ignore"):  # Making K symmetric has added bits off the diagonal.
+        is_float32 = np.array_equal(K.diagonal(), K.diagonal().astype(np.float32))
+    share = FLOAT32_NOISE if is_float32 else PAST_NOISE
     return max(share, digits), grid_of(values / largest, steps / largest)

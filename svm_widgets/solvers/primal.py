@@ -44,10 +44,10 @@ class Basis(NamedTuple):
     lost: float
     """The size of the largest part of a feature that could not be told from rounding."""
 
-    def mismatch(self, w: Floats | float, beta: Floats, alpha: Floats) -> float:
+    def mismatch(self, w: Floats | float, dual: Dual, alpha: Floats) -> float:
         """By what share of its terms Σ β φ(x) misses w, in the worst direction."""
-        terms = np.linalg.norm(self.coordinates, axis=0) * np.linalg.norm(alpha) + np.abs(w)
-        return float((np.abs(w - beta @ self.coordinates) / (terms + 1e-300)).max(initial=0.0))
+        terms = dual.per_point(alpha) @ np.abs(self.coordinates) + np.abs(w) + 1e-300
+        return float((np.abs(w - dual.beta(alpha) @ self.coordinates) / terms).max(initial=0.0))
 
 
 def solve_in_primal(last: Iterate, features: Floats, tol: float) -> tuple[Solution | None, float]:
@@ -60,7 +60,7 @@ def solve_in_primal(last: Iterate, features: Floats, tol: float) -> tuple[Soluti
     step_work, work = primal_work(basis.coordinates.shape[1], len(dual.sign)), 0.0
 
     def proves_overlap(alpha: Floats) -> bool:
-        return dual.needs_margin and basis.mismatch(0.0, dual.beta(alpha), alpha) <= CANCELLED
+        return dual.needs_margin and basis.mismatch(0.0, dual, alpha) <= CANCELLED
 
     if proves_overlap(last.alpha):
         return Solution(read_out(last), 0, Ending.NO_MARGIN), work
@@ -80,7 +80,7 @@ def solve_in_primal(last: Iterate, features: Floats, tol: float) -> tuple[Soluti
             alpha = _on_bounds(dual, alpha, room, AMPLE * allowed)
             end = Iterate(dual, last.gram, alpha, g, w)
             hidden = basis.lost**2 * float(np.linalg.norm(end.beta))
-            mismatch = basis.mismatch(own_w, end.beta, alpha)
+            mismatch = basis.mismatch(own_w, dual, alpha)
             error = max(mismatch / MOST_MISMATCH, max(end.violation, hidden) / (allowed or 1e-300))
             if error <= least:
                 best, least, in_vain = end, error, 0
