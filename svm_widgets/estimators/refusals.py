@@ -105,7 +105,8 @@ class Referee(NamedTuple):
             if accuracy.beats_constant(readout)
             else "no better than a constant"
         )
-        raise Unsolvable(f"{solution.shortfall} Its model is still {state}.", *cures)
+        reason = f", since {fault}" if (fault := self._scale_fault()) else ""
+        raise Unsolvable(f"{solution.shortfall} Its model is still {state}{reason}.", *cures)
 
     def _no_margin(self, solution: Solution) -> Unsolvable:
         assert self.variant.no_margin is not None

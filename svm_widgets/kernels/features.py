@@ -14,7 +14,7 @@ from svm_widgets.kernels.kernel import Kernel
 from svm_widgets.kernels.linear import Linear
 from svm_widgets.kernels.monomials import count_monomials, monomials
 
-VALUES_AT_ONCE = 2**20
+VALUES_AT_ONCE, MOST_MONOMIALS = 2**20, 10_000
 
 
 def count_features(gram: Gram, most_bytes: float) -> int:
@@ -27,7 +27,7 @@ def count_features(gram: Gram, most_bytes: float) -> int:
     count = count_monomials(d, kernel.degree, kernel.coef0)
     is_X_itself = kernel.degree == 1 and not sp.issparse(gram.X)
     fits = is_X_itself or 8 * n * count <= most_bytes
-    is_quick = count <= MOST_FEATURES or (n <= MOST_FEATURES and kernel.degree == 1)
+    is_quick = min(n, count) <= MOST_FEATURES and (kernel.degree == 1 or count <= MOST_MONOMIALS)
     return count if fits and is_quick else 0
 
 

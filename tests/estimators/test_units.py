@@ -134,7 +134,7 @@ def test_where_the_primal_is_too_large_the_refusal_names_gamma_and_degree_and_no
         model = model_for(name, kernel="poly", gamma=100.0, degree=7, coef0=1.0)
         refusal = assert_right_or_truly_refused(model, X, y)
         named = {key for cure in refusal.cures for key in cure.settings}
-        assert "float64" in refusal.cause
+        assert "kernel values reach" in refusal.cause
         assert {"gamma", "degree"} <= named
         assert ("C" in named) == (name == "ls-svc")
 
