@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
+import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
+from weakref import WeakSet
 
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.errors import Unsolvable
 from svm_widgets.traces.notation import NOTATIONS, Notation
-from svm_widgets.tuning.paths import ROLES, path
+from svm_widgets.tuning.paths import ROLES, Path, path
 from svm_widgets.variants import TUNABLE
 from svm_widgets.variants.parameters import rounded, stops
 from svm_widgets.variants.spacing import Sizes
@@ -89,41 +91,54 @@ def values_to_solve(experiment: Experiment, param: str, current: float | None) -
     return values
 
 
+class SharedPath:
+    """The path of the problem on screen, solved once for all the views that hold this object."""
+
+    _held: ClassVar[WeakSet[SharedPath]] = WeakSet()
+
+    def __init__(self, experiment: Experiment, param: str, values: Floats) -> None:
+        blank: dict[str, Any] = {param: None}
+        self._key = experiment.dataset, replace(experiment.settings, **blank), values.tolist()
+        self._solve = partial(path_of, experiment, param, values, experiment.classes)
+        self._lock = threading.Lock()
+        self._path: Path | None = None
+
+    @classmethod
+    def of(cls, experiment: Experiment, param: str, values: Floats) -> SharedPath:
+        new = cls(experiment, param, values)
+        shared = next((each for each in cls._held if each._key == new._key), new)
+        cls._held.add(shared)
+        return shared
+
+    def solve(self, on_progress: Callable[[int], None]) -> Path:
+        """If another thread is solving it, this waits; if that one is stopped, this takes over."""
+        with self._lock:
+            if self._path is None:
+                self._path = self._solve(on_progress)
+            return self._path
+
+
+def path_of(
+    experiment: Experiment,
+    param: str,
+    values: Floats,
+    classes: tuple[Any, ...] | None,
+    on_progress: Callable[[int], None] = lambda count: None,
+) -> Path:
+    if not len(experiment.dataset.X):
+        raise ValueError("There are no points yet")
+    model, data = experiment.settings.model(), experiment.data
+    return path(model, data.X, data.dataset.y, param, values, classes, data.weight, on_progress)
+
+
 @dataclass(frozen=True, eq=False)
-class Curves:
-    """What a chart keeps of a `Path`. Arrays have a row per value and a column per point."""
+class Sweep:
+    """Which of a parameter's rising `values` have a solution."""
 
     param: str
     values: Floats
     errors: list[str | None]
     warnings: list[str]
-    multipliers: dict[str, Floats]
-    """In each notation, by its name; NaN where there is no solution."""
-    roles: np.ndarray
-    """Positions in `ROLES`."""
-    rows: Indices
-
-    @classmethod
-    def solve(
-        cls, experiment: Experiment, param: str, values: Floats, on_progress: Callable[[int], None]
-    ) -> Curves:
-        model, data, y = experiment.settings.model(), experiment.data, experiment.dataset.y
-        if not len(experiment.dataset.X):
-            raise ValueError("There are no points yet")
-        solved = path(model, data.X, y, param, values, experiment.classes, data.weight, on_progress)
-        shape = (len(solved), len(solved.rows))
-        multipliers = {name: np.full(shape, np.nan) for name in NOTATIONS}
-        roles = np.zeros(shape, np.int8)
-        for k in (k for k, error in enumerate(solved.errors) if error is None):
-            roles[k] = _role_codes(solved[k])
-            for name, notation in NOTATIONS.items():
-                multipliers[name][k] = heights(solved[k], notation)
-        return cls(param, values, solved.errors, solved.warnings, multipliers, roles, solved.rows)
-
-    @cached_property
-    def points(self) -> Indices:
-        """The points whose curves are drawn: first those that are mostly support vectors."""
-        return thin(2 * np.count_nonzero(self.roles, axis=0) > len(self.solved), MAX_CURVES)
 
     @cached_property
     def solved(self) -> Indices:
@@ -142,6 +157,34 @@ class Curves:
                 low, high = sorted(edges[[members[0], members[-1] + 1]].tolist())
                 found.append((low, high))
         return found
+
+
+@dataclass(frozen=True, eq=False)
+class Curves(Sweep):
+    """What a chart keeps of a `Path`. Arrays have a row per value and a column per point."""
+
+    multipliers: dict[str, Floats]
+    """In each notation, by its name; NaN where there is no solution."""
+    roles: np.ndarray
+    """Positions in `ROLES`."""
+    rows: Indices
+
+    @classmethod
+    def of(cls, solved: Path) -> Curves:
+        shape = (len(solved), len(solved.rows))
+        multipliers = {name: np.full(shape, np.nan) for name in NOTATIONS}
+        roles = np.zeros(shape, np.int8)
+        for k in (k for k, error in enumerate(solved.errors) if error is None):
+            roles[k] = _role_codes(solved[k])
+            for name, notation in NOTATIONS.items():
+                multipliers[name][k] = heights(solved[k], notation)
+        sweep = solved.param, solved.values, solved.errors, solved.warnings
+        return cls(*sweep, multipliers, roles, solved.rows)
+
+    @cached_property
+    def points(self) -> Indices:
+        """The points whose curves are drawn: first those that are mostly support vectors."""
+        return thin(2 * np.count_nonzero(self.roles, axis=0) > len(self.solved), MAX_CURVES)
 
 
 def cause(refusal: str) -> str:

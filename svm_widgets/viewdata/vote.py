@@ -54,7 +54,7 @@ class Subject(NamedTuple):
         return cls(row, data.dataset.X[row], data.X[row : row + 1])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vote:
     """Terms that add up to f: some support vectors', the others' sum, and the constant ones."""
 

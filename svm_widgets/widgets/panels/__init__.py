@@ -8,21 +8,28 @@ from svm_widgets.widgets.panels.base import View
 
 # View name, which is also its module's name, to class name; in the order of the choosers.
 _CLASSES = {
+    # What the model is.
     "data": "DataPanel",
     "duals": "DualsPanel",
+    "lift": "LiftPanel",
+    "vote": "VotePanel",
+    "kernel": "KernelPanel",
+    "loss": "LossPanel",
+    "nu": "NuPanel",
+    "probability": "ProbabilityPanel",
+    "problems": "ProblemsPanel",
+    "formulas": "FormulasPanel",
+    "table": "TablePanel",
+    # How the solver finds it.
     "convergence": "ConvergencePanel",
     "step": "StepPanel",
     "kkt": "KKTPanel",
     "offset": "OffsetPanel",
-    "loss": "LossPanel",
-    "nu": "NuPanel",
-    "kernel": "KernelPanel",
-    "formulas": "FormulasPanel",
-    "table": "TablePanel",
+    # How good it is, and at which settings.
+    "score": "ScorePanel",
+    "curve": "CurvePanel",
     "path": "PathPanel",
     "search": "SearchPanel",
-    "score": "ScorePanel",
-    "problems": "ProblemsPanel",
 }
 VIEWS = tuple(_CLASSES)
 

@@ -144,7 +144,8 @@ class BackgroundPanel(SideView):
     def all_but(self, *names: str) -> object:
         """What stays equal for as long as only these settings change."""
         blanks: dict[str, Any] = dict.fromkeys(names)
-        return self.experiment.dataset, replace(self.experiment.settings, **blanks)
+        experiment = self.experiment
+        return experiment.dataset, experiment.test, replace(experiment.settings, **blanks)
 
     def value_of(self, param: str) -> float | None:
         """The model's own value of a parameter; None for a gamma that only a fit can tell."""

@@ -1,0 +1,217 @@
+"""The points lifted into feature space, where the boundary is a flat plane."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import bqplot as bq
+import ipywidgets as widgets
+import numpy as np
+
+from svm_widgets.arrays import Floats
+from svm_widgets.session.scene import Scene
+from svm_widgets.traces.shown import Shown
+from svm_widgets.viewdata.axes import sample_note, short_names
+from svm_widgets.viewdata.lift import SQUARE, Camera, Lift, Lifted, describe, from_the_side
+from svm_widgets.viewdata.outlines import CIRCLE, NO_PATH, chain, join
+from svm_widgets.widgets.panels.side import TOOLS_HEIGHT, SideView
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.chart import LINE, LOW, Chart, Ruling, write
+from svm_widgets.widgets.toolkit.surface import Drag, PointerSurface
+from svm_widgets.widgets.toolkit.theme import INK, MUTED, NEGATIVE, PAPER, POSITIVE
+
+# Markers are polygons in a line mark, which a browser moves several times faster than a scatter.
+_ANGLES = np.linspace(0, 2 * np.pi, 11)
+DISC = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+TRIANGLE = np.array([[0, 1.25], [-1.2, -0.85], [1.2, -0.85], [0, 1.25]])
+# The share of the height that is left clear for the floor, where there is room to draw on it.
+CLEARANCE = 0.3
+LABEL_ROOM = 48
+
+
+class LiftPanel(SideView):
+    """`raised` lifts the points from the floor. `turn` and `tilt`, in degrees, follow a drag."""
+
+    name = "lift"
+    title = "Lift"
+    defaults: ClassVar = {"raised": 1.0, "turn": 25.0, "tilt": 12.0}
+
+    def build(self) -> None:
+        self.chart = Chart()
+        on = self.chart.shares
+        signs = [POSITIVE, NEGATIVE]
+        self.floor = _filled(on, [MUTED, *signs], [0.1, 0.45, 0.45], stroke_width=0)
+        self.floor_lines = theme.line(on, colors=[INK], stroke_width=1.5)
+        self.sheets = [theme.line(on, c, stroke_width=1, opacities=[0.4]) for c in signs[::-1]]
+        self.points = [
+            _filled(on, 2 * signs, [0.5, 0.5, 1, 1], colors=[PAPER], stroke_width=0.6) for _ in "ab"
+        ]
+        self.plane = _filled(on, [MUTED], [0.25], colors=[MUTED], stroke_width=1.5)
+        self.edges = theme.line(on, MUTED, line_style="dashed", stroke_width=1, opacities=[0.7])
+        self.boundary = theme.line(on, stroke_width=2.5)
+        self.moved, self.lit = (theme.line(on, color) for color in (theme.MOVED, theme.SELECTED))
+        self.levels = theme.text(on, MUTED, default_size=13, x_offset=6)
+        self.names = theme.text(on, MUTED, default_size=13, align="middle", y_offset=14)
+        # From back to front: seen from above, all that is under the plane is behind it.
+        under, over = zip(self.sheets, self.points, strict=True)
+        marks = [self.floor, self.floor_lines, *under, self.plane, self.edges, self.boundary, *over]
+        marks += [self.moved, self.lit, self.levels, self.names]
+        for mark in marks:
+            mark.apply_clip = False
+        self.figures = (self.chart.build(*marks),)
+
+        self.surface = PointerSurface(self.chart.figure, self.host.post)
+        self.surface.on_hover = lambda target: self.pointer.hover(self._point(target))
+        self.surface.on_click, self.surface.on_drag = self._clicked, self._dragged
+        self._drag: tuple[Drag | None, float, float] = (None, 0.0, 0.0)
+        self.raised = self._slider("raised", "lift", 0, 1, 0.02, "Raise the points from the floor")
+        self.turn = self._slider("turn", "turn", -180, 180, 1, "Turn the picture, or drag it")
+        self.tilt = self._slider("tilt", "tilt", 0, 90, 1, "From the side, or from above")
+        self.assemble(self.raised, self.turn, self.tilt, body=self.surface.widget)
+
+    def _slider(
+        self, name: str, label: str, low: float, high: float, step: float, tooltip: str
+    ) -> widgets.FloatSlider:
+        return widgets.FloatSlider(
+            self.defaults[name],
+            min=low,
+            max=high,
+            step=step,
+            description=label,
+            tooltip=tooltip,
+            readout=False,
+            style={"description_width": "initial"},
+        )
+
+    def draw(self, scene: Scene) -> None:
+        self.scene, frame = scene, scene.current
+        if self.is_new("lift", frame.trace, scene.notation):
+            self.lift = Lift(scene)
+            self._lay_out(self.lift, len(frame.trace.rows))
+        lift, size = self.lift, self.chart.plot_size
+        has_shadows = not lift.is_2d and size[1] >= LOW
+        if self.is_new("step", lift, frame.step, self.raised.value):
+            clearance = CLEARANCE if has_shadows else 0.06
+            self.lifted = lift.at(frame, self.raised.value, clearance)
+        self.camera: Callable[[Floats], Floats] = (
+            from_the_side if lift.is_2d else Camera(self.turn.value, self.tilt.value, size)
+        )
+        lifted, drawn = self.lifted, lift.drawn
+        self.places = self.camera(lifted.points)
+        is_positive = lift.is_positive(frame, lifted.heights)[drawn]
+        is_above, is_support = lifted.heights[drawn] >= 0, frame.iterate.beta[drawn] != 0
+        for mark, side in zip(self.points, (~is_above, is_above), strict=True):
+            kinds = (side & ~is_support, side & is_support)
+            markers = (self._markers(self.places[drawn], is_positive, kind) for kind in kinds)
+            _draw(mark, *(path for pair in markers for path in pair))
+        self._draw_floor(lifted, is_positive, has_shadows)
+        self._draw_levels(lifted)
+        _draw(self.moved, self._stamps(CIRCLE, self.places[scene.spotlight], 2.4))
+        self.surface.set_targets(self.places[drawn], keys=drawn)
+
+    def _lay_out(self, lift: Lift, n_points: int) -> None:
+        width, height = self.size
+        self.show_control(self.turn, not lift.is_2d)
+        self.show_control(self.tilt, not lift.is_2d and width >= 420)
+        theme.put(self.surface, drags_background=not lift.is_2d)
+        across = bare = Ruling((0, 1), ticks={})
+        if lift.window is not None and lift.is_2d:
+            across = Ruling(lift.window.x_range, lift.names[0], joiner=" = ")
+        note = sample_note(len(lift.drawn), n_points)
+        self.chart.lay_out((width, height - TOOLS_HEIGHT), across, bare, note, right=LABEL_ROOM)
+        self._radius = np.clip(self.chart.plot_size[1] / 75, 3.0, 5.5) * np.clip(
+            (100 / len(lift.drawn)) ** 0.25, 0.75, 1.15
+        )
+        if lift.task == "regression":
+            self.headline = "In feature space the tube is flat"
+        elif lift.window is None:
+            self.headline = "Every point is on its true side of the plane"
+        elif lift.is_2d:
+            self.headline = "Up here, one straight line makes the cut"
+        else:
+            self.headline = "A flat plane up here is the boundary below"
+
+    def _draw_floor(self, lifted: Lifted, is_positive: np.ndarray, has_shadows: bool) -> None:
+        lift, boundary = self.lift, NO_PATH
+        square = NO_PATH if lift.is_2d else self._grounded(SQUARE)
+        shadows, names = [NO_PATH, NO_PATH], []
+        if has_shadows or (lift.is_2d and lift.task != "regression"):
+            shadows = self._markers(self._grounded(lift.floor[lift.drawn]), is_positive, True, 0.7)
+        if has_shadows:
+            boundary = NO_PATH if lifted.boundary is None else self._grounded(lifted.boundary)
+            for axis, name in zip(np.eye(2)[::-1], short_names(lift.names, 16), strict=True):
+                sides = self._grounded(1.15 * np.array([axis, -axis]))
+                names.append((*sides[sides[:, 1].argmin()], name))
+            is_readable = abs(names[0][0] - names[1][0]) > 0.15 and self.tilt.value >= 5
+            names = names if is_readable else []
+        _draw(self.floor, square, *shadows)
+        _draw(self.floor_lines, boundary)
+        write(self.names, names)
+
+    def _draw_levels(self, lifted: Lifted) -> None:
+        levels = [lifted.plane, *lifted.edges]
+        plane, *edges = outlines = [self.camera(level.outline) for level in levels]
+        boundary = NO_PATH if lifted.boundary is None else self.camera(lifted.boundary)
+        if self.lift.is_2d:  # The plane is a line, which cuts the sheet in points.
+            plane, boundary = NO_PATH, join([plane, self._stamps(DISC, boundary, 0.5)])
+        _draw(self.plane, plane)
+        _draw(self.edges, join(edges))
+        _draw(self.boundary, boundary)
+        for mark, path in zip(self.sheets, lifted.sheet, strict=True):
+            _draw(mark, self.camera(path))
+            theme.put(mark, stroke_width=2 if self.lift.is_2d else 1)
+        labels: list[tuple[float, float, str]] = []
+        for level, outline in zip(levels, outlines, strict=True):
+            x, y = outline[outline[:, 0].argmax()]
+            if all(abs(y - other) * self.chart.plot_size[1] >= LINE - 3 for _, other, _ in labels):
+                labels.append((x, y, level.name))
+        write(self.levels, labels)
+
+    def highlight(self, point: int | None) -> None:
+        if self.scene is None or point is None:
+            theme.clear(self.lit)
+            self.chart.say()
+            return
+        place, foot = self.places[[point]], self._grounded(self.lift.floor[[point]])
+        _draw(self.lit, join([self._stamps(CIRCLE, place, 2.6), np.vstack([place, foot])]))
+        shown = Shown(self.scene.current, self.scene.notation)
+        self.chart.say(describe(shown, point), theme.SELECTED)
+
+    def _grounded(self, path: Floats) -> Floats:
+        return self.camera(np.column_stack([path[:, :2], np.zeros(len(path))]))
+
+    def _markers(
+        self, places: Floats, is_positive: np.ndarray, chosen: Any, zoom: float = 1.0
+    ) -> list[Floats]:
+        return [
+            self._stamps(DISC, places[chosen & is_positive], zoom),
+            self._stamps(TRIANGLE, places[chosen & ~is_positive], zoom),
+        ]
+
+    def _stamps(self, shape: Floats, places: Floats, zoom: float) -> Floats:
+        return chain(places[:, None] + zoom * self._radius * shape / self.chart.plot_size)
+
+    def _point(self, target: int | None) -> int | None:
+        return None if target is None else int(self.lift.drawn[target])
+
+    def _clicked(self, target: int | None, x: float, y: float) -> None:
+        if (point := self._point(target)) is not None:
+            self.pointer.click(point)
+
+    def _dragged(self, drag: Drag) -> None:
+        if drag is not self._drag[0]:
+            self._drag = (drag, self.turn.value, self.tilt.value)
+        (_, turn, tilt), (across, upwards) = self._drag, drag.shift
+        with self.adjusting():
+            self.turn.value = round((turn + 240 * across + 180) % 360 - 180)
+            self.tilt.value = round(tilt - 90 * upwards)
+        self.on_control(self.turn)
+
+
+def _filled(
+    scales: theme.Scales, fills: list[str], opacities: list[float], **traits: Any
+) -> bq.Lines:
+    return theme.line(scales, fill="inside", fill_colors=fills, fill_opacities=opacities, **traits)
+
+
+def _draw(mark: bq.Lines, *paths: Floats) -> None:
+    theme.put(mark, **{name: xy.astype(np.float32) for name, xy in theme.paths(*paths).items()})

@@ -1,0 +1,130 @@
+"""From decision values to probabilities: Platt's sigmoid, and a reliability curve."""
+
+import ipywidgets as widgets
+import numpy as np
+
+from svm_widgets.traces.notation import number
+from svm_widgets.variants import Variant
+from svm_widgets.viewdata.axes import sample, sample_note, short_names, span
+from svm_widgets.viewdata.probability import Platt
+from svm_widgets.widgets.panels.background import BackgroundPanel
+from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.chart import Chart, Ruling, Size, trace_out
+from svm_widgets.widgets.toolkit.theme import CHECK, INK, MUTED, NEGATIVE, POSITIVE
+
+PERCENT = {0.0: "0%", 0.5: "50%", 1.0: "100%"}
+# Points are strewn over a band this high just beyond 0 and 1, so that they do not hide each other.
+BAND = 0.1
+
+
+class ProbabilityPanel(BackgroundPanel):
+    """`chart` chooses the sigmoid or the reliability curve, unless there is room for both.
+
+    A calibration belongs to the fitted model, so the view does not follow the solver's steps.
+    """
+
+    name = "probability"
+    title = "Probability"
+    needs_fit = True
+    platt: Platt | None = None
+
+    @classmethod
+    def applies(cls, variant: Variant) -> bool:
+        return variant.task == "classification"
+
+    def build(self) -> None:
+        self.fit, self.check = Chart(), Chart()
+        on, style = self.fit.scales, {"opacities": [0.6], "stroke_width": 0}
+        self.guides = theme.line(on, theme.FAINT, stroke_width=1)
+        self.sigmoid = theme.line(on, stroke_width=2.5)
+        self.points = [
+            theme.dots(on, POSITIVE, 34, **style),
+            theme.dots(on, NEGATIVE, 34, marker=theme.NEGATIVE_MARKER, **style),
+        ]
+        self.lit = theme.line(on, theme.SELECTED)
+        self.ring = theme.rings(on, theme.SELECTED, 160, apply_clip=False)
+        self.fit.build(self.guides, self.sigmoid, *self.points, self.lit, self.ring)
+        self._sides: list[list[int | None]] = [[], []]
+        for side, mark in enumerate(self.points):
+            self.link(mark, lambda side=side: self._sides[side])
+
+        on = self.check.scales
+        self.diagonal = theme.line(on, MUTED, line_style="dashed", stroke_width=1)
+        self.intervals = theme.line(on, CHECK, stroke_width=1.5, opacities=[0.5])
+        self.observed = theme.line(on, CHECK, stroke_width=2.5)
+        self.bins = theme.dots(on, CHECK, 56)
+        self.check.build(self.diagonal, self.intervals, self.observed, self.bins)
+        options = [("Sigmoid", "sigmoid"), ("Reliability", "reliability")]
+        self.chart = widgets.ToggleButtons(options=options)
+        self.assemble(self.chart)
+        self._asked: object = None
+
+    def render(self) -> None:
+        experiment, job = self.experiment, self.job
+        if job is None or job.is_cancelled or experiment is not self._asked:
+            self._asked, job = experiment, self.begin(lambda _: [Platt.of(experiment)])
+        if not self.host.is_live:
+            job.wait()
+        self.show_control(self.chart, not self.is_roomy)
+        charts = [self.fit, self.check] if self.is_roomy else [(self.fit, self.check)[self.chart.index]]
+        size, self.platt = self.arrange(*charts), job.result
+        # The old curves stay as a ghost, so that the charts do not flash during a drag.
+        for mark, color in ((self.sigmoid, INK), (self.observed, CHECK)):
+            theme.put(mark, colors=[theme.FAINT if self.platt is None else color])
+        if self.platt is None:
+            self.headline = job.error or "Cross-validating…"
+            theme.clear(*self.points, self.intervals, self.bins)
+            for chart in () if len(self.sigmoid.x) else charts:
+                chart.blank(size)
+        else:
+            self._draw_sigmoid(self.platt, size)
+            self._draw_reliability(self.platt, size)
+            brier = f"Brier score {number(self.platt.reliability.brier, 2)}"
+            self.headline = self.platt.formula if self.fit in charts else brier
+        self.highlight(self.pointer.point)
+
+    def _draw_sigmoid(self, platt: Platt, size: Size) -> None:
+        drawn = sample(len(platt.rows))
+        strewn = 0.03 + (BAND - 0.03) * np.random.default_rng(0).random(len(platt.rows))
+        self._xy = np.column_stack([platt.scores, np.where(platt.is_class, 1 + strewn, -strewn)])
+        points = {row: point for point, row in enumerate(self.experiment.rows.tolist())}
+        for side, mark in enumerate(self.points):
+            members = drawn[platt.is_class[drawn] != side]
+            self._sides[side] = [points.get(row) for row in platt.rows[members].tolist()]
+            trace_out(mark, self._xy[members])
+        limits = span(platt.scores, padding=0.04)
+        x = np.linspace(*limits, 121)
+        theme.put(self.sigmoid, x=x, y=platt.sigmoid(x))
+        theme.put(self.guides, **theme.segments(limits[0], list(PERCENT), limits[1], list(PERCENT)))
+        label = short_names([platt.label], 14)[0]
+        key = [(f"━ P({label})", INK), (f"● {label}", POSITIVE), ("▲ other", NEGATIVE)]
+        key.append((sample_note(len(drawn), len(platt.rows)) if self.is_roomy else "", MUTED))
+        across = Ruling(limits, f"{platt.score_name}, cross-validated")
+        self.fit.lay_out(size, across, Ruling((-1.5 * BAND, 1 + 1.5 * BAND), ticks=PERCENT), key)
+
+    def _draw_reliability(self, platt: Platt, size: Size) -> None:
+        found, label = platt.reliability, short_names([platt.label], 14)[0]
+        trace_out(self.diagonal, [0, 0, 1, 1])
+        for mark in (self.observed, self.bins):
+            theme.put(mark, x=found.predicted, y=found.observed)
+        low, high = found.intervals
+        theme.put(self.intervals, **theme.segments(found.predicted, low, found.predicted, high))
+        key = [(f"● share that are {label}", CHECK), ("┅ ideal", MUTED)]
+        if self.is_roomy:
+            key.append((f"Brier score {number(found.brier, 2)}", MUTED))
+        rows = "held out" if platt.is_held_out else "cross-validated"
+        across = Ruling((-0.04, 1.04), f"P({label}), {rows}", PERCENT)
+        self.check.lay_out(size, across, Ruling((-0.06, 1.06), ticks=PERCENT), key)
+
+    def highlight(self, point: int | None) -> None:
+        if (platt := self.platt) is None or point is None:
+            theme.clear(self.lit, self.ring)
+            self.fit.say()
+            return
+        row = self.experiment.rows[point]
+        at = platt.rows.searchsorted(row)
+        x, y = self._xy[at]
+        chance = platt.sigmoid(x)
+        trace_out(self.ring, [x, y])
+        trace_out(self.lit, [x, y, x, chance, self.fit.scales["x"].min, chance])
+        self.fit.say(f"Point {row}, if left out, gets {chance:.0%}", theme.SELECTED)
