@@ -39,7 +39,12 @@ class Errors(Sweep):
     @classmethod
     def of(cls, experiment: Experiment, solved: Path) -> Errors:
         """`solved` is the path of the problem on screen. Any other problems are solved here."""
-        data, model, param, values = experiment.data, experiment.settings.model(), solved.param, solved.values
+        data, model, param, values = (
+            experiment.data,
+            experiment.settings.model(),
+            solved.param,
+            solved.values,
+        )
         rows, held_out = data.train_rows, data.held_out
         X = data.X[rows] if data.X_held_out is None else np.vstack([data.X[rows], data.X_held_out])
         if len(experiment.problems) * len(values) * len(X) > MOST_DECISIONS:
@@ -102,7 +107,9 @@ def _decisions(solved: Path, X: Points, known: int = 0) -> Floats:
     for k in positions if known else ():
         found[k, :known] = solved[k].decision
     # Values that share a kernel share one pass over it.
-    groups: Iterable[list[int]] = [[k] for k in positions] if solved.param == "gamma" else [positions]
+    groups: Iterable[list[int]] = (
+        [[k] for k in positions] if solved.param == "gamma" else [positions]
+    )
     for group in groups if positions and known < X.shape[0] else ():
         readouts = [solved[k].readout for k in group]
         found[group, known:] = solved[group[0]].problem.decide(readouts, X[known:])

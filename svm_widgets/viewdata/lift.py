@@ -191,7 +191,7 @@ class Camera(NamedTuple):
         x, y, z = path.T
         across, away = x * np.cos(turn) - y * np.sin(turn), x * np.sin(turn) + y * np.cos(turn)
         diagonal = 2 * np.sqrt(2)
-        tall = np.clip(diagonal * height / width - 0.8, 1.5, 3.0)
+        tall = np.clip(diagonal * height / width - 0.8, 1.25, 3.0)
         unit = min(width / diagonal, height / (diagonal * np.sin(tilt) + tall * np.cos(tilt)))
         upwards = away * np.sin(tilt) + (z - 0.5) * tall * np.cos(tilt)
         return 0.5 + unit * np.column_stack([across / width, upwards / height])

@@ -88,9 +88,8 @@ class LiftPanel(SideView):
             self.lift = Lift(scene)
             self._lay_out(self.lift, len(frame.trace.rows))
         lift, size = self.lift, self.chart.plot_size
-        has_shadows = not lift.is_2d and size[1] >= LOW
         if self.is_new("step", lift, frame.step, self.raised.value):
-            clearance = CLEARANCE if has_shadows else 0.06
+            clearance = CLEARANCE if self._has_shadows else 0.08 if lift.is_2d else 0.0
             self.lifted = lift.at(frame, self.raised.value, clearance)
         self.camera: Callable[[Floats], Floats] = (
             from_the_side if lift.is_2d else Camera(self.turn.value, self.tilt.value, size)
@@ -103,7 +102,7 @@ class LiftPanel(SideView):
             kinds = (side & ~is_support, side & is_support)
             markers = (self._markers(self.places[drawn], is_positive, kind) for kind in kinds)
             _draw(mark, *(path for pair in markers for path in pair))
-        self._draw_floor(lifted, is_positive, has_shadows)
+        self._draw_floor(lifted, is_positive)
         self._draw_levels(lifted)
         _draw(self.moved, self._stamps(CIRCLE, self.places[scene.spotlight], 2.4))
         self.surface.set_targets(self.places[drawn], keys=drawn)
@@ -118,21 +117,23 @@ class LiftPanel(SideView):
             across = Ruling(lift.window.x_range, lift.names[0], joiner=" = ")
         note = sample_note(len(lift.drawn), n_points)
         self.chart.lay_out((width, height - TOOLS_HEIGHT), across, bare, note, right=LABEL_ROOM)
+        self._has_shadows = not lift.is_2d and self.chart.plot_size[1] >= LOW
         self._radius = np.clip(self.chart.plot_size[1] / 75, 3.0, 5.5) * np.clip(
             (100 / len(lift.drawn)) ** 0.25, 0.75, 1.15
         )
         if lift.task == "regression":
             self.headline = "In feature space the tube is flat"
         elif lift.window is None:
-            self.headline = "Every point is on its true side of the plane"
+            self.headline = "Every point is on its true side"
         elif lift.is_2d:
-            self.headline = "Up here, one straight line makes the cut"
+            self.headline = "Up here, a straight line makes the cut"
         else:
-            self.headline = "A flat plane up here is the boundary below"
+            self.headline = "Up here, a flat plane makes the cut"
 
-    def _draw_floor(self, lifted: Lifted, is_positive: np.ndarray, has_shadows: bool) -> None:
-        lift, boundary = self.lift, NO_PATH
-        square = NO_PATH if lift.is_2d else self._grounded(SQUARE)
+    def _draw_floor(self, lifted: Lifted, is_positive: np.ndarray) -> None:
+        lift, boundary, has_shadows = self.lift, NO_PATH, self._has_shadows
+        has_floor = not lift.is_2d and (has_shadows or self.raised.value < 1)
+        square = self._grounded(SQUARE) if has_floor else NO_PATH
         shadows, names = [NO_PATH, NO_PATH], []
         if has_shadows or (lift.is_2d and lift.task != "regression"):
             shadows = self._markers(self._grounded(lift.floor[lift.drawn]), is_positive, True, 0.7)
@@ -153,6 +154,8 @@ class LiftPanel(SideView):
         boundary = NO_PATH if lifted.boundary is None else self.camera(lifted.boundary)
         if self.lift.is_2d:  # The plane is a line, which cuts the sheet in points.
             plane, boundary = NO_PATH, join([plane, self._stamps(DISC, boundary, 0.5)])
+        else:  # Only the two near sides of each margin, since the far ones would cross the points.
+            edges = [np.roll(each[:4], -each[:4, 1].argmax(), axis=0)[1:] for each in edges]
         _draw(self.plane, plane)
         _draw(self.edges, join(edges))
         _draw(self.boundary, boundary)

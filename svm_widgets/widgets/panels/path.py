@@ -39,7 +39,9 @@ class PathPanel(SweepPanel[Curves]):
         self.absolute = widgets.Checkbox(description="α itself", indent=False)
         self.finish([self.lines], [self.lit, *self.markers], self.absolute)
         self._marked: list[int] = []
-        self.surface.on_hover = lambda at: self.pointer.hover(None if at is None else self._marked[at])
+        self.surface.on_hover = lambda at: self.pointer.hover(
+            None if at is None else self._marked[at]
+        )
         self.surface.on_click = lambda at, x, y: (
             self.move_to(x) if at is None else self.pointer.click(self._marked[at])
         )

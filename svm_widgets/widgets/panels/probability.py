@@ -40,12 +40,13 @@ class ProbabilityPanel(BackgroundPanel):
         self.points = [
             theme.dots(on, POSITIVE, 34, **style),
             theme.dots(on, NEGATIVE, 34, marker=theme.NEGATIVE_MARKER, **style),
+            theme.dots(on, MUTED, 20, marker="square", **style),
         ]
         self.lit = theme.line(on, theme.SELECTED)
         self.ring = theme.rings(on, theme.SELECTED, 160, apply_clip=False)
-        self.fit.build(self.guides, self.sigmoid, *self.points, self.lit, self.ring)
-        self._sides: list[list[int | None]] = [[], []]
-        for side, mark in enumerate(self.points):
+        self.fit.build(self.guides, self.sigmoid, *self.points[::-1], self.lit, self.ring)
+        self._sides: list[list[int]] = [[], []]
+        for side, mark in enumerate(self.points[:2]):
             self.link(mark, lambda side=side: self._sides[side])
 
         on = self.check.scales
@@ -66,7 +67,9 @@ class ProbabilityPanel(BackgroundPanel):
         if not self.host.is_live:
             job.wait()
         self.show_control(self.chart, not self.is_roomy)
-        charts = [self.fit, self.check] if self.is_roomy else [(self.fit, self.check)[self.chart.index]]
+        charts = (
+            [self.fit, self.check] if self.is_roomy else [(self.fit, self.check)[self.chart.index]]
+        )
         size, self.platt = self.arrange(*charts), job.result
         # The old curves stay as a ghost, so that the charts do not flash during a drag.
         for mark, color in ((self.sigmoid, INK), (self.observed, CHECK)):
@@ -87,11 +90,11 @@ class ProbabilityPanel(BackgroundPanel):
         drawn = sample(len(platt.rows))
         strewn = 0.03 + (BAND - 0.03) * np.random.default_rng(0).random(len(platt.rows))
         self._xy = np.column_stack([platt.scores, np.where(platt.is_class, 1 + strewn, -strewn)])
-        points = {row: point for point, row in enumerate(self.experiment.rows.tolist())}
-        for side, mark in enumerate(self.points):
-            members = drawn[platt.is_class[drawn] != side]
-            self._sides[side] = [points.get(row) for row in platt.rows[members].tolist()]
-            trace_out(mark, self._xy[members])
+        rows = self.experiment.rows
+        kinds = np.where(np.isin(platt.rows, rows), ~platt.is_class, 2)[drawn]
+        for kind, mark in enumerate(self.points):
+            trace_out(mark, self._xy[drawn[kinds == kind]])
+        self._sides = [rows.searchsorted(platt.rows[drawn[kinds == k]]).tolist() for k in (0, 1)]
         limits = span(platt.scores, padding=0.04)
         x = np.linspace(*limits, 121)
         theme.put(self.sigmoid, x=x, y=platt.sigmoid(x))

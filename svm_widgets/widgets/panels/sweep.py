@@ -24,7 +24,7 @@ PLAY_SECONDS = 8
 Found = TypeVar("Found", bound=Sweep)
 
 
-class SweepPanel(BackgroundPanel, Generic[Found]):
+class SweepPanel(Generic[Found], BackgroundPanel):
     """`param` chooses the parameter. A click or a drag anywhere on the chart moves the cursor."""
 
     sweep: Found | None = None
@@ -113,7 +113,9 @@ class SweepPanel(BackgroundPanel, Generic[Found]):
         ends, label = (places.min(), places.max()), self.notation.label(ruler.setting)
         ticks = decade_ticks(*ends, max(int(self.room[0] // 85), 3)) if ruler.is_log else None
         key = [*key, ("shaded: no solution" if sweep.gaps(ruler) else "", theme.MUTED)]
-        self.chart.lay_out(self.room, Ruling(ends, label, ticks, " = "), y, key, right=right, top=36)
+        self.chart.lay_out(
+            self.room, Ruling(ends, label, ticks, " = "), y, key, right=right, top=36
+        )
 
     def setting_at(self, value: float) -> str:
         """Such as "C = 10", in the notation's terms."""

@@ -16,6 +16,7 @@ from svm_widgets.tuning import folds
 from svm_widgets.viewdata import path as path_curves
 from svm_widgets.widgets.panels import background
 from svm_widgets.widgets.panels.path import ROLE_COLORS
+from svm_widgets.widgets.toolkit.surface import Drag
 
 VIEWS = ["path", "search", "score", "problems"]
 TIGHT = {"tol": 1e-8}
@@ -118,7 +119,7 @@ def test_the_cursor_sets_the_parameter_and_never_solves_the_path_again(explore, 
     ex, panel = explore("path", "moons")
     calls = []
     monkeypatch.setattr(path_curves, "path", lambda *a: calls.append(a) or sw.path(*a))
-    click(panel.backdrop, 1.01, 0.5)
+    panel.surface.on_click(None, 1.01, 0.5)
     assert ex.C == 10
     ex.C = 0.123
     ex.seek(2)
@@ -139,11 +140,11 @@ def test_infeasible_nu_is_shaded_and_the_cursor_can_come_back_from_it(explore):
     largest = 2 * np.unique(ex.y, return_counts=True)[1].min() / len(ex.y)
     assert panel.lines.x.max() == pytest.approx(largest)
     assert (np.nanmin(panel.gaps.x), np.nanmax(panel.gaps.x)) == pytest.approx((largest + 0.005, 1))
-    click(panel.backdrop, 0.8, 0.5)
+    panel.surface.on_click(None, 0.8, 0.5)
     assert ex.error
     assert panel.headline == "ν = 0.8 is too large for classes of 9 and 51 points"
     assert not any(len(mark.x) for mark in panel.markers)
-    click(panel.backdrop, 0.25, 0.5)
+    panel.surface.on_click(None, 0.25, 0.5)
     assert (ex.nu, ex.error) == (0.25, None)
 
 
@@ -153,7 +154,7 @@ def test_a_pinned_point_has_its_curve_even_outside_the_sample(explore):
     assert panel.lines.y.shape == (150, 25)
     assert "150 of 1,200" in panel.chart.note
     beta = coefficients(svm.SVC(C=10 ** panel.lines.x[8], gamma=0.5, **TIGHT), X, y)
-    ex.pinned = row = next(r for r in np.flatnonzero(beta) if r not in panel.curves.points)
+    ex.pinned = row = next(r for r in np.flatnonzero(beta) if r not in panel.sweep.points)
     assert panel.lit.y[8] == pytest.approx(abs(beta[row]) / 10 ** panel.lines.x[8], abs=1e-2)
 
 
@@ -299,8 +300,8 @@ def test_error_curves_counts_and_roc_are_those_of_each_step(explore):
         K = metrics.pairwise.rbf_kernel(scaler.transform(points), scaler.transform(X), gamma=0.5)
         return K @ frame.dual_coef + frame.intercept
 
-    steps = panel.scores.curves[0][:, 0]
-    for curve, (points, labels) in zip(panel.curves, ((X, y), test), strict=True):
+    steps = panel.scores.sweep[0][:, 0]
+    for curve, (points, labels) in zip(panel.sweep, ((X, y), test), strict=True):
         errors = [np.mean((decisions(step, points) > 0) != (labels > 0)) for step in steps]
         np.testing.assert_allclose(curve.y, 100 * np.array(errors))
     panel.chart.value = "confusion"
@@ -322,7 +323,7 @@ def test_residuals_are_libsvms_on_both_sides_of_a_split(explore):
     data = ex._experiment.data
     model = svm.SVR(gamma=0.5, **TIGHT).fit(data.train.X, data.train.y)
     for side, mark, curve in zip(
-        (data.train, data.held_out), panel.residuals, panel.curves, strict=True
+        (data.train, data.held_out), panel.residuals, panel.sweep, strict=True
     ):
         f = model.predict(side.X)
         np.testing.assert_allclose([mark.x, mark.y], [f, side.y - f], atol=1e-4)
@@ -339,7 +340,7 @@ def test_many_classes_have_the_whole_models_counts_and_one_problems_curve(explor
     panel.chart.value = "steps"
     inside, outside = np.isin(train.y, pair), np.isin(test.y, pair)
     accuracy = model.fit(train.X[inside], train.y[inside]).score(test.X[outside], test.y[outside])
-    assert panel.curves[1].y[-1] == pytest.approx(100 * (1 - accuracy))
+    assert panel.sweep[1].y[-1] == pytest.approx(100 * (1 - accuracy))
 
 
 # Class problems
@@ -379,24 +380,19 @@ def test_every_variant_draws_in_every_view_down_to_no_points(variant):
     assert "held out" in ex.panel("score").headline
     ex.update(kernel="linear", notation="lambda")
     ex.clear()
-    assert ex.panel("path").curves is None
+    assert ex.panel("path").sweep is None
     assert ex.panel("search").map is None
     ex.undo()
     ex.kernel = "rbf"
-    assert ex.panel("path").curves is not None
+    assert ex.panel("path").sweep is not None
     ex.close()
 
 
 def test_a_drag_of_the_paths_cursor_ends_where_it_is_let_go(explore):
     explorer, panel = explore("path", C=1.234)
-
-    def send(event, x):
-        panel.handle._handle_custom_msg({"event": event, "point": {"x": x, "y": 1}}, [])
-
-    send("drag_end", 0.1)
-    assert explorer.C == 1.234  # That was a plain click.
-    send("drag", 1.0)
-    send("drag_end", 2.0)
+    panel.surface.on_drag(Drag(place=(1.0, 0.5)))
+    assert explorer.C == 10
+    panel.surface.on_drag(Drag(place=(2.0, 0.5), is_over=True))
     assert explorer.C == 100
     assert panel.handle.x == pytest.approx([2.0])
 
@@ -416,7 +412,7 @@ def test_a_slow_path_counts_the_values_that_are_done(explore, monkeypatch):
         _, panel = explore("path")
         await until(lambda: panel.headline.startswith("Solving: 7 of"))
         go_on.set()
-        await until(lambda: panel.curves is not None)
+        await until(lambda: panel.sweep is not None)
 
     monkeypatch.setattr(path_curves, "path", halting_path)
     monkeypatch.setattr(background, "SECONDS_BETWEEN_DRAWS", -60)
