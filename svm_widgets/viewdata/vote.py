@@ -24,7 +24,7 @@ SMALLEST_IMAGE = 6
 
 def probe_of(setup: Setup) -> Floats | None:
     """The probe's features, in the user's units. A picture with f upwards has no default one."""
-    given, plane = getattr(setup.display, "probe", None), setup.plane
+    given, plane = setup.display.probe, setup.plane
     if given is not None:
         return np.array(given, float)
     if plane.is_exact:

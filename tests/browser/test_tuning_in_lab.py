@@ -14,17 +14,22 @@ def slot(notebook, nth=0):
 
 def place(view, across, up):
     """The pixel that is these shares of the way across and up a view's plot."""
-    box = view.locator("image").first.bounding_box()
+    box = view.locator(".plotarea_events").first.bounding_box()
     return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+
+
+def centre(mark):
+    box = mark.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def test_the_paths_cursor_and_the_slider_move_each_other(notebook):
     output = open_explorer(notebook, "'unbalanced', model='nu-svc', nu=0.2, views=['data', 'path']")
     view, mouse = slot(notebook), notebook.page.mouse
     view.get_by_text("shaded: no solution").wait_for()
-    notebook.execute("curves = ex.panel('path').curves")
+    notebook.execute("curves = ex.panel('path').sweep")
     handle = view.locator('.dot[style*="svmw-moved"]')
-    handle.hover()
+    mouse.move(*centre(handle))
     mouse.down()
     mouse.move(*place(view, 59 / 99, 1), steps=8)
     mouse.up()
@@ -36,12 +41,11 @@ def test_the_paths_cursor_and_the_slider_move_each_other(notebook):
     output.locator(".svmw-control-nu .noUi-handle").press("ArrowRight")
     view.get_by_text("ν = 0.11").wait_for()
     notebook.settle()
-    box = handle.bounding_box()
-    assert abs(box["x"] + box["width"] / 2 - place(view, 10 / 99, 1)[0]) < 2
+    assert abs(centre(handle)[0] - place(view, 10 / 99, 1)[0]) < 2
 
     press(notebook, "Sweep")
     notebook.wait_until("ex.nu == 0.3 and not ex.panel('path').playing")
-    assert notebook.value("ex.panel('path').curves is curves")
+    assert notebook.value("ex.panel('path').sweep is curves")
 
 
 def test_the_path_s_handle_comes_back_from_a_flick_past_the_edge(notebook):
@@ -50,22 +54,20 @@ def test_the_path_s_handle_comes_back_from_a_flick_past_the_edge(notebook):
     view.get_by_text("● free").wait_for()
     handle = view.locator('.dot[style*="svmw-moved"]')
     for side in (1, 1, 0, 0, 1):
-        box = handle.bounding_box()
-        mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        mouse.move(*centre(handle))
         mouse.down()
         mouse.move(*place(view, 1.4 * side - 0.2, 1), steps=2)
         mouse.up()
         notebook.wait_until(f"ex.C == {(0.01, 1000)[side]}")
         notebook.settle(400)
-        box = handle.bounding_box()
-        assert abs(box["x"] + box["width"] / 2 - place(view, side, 1)[0]) < 2
+        assert abs(centre(handle)[0] - place(view, side, 1)[0]) < 2
 
 
 def test_a_marker_on_the_path_lights_its_point(notebook):
     open_explorer(notebook, "'five-points', views=['data', 'path']")
     view = slot(notebook)
     view.get_by_text("● free").wait_for()
-    view.locator('.dot[style*="fill: var(--svmw-ink"]').last.click()
+    notebook.page.mouse.click(*centre(view.locator('.dot[style*="fill: var(--svmw-ink"]').last))
     notebook.wait_until("ex.pinned is not None and ex.frame.role[ex.pinned] == 'free'")
     notebook.output.get_by_text("free support vector").first.wait_for()
 

@@ -110,7 +110,8 @@ def test_the_lambda_notation_mirrors_the_axis_and_alpha_itself_is_on_a_log_axis(
     is_clear = shares > 0.05
     np.testing.assert_allclose(10 ** panel.lines.y[is_clear], (shares * 10**places)[is_clear])
     ex.notation = "lambda"
-    assert (panel.chart.x_axis.label, panel.chart.y_axis.label) == ("λ", "γ")
+    assert "λ = 1" in panel.chart.x_axis.tick_labels.values()
+    assert panel.chart.y_axis.label == "γ"
     np.testing.assert_allclose(panel.lines.x, -places)
     np.testing.assert_allclose(panel.lines.y, shares)
 
@@ -300,7 +301,7 @@ def test_error_curves_counts_and_roc_are_those_of_each_step(explore):
         K = metrics.pairwise.rbf_kernel(scaler.transform(points), scaler.transform(X), gamma=0.5)
         return K @ frame.dual_coef + frame.intercept
 
-    steps = panel.scores.sweep[0][:, 0]
+    steps = panel.scores.curves[0][:, 0]
     for curve, (points, labels) in zip(panel.sweep, ((X, y), test), strict=True):
         errors = [np.mean((decisions(step, points) > 0) != (labels > 0)) for step in steps]
         np.testing.assert_allclose(curve.y, 100 * np.array(errors))
@@ -323,7 +324,7 @@ def test_residuals_are_libsvms_on_both_sides_of_a_split(explore):
     data = ex._experiment.data
     model = svm.SVR(gamma=0.5, **TIGHT).fit(data.train.X, data.train.y)
     for side, mark, curve in zip(
-        (data.train, data.held_out), panel.residuals, panel.sweep, strict=True
+        (data.train, data.held_out), panel.residuals, panel.curves, strict=True
     ):
         f = model.predict(side.X)
         np.testing.assert_allclose([mark.x, mark.y], [f, side.y - f], atol=1e-4)
@@ -340,7 +341,7 @@ def test_many_classes_have_the_whole_models_counts_and_one_problems_curve(explor
     panel.chart.value = "steps"
     inside, outside = np.isin(train.y, pair), np.isin(test.y, pair)
     accuracy = model.fit(train.X[inside], train.y[inside]).score(test.X[outside], test.y[outside])
-    assert panel.sweep[1].y[-1] == pytest.approx(100 * (1 - accuracy))
+    assert panel.curves[1].y[-1] == pytest.approx(100 * (1 - accuracy))
 
 
 # Class problems
