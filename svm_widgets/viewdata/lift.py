@@ -57,7 +57,7 @@ class Lift:
         trace, self.notation, dataset = scene.frame.trace, scene.notation, scene.dataset
         solved, self.task = Shown(trace[-1], scene.notation), trace.variant.task
         self.drawn = thin(solved.frame.iterate.beta != 0, MOST_POINTS)
-        self.window = Plane.around(dataset) if len(dataset.feature_names) <= 2 else None
+        self.window = Plane.around(dataset).filling(1, 1) if len(dataset.feature_names) <= 2 else None
         """On the input space, where that is the floor."""
         self.is_2d = len(dataset.feature_names) == 1
         if self.window is None:
@@ -67,8 +67,8 @@ class Lift:
             self.names: tuple[str, ...] = ("component 1", "component 2")
         else:
             places = self.window.places(dataset)[trace.rows]
-            self._middle = np.mean([self.window.x_range, self.window.y_range], axis=1)
-            self._half, self.names = self.window.size / 2, dataset.feature_names
+            self._middle, self._half = self.window.middle, self.window.size / 2
+            self.names = dataset.feature_names
             self._inputs = grid_inputs(scene.experiment.data, self.window)
         self.floor = np.clip(self._on_floor(places), -1, 1)
         self.limits = span(heights(solved)[self.drawn], 0.0, *_levels(solved).values())

@@ -12,7 +12,7 @@ from svm_widgets.session.scene import Scene
 from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata.axes import sample_note, short_names
 from svm_widgets.viewdata.lift import SQUARE, Camera, Lift, Lifted, describe, from_the_side
-from svm_widgets.viewdata.outlines import CIRCLE, NO_PATH, chain, join
+from svm_widgets.viewdata.outlines import CIRCLE, NO_PATH, join, stamps
 from svm_widgets.widgets.panels.side import TOOLS_HEIGHT, SideView
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import LINE, LOW, Chart, Ruling, write
@@ -191,7 +191,7 @@ class LiftPanel(SideView):
         ]
 
     def _stamps(self, shape: Floats, places: Floats, zoom: float) -> Floats:
-        return chain(places[:, None] + zoom * self._radius * shape / self.chart.plot_size)
+        return stamps(shape, places, zoom * self._radius, 1 / np.array(self.chart.plot_size))
 
     def _point(self, target: int | None) -> int | None:
         return None if target is None else int(self.lift.drawn[target])

@@ -302,7 +302,7 @@ def test_error_curves_counts_and_roc_are_those_of_each_step(explore):
         return K @ frame.dual_coef + frame.intercept
 
     steps = panel.scores.curves[0][:, 0]
-    for curve, (points, labels) in zip(panel.sweep, ((X, y), test), strict=True):
+    for curve, (points, labels) in zip(panel.curves, ((X, y), test), strict=True):
         errors = [np.mean((decisions(step, points) > 0) != (labels > 0)) for step in steps]
         np.testing.assert_allclose(curve.y, 100 * np.array(errors))
     panel.chart.value = "confusion"
