@@ -35,6 +35,7 @@ class Errors(Sweep):
     is_firm: Mask
     """For each value, whether the fit stays as it is without a point that is no support vector."""
     n_rows: int
+    is_first_look: bool = False
 
     @classmethod
     def of(cls, experiment: Experiment, solved: Path) -> Errors:

@@ -57,7 +57,9 @@ class Lift:
         trace, self.notation, dataset = scene.frame.trace, scene.notation, scene.dataset
         solved, self.task = Shown(trace[-1], scene.notation), trace.variant.task
         self.drawn = thin(solved.frame.iterate.beta != 0, MOST_POINTS)
-        self.window = Plane.around(dataset).filling(1, 1) if len(dataset.feature_names) <= 2 else None
+        self.window = (
+            Plane.around(dataset).filling(1, 1) if len(dataset.feature_names) <= 2 else None
+        )
         """On the input space, where that is the floor."""
         self.is_2d = len(dataset.feature_names) == 1
         if self.window is None:

@@ -97,6 +97,7 @@ class SharedPath:
     _held: ClassVar[WeakSet[SharedPath]] = WeakSet()
 
     def __init__(self, experiment: Experiment, param: str, values: Floats) -> None:
+        self.param, self.values = param, values
         blank: dict[str, Any] = {param: None}
         self._key = experiment.dataset, replace(experiment.settings, **blank), values.tolist()
         self._solve = partial(path_of, experiment, param, values, experiment.classes)

@@ -78,6 +78,7 @@ class Platt:
     """Of the model's probabilities, in which more than two sigmoids are divided by their sum."""
     is_held_out: bool
     """Whether the reliability is that of held-out rows, and not of the cross-validated scores."""
+    is_first_look: bool = False
 
     @classmethod
     def of(cls, experiment: Experiment) -> Platt:

@@ -1,6 +1,7 @@
 """The overfitting curve: errors and the share of support vectors against a parameter."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from svm_widgets.arrays import Floats
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.traces.notation import number
-from svm_widgets.tuning.paths import Path
 from svm_widgets.viewdata.curve import (
     FOLDS,
     HELD_OUT,
@@ -18,7 +18,9 @@ from svm_widgets.viewdata.curve import (
     can_leave_out,
     leave_one_out,
 )
+from svm_widgets.viewdata.first_look import FIRST_LOOK, first_look
 from svm_widgets.viewdata.outlines import NO_PATH, chain
+from svm_widgets.viewdata.path import SharedPath, path_of
 from svm_widgets.viewdata.search import SearchMap, open_search
 from svm_widgets.widgets.panels.background import ViewJob
 from svm_widgets.widgets.panels.sweep import SweepPanel
@@ -60,7 +62,11 @@ class CurvePanel(SweepPanel[Errors]):
         self.surface.on_hover = self._numbers
 
     @staticmethod
-    def results(experiment: Experiment, solved: Path, job: ViewJob) -> Iterator[Errors]:
+    def results(experiment: Experiment, shared: SharedPath, job: ViewJob) -> Iterator[Errors]:
+        if (small := first_look(experiment)) is not None:
+            solved = path_of(small, shared.param, shared.values, small.classes)
+            yield replace(Errors.of(small, solved), is_first_look=True)
+        solved = shared.solve(job.report)
         yield (found := Errors.of(experiment, solved))
         if HELD_OUT not in found.lines:
             search = open_search(experiment, {found.param: found.values.tolist()})
@@ -102,25 +108,27 @@ class CurvePanel(SweepPanel[Errors]):
         under = _curve(places, np.nan_to_num(support))[sweep.solved]
         feet = under[[-1, 0]] * (1, 0) if len(under) else NO_PATH
         trace_out(self.support, np.vstack([under, feet]))
-        best = sweep.best
+        best = None if sweep.is_first_look else sweep.best
         trace_out(self.best, [] if best is None else [places[best[1]], heights[best[0]][best[1]]])
         self.lay_out(sweep, y, [*key, (f"▒ {SUPPORT}", MUTED)], right=44 if shares else 26)
         targets = [np.column_stack([places, line]) for line in (support, *heights.values())]
         self.surface.set_targets(np.vstack(targets))
 
     def draw_here(self, sweep: Errors, place: float) -> str:
+        assert self.job is not None
+        if sweep.is_first_look:
+            return self.job.error or f"{FIRST_LOOK} {self.job.count} of {len(sweep.values)} done"
         if (best := sweep.best) is not None:
             name, at = best
             error = self._text(sweep, sweep.lines[name][at])
             return f"least {sweep.measure.name} {error}, at {self.setting_at(sweep.values[at])}"
-        if self.job is not None and not self.job.is_done:
-            return "Cross-validating…"
-        return (self.job and self.job.error) or sweep.measure.name
+        return self.job.error or (sweep.measure.name if self.job.is_done else "Cross-validating…")
 
     def highlight(self, point: int | None) -> None:
         """A point's values as a support vector are marked along the axis."""
         rows = self.experiment.rows
-        if (sweep := self.sweep) is None or point is None or point >= len(rows):
+        sweep = self.sweep
+        if sweep is None or sweep.is_first_look or point is None or point >= len(rows):
             theme.clear(self.lit)
             self.chart.say()
             return

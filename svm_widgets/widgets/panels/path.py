@@ -6,10 +6,10 @@ import ipywidgets as widgets
 import numpy as np
 
 from svm_widgets.session.experiment import Experiment
-from svm_widgets.tuning.paths import ROLES, Path
+from svm_widgets.tuning.paths import ROLES
 from svm_widgets.variants import VARIANTS
 from svm_widgets.viewdata.axes import decade_ticks, sample_note
-from svm_widgets.viewdata.path import Curves, Heights
+from svm_widgets.viewdata.path import Curves, Heights, SharedPath
 from svm_widgets.widgets.panels.background import ViewJob
 from svm_widgets.widgets.panels.sweep import SweepPanel
 from svm_widgets.widgets.toolkit import theme
@@ -47,8 +47,8 @@ class PathPanel(SweepPanel[Curves]):
         )
 
     @staticmethod
-    def results(experiment: Experiment, solved: Path, job: ViewJob) -> Iterator[Curves]:
-        yield Curves.of(solved)
+    def results(experiment: Experiment, shared: SharedPath, job: ViewJob) -> Iterator[Curves]:
+        yield Curves.of(shared.solve(job.report))
 
     def render(self) -> None:
         super().render()

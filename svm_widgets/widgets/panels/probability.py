@@ -1,11 +1,16 @@
 """From decision values to probabilities: Platt's sigmoid, and a reliability curve."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import ipywidgets as widgets
 import numpy as np
 
+from svm_widgets.session.experiment import Experiment
 from svm_widgets.traces.notation import number
 from svm_widgets.variants import Variant
 from svm_widgets.viewdata.axes import sample, sample_note, short_names, span
+from svm_widgets.viewdata.first_look import FIRST_LOOK, first_look
 from svm_widgets.viewdata.probability import Platt
 from svm_widgets.widgets.panels.background import BackgroundPanel
 from svm_widgets.widgets.toolkit import theme
@@ -15,6 +20,12 @@ from svm_widgets.widgets.toolkit.theme import CHECK, INK, MUTED, NEGATIVE, POSIT
 PERCENT = {0.0: "0%", 0.5: "50%", 1.0: "100%"}
 # Points are strewn over a band this high just beyond 0 and 1, so that they do not hide each other.
 BAND = 0.1
+
+
+def _results(experiment: Experiment) -> Iterator[Platt]:
+    if (small := first_look(experiment)) is not None:
+        yield replace(Platt.of(small), is_first_look=True)
+    yield Platt.of(experiment)
 
 
 class ProbabilityPanel(BackgroundPanel):
@@ -63,7 +74,7 @@ class ProbabilityPanel(BackgroundPanel):
     def render(self) -> None:
         experiment, job = self.experiment, self.job
         if job is None or job.is_cancelled or experiment is not self._asked:
-            self._asked, job = experiment, self.begin(lambda _: [Platt.of(experiment)])
+            self._asked, job = experiment, self.begin(lambda _: _results(experiment))
         if not self.host.is_live:
             job.wait()
         self.show_control(self.chart, not self.is_roomy)
@@ -84,6 +95,8 @@ class ProbabilityPanel(BackgroundPanel):
             self._draw_reliability(self.platt, size)
             brier = f"Brier score {number(self.platt.reliability.brier, 2)}"
             self.headline = self.platt.formula if self.fit in charts else brier
+            if self.platt.is_first_look:
+                self.headline = job.error or f"{FIRST_LOOK} five fits"
         self.highlight(self.pointer.point)
 
     def _draw_sigmoid(self, platt: Platt, size: Size) -> None:
@@ -92,6 +105,7 @@ class ProbabilityPanel(BackgroundPanel):
         self._xy = np.column_stack([platt.scores, np.where(platt.is_class, 1 + strewn, -strewn)])
         rows = self.experiment.rows
         kinds = np.where(np.isin(platt.rows, rows), ~platt.is_class, 2)[drawn]
+        kinds[:] = -1 if platt.is_first_look else kinds  # Its rows are not those of the data.
         for kind, mark in enumerate(self.points):
             trace_out(mark, self._xy[drawn[kinds == kind]])
         self._sides = [rows.searchsorted(platt.rows[drawn[kinds == k]]).tolist() for k in (0, 1)]
@@ -120,7 +134,7 @@ class ProbabilityPanel(BackgroundPanel):
         self.check.lay_out(size, across, Ruling((-0.06, 1.06), ticks=PERCENT), key)
 
     def highlight(self, point: int | None) -> None:
-        if (platt := self.platt) is None or point is None:
+        if (platt := self.platt) is None or platt.is_first_look or point is None:
             theme.clear(self.lit, self.ring)
             self.fit.say()
             return

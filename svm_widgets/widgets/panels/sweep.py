@@ -10,7 +10,6 @@ import numpy as np
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.traces.notation import number
 from svm_widgets.tuning.grids import tunable
-from svm_widgets.tuning.paths import Path
 from svm_widgets.viewdata.axes import decade_ticks
 from svm_widgets.viewdata.path import Ruler, SharedPath, Sweep, cause, values_to_solve
 from svm_widgets.widgets.panels.background import BackgroundPanel, ViewJob
@@ -59,7 +58,7 @@ class SweepPanel(Generic[Found], BackgroundPanel):
         return self.size[0], self.size[1] - TOOLS_HEIGHT
 
     @staticmethod
-    def results(experiment: Experiment, solved: Path, job: ViewJob) -> Iterator[Found]:
+    def results(experiment: Experiment, shared: SharedPath, job: ViewJob) -> Iterator[Found]:
         """What to draw of a path, each more complete than the last. It runs in the background."""
         raise NotImplementedError
 
@@ -130,7 +129,7 @@ class SweepPanel(Generic[Found], BackgroundPanel):
         if job is None or job.is_cancelled or asked != self._asked or is_beyond:
             self._asked, self._values = asked, values_to_solve(experiment, param, current)
             self._shared = shared = SharedPath.of(experiment, param, self._values)
-            job = self.begin(lambda own: self.results(experiment, shared.solve(own.report), own))
+            job = self.begin(lambda own: self.results(experiment, shared, own))
         if not self.host.is_live:
             job.wait()
         return job

@@ -1,13 +1,18 @@
 """The error curve, against scikit-learn's refits."""
 
+import asyncio
+import threading
+
 import numpy as np
 import pytest
 from sklearn import svm
 from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold, cross_val_score
 
 import svm_widgets as sw
-from svm_widgets.viewdata import path
+from svm_widgets.viewdata import first_look, path
 from svm_widgets.viewdata.curve import FOLDS, HELD_OUT, LEFT_OUT, TRAINING
+from svm_widgets.widgets.panels import background
+from tests.widgets.panels.test_tuning_views import until
 
 TIGHT = {"tol": 1e-9}
 
@@ -89,3 +94,31 @@ def test_values_with_no_solution_are_left_out():
     for line in (*panel.sweep.lines.values(), panel.sweep.support):
         assert np.isfinite(line).tolist() == [True, False, False]
     assert "shaded: no solution" in panel.chart.note
+
+
+@pytest.mark.parametrize("view", ["curve", "probability"])
+def test_a_first_look_at_a_sample_gives_way_to_all_the_rows(view, monkeypatch):
+    monkeypatch.setattr(first_look, "LARGE", 100)
+    monkeypatch.setattr(first_look, "SAMPLE", 60)
+    go_on, whole = threading.Event(), background.ViewJob._run
+
+    def halting(job, work, delay):
+        def results(own):
+            for result in work(own):
+                yield result
+                go_on.wait(60)
+
+        whole(job, results, delay)
+
+    async def main():
+        explorer = sw.explore(*sw.dataset("moons", n=210), views=[view])
+        explorer.pinned, panel = 200, explorer.panel(view)
+        await until(lambda: panel.headline.startswith("First look"))
+        go_on.set()
+        await until(lambda: panel.headline.startswith(("least error", "P = ")))
+        assert (
+            len(panel.job.result.rows if view == "probability" else panel.sweep.is_support.T) == 210
+        )
+
+    monkeypatch.setattr(background.ViewJob, "_run", halting)
+    asyncio.run(main())
