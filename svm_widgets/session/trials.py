@@ -8,7 +8,6 @@ import numpy as np
 
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.settings import Settings
-from svm_widgets.variants import VARIANTS
 
 Changes = Mapping[str, Any]
 
@@ -36,15 +35,25 @@ class Trials:
         now = before.model().get_params(deep=False) | vars(before)
         return {k: v for k, v in changes.items() if after.applies(k) and v != now.get(k)}
 
-    def gives_fit(self, changes: Changes) -> bool:
-        return self._solved(self.experiment.settings.changed(**changes)) is not None
+    def as_cure(self, changes: Changes) -> Changes | None:
+        """`changes` if they give a finished fit, with any further turn of the same settings.
 
-    def scores_better(self, changes: Changes) -> bool:
-        """Whether the held-out error falls. With no held-out rows, some are held out for this."""
-        changed = self._holding_out(self.experiment.settings.changed(**changes))
-        before = self._error
-        is_lower = held_out_error(self._solved(changed)) < (1 - CLEAR_GAIN) * before < np.inf
-        return is_lower and (self._has_held_out or self.gives_fit(changes))
+        A refusal knows only of its own problem: a ν that suits one pair of classes may be too
+        large for the next.
+        """
+        tried = self._run(self.experiment.settings.changed(**changes))
+        for cure in tried.refusal.cures if tried and tried.refusal else ():
+            if cure.settings.keys() == changes.keys() and cure.settings != changes:
+                return self.as_cure(cure.settings)
+        return changes if _is_finished(tried) else None
+
+    def as_hint(self, changes: Changes) -> Changes | None:
+        """`changes` if they lower the held-out error. With no held-out rows, some are held out."""
+        changed, before = self.experiment.settings.changed(**changes), self._error
+        tried = self._run(self._holding_out(changed))
+        if _is_finished(tried) and held_out_error(tried) < (1 - CLEAR_GAIN) * before < np.inf:
+            return changes if self._has_held_out or _is_finished(self._run(changed)) else None
+        return None
 
     @property
     def _has_held_out(self) -> bool:
@@ -59,10 +68,6 @@ class Trials:
             return held_out_error(self.experiment)
         return held_out_error(self._run(self._holding_out(self.experiment.settings)))
 
-    def _solved(self, settings: Settings) -> Experiment | None:
-        tried = self._run(settings)
-        return tried if tried and tried.trace and not tried.trace.model.fit_status_ else None
-
     def _run(self, settings: Settings) -> Experiment | None:
         if self.fits_left <= 0:
             return None
@@ -72,13 +77,14 @@ class Trials:
         return Experiment.run(self.experiment.dataset, settings, self.experiment.test)
 
 
+def _is_finished(experiment: Experiment | None) -> bool:
+    return bool(experiment and experiment.trace and not experiment.trace.model.fit_status_)
+
+
 def held_out_error(experiment: Experiment | None) -> float:
     """The share that is wrong or outside, or a regression's own measure; ∞ if there is none."""
     if experiment is None or experiment.trace is None or experiment.data.held_out is None:
         return np.inf
     y, trace = experiment.data.held_out.y, experiment.trace
     predicted = trace.model.predict(experiment.data.X_held_out)
-    variant = VARIANTS[experiment.settings.variant]
-    if variant.task == "regression":
-        return variant.measure.error(y - predicted, trace.problem.parameters)
-    return float(np.mean(predicted < 0 if variant.task == "novelty" else predicted != y))
+    return trace.variant.measure.of(y, predicted, trace.problem.parameters)

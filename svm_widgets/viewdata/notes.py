@@ -11,7 +11,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from svm_widgets.datasets.encoding import is_as_in_table
 from svm_widgets.errors import Advice
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.trials import Changes, Trials
@@ -26,11 +25,12 @@ WEAK_C = 5.0
 # Support vectors are worth a remark past this share of at least this many points.
 MANY_SUPPORT_VECTORS, ENOUGH_POINTS = 1 / 3, 200
 MOST_WARNINGS = 2
+_STANDARD: dict[str, Any] = {"standardise": True}
 # What a fit most often fails by, each put back to its default. The smallest changes come first.
 _DEFAULTS: list[Changes] = [
     {"gamma": "scale"},
     {"degree": 2},
-    {"standardise": True},
+    _STANDARD,
     {"C": 1.0},
     {"solver": "auto", "selection": "second_order", "max_iter": -1},
     {"kernel": "rbf"},
@@ -76,7 +76,7 @@ def notes(
             found.append(Advice(f"{symptom.text} Try {proposal}.".strip(), changes))
         elif symptom.text and not symptom.is_guess:
             found.append(Advice(symptom.text))
-    return found + [Advice(text) for text in _on_data(experiment)]
+    return found + [Advice(text) for text in experiment.notes]
 
 
 def has_untried_advice(experiment: Experiment) -> bool:
@@ -98,11 +98,11 @@ def try_advice(experiment: Experiment) -> None:
 def _first_remedy(trials: Trials, symptoms: list[Symptom]) -> dict[str, Changes]:
     failed = []
     for symptom in symptoms:
-        passes = trials.gives_fit if symptom.is_failure else trials.scores_better
+        trial = trials.as_cure if symptom.is_failure else trials.as_hint
         for changes in map(trials.effective, symptom.candidates):
-            if changes and (passes, changes) not in failed and passes(changes):
-                return {symptom.text: changes}
-            failed.append((passes, changes))
+            if changes and (trial, changes) not in failed and (passed := trial(changes)):
+                return {symptom.text: passed}
+            failed.append((trial, changes))
     return {}
 
 
@@ -129,7 +129,7 @@ def _symptoms(experiment: Experiment) -> Iterator[Symptom]:
         yield from _constant(experiment, trace)
         yield from _warnings(trace)
         if uneven := experiment.data.scale_hint:
-            yield Symptom(uneven, [{"standardise": True}], is_guess=True)
+            yield Symptom(uneven, [_STANDARD, _STANDARD | {"gamma": "scale"}], is_guess=True)
         yield from _weak_c(experiment, trace)
         yield from _many_support_vectors(experiment, trace)
 
@@ -145,10 +145,11 @@ def _towards_defaults() -> list[Changes]:
 
 def _warnings(trace: Trace) -> Iterator[Symptom]:
     """A warning's first sentence is its cause. The rest is advice that nobody has tried."""
-    is_unfinished = bool(trace.model.fit_status_)
+    cures = [cure.settings for cure in trace.solution.cures]
+    candidates = [*cures, *_towards_defaults()] if trace.model.fit_status_ else []
     for warning in trace.warnings[:MOST_WARNINGS]:
         cause = warning.partition(". ")[0].removesuffix(".") + "."
-        yield Symptom(cause, _towards_defaults() if is_unfinished else (), is_failure=True)
+        yield Symptom(cause, candidates, is_failure=True)
     if (more := len(trace.warnings) - MOST_WARNINGS) > 0:
         yield Symptom(f"See .trace.warnings for {more} more.")
 
@@ -167,7 +168,7 @@ def _constant(experiment: Experiment, trace: Trace) -> Iterator[Symptom]:
         return
     C, tube = _larger_c(experiment, trace), _decade(np.std(trace.y) / 10)
     alone: list[Changes] = [{"epsilon": min(tube, experiment.settings.epsilon)}, {"C": C}]
-    alone += [{"standardise": True}, {"gamma": "scale"}]
+    alone += [_STANDARD, {"gamma": "scale"}]
     together = {name: value for changes in alone for name, value in changes.items()}
     yield Symptom(text, [*alone, together, {"C": 10 * C}, together | {"kernel": "rbf"}])
 
@@ -195,7 +196,7 @@ def _many_support_vectors(experiment: Experiment, trace: Trace) -> Iterator[Symp
     if free > bounded:
         text = f"{free:,} support vectors are free, as under too narrow a kernel."
         gamma = getattr(trace.kernel, "gamma", 0)
-        candidates = [{"gamma": _decade(gamma / by)} for by in (10, 100) if gamma]
+        candidates = [{"gamma": _decade(gamma / by)} for by in (10, 100, 10_000) if gamma]
     else:
         text = f"{bounded:,} support vectors are at their cap, as in too smooth a fit."
         candidates = [{"C": _larger_c(experiment, trace)}]
@@ -212,14 +213,3 @@ def _larger_c(experiment: Experiment, trace: Trace) -> float:
 def _decade(value: Any) -> float:
     """The nearest power of ten, where every logarithmic slider has a stop."""
     return float(f"1e{round(math.log10(value))}")
-
-
-def _on_data(experiment: Experiment) -> list[str]:
-    """All that was left out or decided on the way to the fit."""
-    dataset, own, test = experiment.dataset, experiment.settings.own, experiment.test
-    found = [*dataset.notes, *(test.notes if test else ()), *(own.adopted.notes if own else ())]
-    if own is not None and own.adopted.preprocessing is not None and not own.suits(dataset):
-        found.append("Left out the Pipeline's preprocessing: it is for other columns than these.")
-    if dataset.encoding is not None and not is_as_in_table(dataset).all():
-        found.append("A search leaves out moved and added points: they are no rows of the table.")
-    return found
