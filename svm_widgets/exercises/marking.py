@@ -46,9 +46,9 @@ class Verdict:
         )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Exercise:
-    """A function to write. It is named after its `solution`, and takes the same arguments.
+    """A function to write. It takes the same arguments as its `solution`.
 
     Results are numbers, arrays or tuples of them.
     """
@@ -66,10 +66,11 @@ class Exercise:
     """The relative difference that counts as rounding."""
     unchanged: Sequence[str] = ()
     """The arrays among the arguments that an answer must leave as they are."""
+    name: str = ""
+    """By default, that of the solution."""
 
-    @property
-    def name(self) -> str:
-        return self.solution.__name__
+    def __post_init__(self) -> None:
+        self.name = self.name or getattr(self.solution, "__name__", "The answer")
 
     def check(self, answer: Callable) -> Verdict:
         """Try `answer` on every case. The verdict is true if it is right; it raises nothing."""

@@ -151,6 +151,28 @@ def test_the_app_shows_the_explorer_and_no_code(lab, tmp_path):
         assert "import" not in page.locator("body").inner_text()
 
 
+def test_the_apps_kernels_end_when_visitors_leave(lab, tmp_path):
+    def kernels():
+        return set(tmp_path.glob("voila_*/kernel-*.json"))
+
+    def wait_until(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, (tmp_path / "server.log").read_text()
+            page.wait_for_timeout(100)
+
+    files = f"--Voila.connection_dir_root={tmp_path}"
+    with serving(tmp_path, "svm-widgets app", "--", files) as url, lab.browser.new_page() as page:
+        page.route(re.compile("^https://"), lambda route: route.fulfill(body=""))
+        page.goto(url, timeout=120_000)
+        page.locator(".svmw .dot").first.wait_for(state="attached", timeout=120_000)
+        (kernel,) = kernels()
+        without_token = page.request.post(f"{url}voila/api/shutdown/{kernel.stem[7:]}")
+        assert without_token.status == 403
+        page.goto("about:blank")
+        wait_until(lambda: not kernels())
+
+
 def test_the_course_command_opens_jupyterlab_on_the_first_lesson(lab, tmp_path):
     with (
         serving(tmp_path, "svm-widgets course mine", "--", "--allow-root") as url,

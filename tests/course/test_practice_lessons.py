@@ -25,6 +25,13 @@ def test_18b_the_votes_tie_at_the_origin():
     assert sorted(classes("duels").winner) == ["A", "B", "C"]
 
 
+def test_18_the_explorer_and_the_table_of_duels_have_opposite_signs():
+    three = classes("three")
+    three.classes = ("A", "B")
+    assert set(three.y[three.trace.rows[three.trace.y > 0]]) == {"B"}
+    assert three.frame.decide(np.zeros((1, 2))) == pytest.approx(-classes("duels").f["AB"])
+
+
 def test_18c_one_vs_rest_has_fewer_and_larger_problems():
     three = classes("three")
     assert [len(alpha) for alpha in three.model.alpha_] == [40] * 3

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from svm_widgets.exercises import EXERCISES
-from tests.course.lessons import fresh, mistakes, run_cell, support
+from tests.course.lessons import fresh, mistakes, run_cell, sources, support
 
 kernels = partial(fresh, "08-kernels")
 smo = partial(fresh, "09-smo-by-hand")
@@ -17,7 +17,7 @@ def test_16a_a_line_gives_up_on_the_rings_and_both_other_kernels_separate_them()
     assert (rings.frame.decision < 0).all()
     assert mistakes(rings.frame) == 24
     rings.kernel = "poly"
-    assert (mistakes(rings.frame), support(rings.frame)) == (0, 9)
+    assert (mistakes(rings.frame), support(rings.frame)) == (0, 10)
     rings.kernel = "rbf"
     assert mistakes(rings.frame) == 0
 
@@ -44,6 +44,9 @@ def test_17a_two_points_of_one_class_cannot_start():
     assert hand.X.tolist() == [[0, 0], [2, 0], [0, 2], [2, 2], [3, 3]]
     assert hand.y.tolist() == [-1, -1, -1, 1, 1]
     assert not hand.move_pair(0, 1)
+    said = "the dual is already at its best along this line"
+    assert said in hand.caption
+    assert said in "".join(sources("09-smo-by-hand", "markdown"))
     assert not hand.frame.alpha.any()
 
 

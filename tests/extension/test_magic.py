@@ -29,7 +29,7 @@ def svm():
 
 def test_a_table_a_column_and_settings_reach_the_explorer(svm):
     explorer = svm("df 'the kind' --model nu-svc --nu 0.3")
-    assert (explorer.variant, explorer.model.nu, explorer.X.shape) == ("nu-svc", 0.3, (20, 2))
+    assert (explorer.variant, explorer.nu, explorer.X.shape) == ("nu-svc", 0.3, (20, 2))
 
 
 def test_a_name_may_be_a_data_set_or_a_variable(svm):
