@@ -89,7 +89,7 @@ class Canvas:
     def marker_area(self) -> int:
         """That of a support vector's marker, in square pixels. It shrinks in a crowd."""
         room = self.size[0] * self.size[1] / max(len(self.points.rows), 1)
-        return 2 * round(np.clip(76 * (room / 5000) ** 0.4, 18, 150) / 2)
+        return 2 * round(np.clip(76 * (room / 5000) ** 0.4, 14, 150) / 2)
 
     @property
     def halo(self) -> float:

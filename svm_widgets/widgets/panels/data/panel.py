@@ -25,6 +25,8 @@ Kind = TypeVar("Kind", bound=Layer)
 # A window is kept through an edit while the points would fill this share of it.
 LEAST_FILLED = 0.75
 PIXELS_PER_LETTER = 8
+# A chart of less than this width has no room for axes, and names them in its key.
+TINY = 230
 
 
 class DataPanel(View):
@@ -73,7 +75,8 @@ class DataPanel(View):
             layer.clear()
         self._on = on
         self._stack_marks()
-        key, headroom = [entry for layer in on for entry in layer.key(canvas)], self.remarks.height
+        key = [*(entry for layer in on for entry in layer.key(canvas)), *_axis_names(canvas)]
+        headroom = self.remarks.height
         self._draw_layers(canvas, key)
         if self.remarks.height != headroom:
             self._draw_layers(canvas, key)
@@ -133,9 +136,12 @@ class DataPanel(View):
             return old
         if not self.is_new("axes", plane, key, self.remarks.height) and old is not None:
             return old
-        before = chart.plot_size
+        before, top = chart.plot_size, chart.figure.fig_margin["top"]
         chart.lay_out(self.size, *_rulings(plane, self.size), key)
-        least = {"top": chart.figure.fig_margin["top"] + self.remarks.height, "right": 16}
+        # The key has other words during play, which must not make the plot jump.
+        top = top if canvas.has_fit and not canvas.frame.is_last and old is not None else 0
+        top = max(top, chart.figure.fig_margin["top"] + self.remarks.height)
+        least = {"top": top, "right": 4 if self.size[0] < TINY else 16}
         # The ticks set the margins, those the window, and that the ticks. Margins only grow.
         window, plot_size = plane, None
         while True:
@@ -159,10 +165,17 @@ def _serves(old: Plane, new: Plane, canvas: Canvas) -> bool:
 
 def _rulings(window: Plane, size: tuple[float, float]) -> list[Ruling]:
     limits, labels = (window.x_range, window.y_range), (window.x_label, window.y_label)
-    lengths = [int((side - 70) // PIXELS_PER_LETTER) for side in size]
-    # "x₁" and "x₂" tell nothing that the axes do not.
-    is_bare = size[0] < NARROW and labels == default_feature_names(2)
+    if size[0] < TINY:
+        return [Ruling(ends, ticks={}) for ends in limits]
     return [
-        Ruling(ends, "" if is_bare else short_names([label], length)[0])
-        for ends, label, length in zip(limits, labels, lengths, strict=True)
+        Ruling(ends, short_names([label], int(side - 70) // PIXELS_PER_LETTER)[0])
+        for ends, label, side in zip(limits, labels, size, strict=True)
     ]
+
+
+def _axis_names(canvas: Canvas) -> Entries:
+    labels, width = (canvas.plane.x_label, canvas.plane.y_label), canvas.size[0]
+    if width >= TINY or labels == default_feature_names(2):
+        return ()
+    across, upwards = short_names(labels, int(width - 40) // (2 * PIXELS_PER_LETTER))
+    return [(f"→ {across}  ↑ {upwards}" if upwards else f"→ {across}", theme.MUTED)]

@@ -9,7 +9,7 @@ from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.guess import ROUNDING, Guess
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Entries, trace_out
+from svm_widgets.widgets.toolkit.chart import trace_out
 
 # Where the handles of the first guess are, as shares of the data's window from its middle.
 FIRST_HANDLES = {
@@ -32,9 +32,6 @@ class GuessLine(Layer):
         knobs = theme.dots(scales, theme.PAPER, 240, stroke=color, stroke_width=3)
         self.knobs = self.add(Depth.HANDLES, knobs)
         self._dragged: tuple[object, Floats] = (None, self.handles)
-
-    def key(self, canvas: Canvas) -> Entries:
-        return [("━ your line", theme.CHECK)]
 
     def draw(self, canvas: Canvas) -> None:
         given, trace = canvas.setup.display.guess, canvas.frame.trace
@@ -93,7 +90,7 @@ def _verdict(canvas: Canvas, guess: Guess) -> list[str]:
     solved = canvas.solved
     unit = canvas.setup.notation.units(solved).objective
     yours, best = number(unit * guess.objective, 4), number(unit * solved.primal_objective, 4)
-    sentences = [f"Your objective is {yours}; the best is {best}"]
+    sentences = [f"━ Your objective is {yours}; the best is {best}"]
     if guess.b and not guess.has_intercept:
         sentences.append("This model has no intercept, so b must be 0")
     elif solved.variant.task == "regression":

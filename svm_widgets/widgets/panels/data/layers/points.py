@@ -39,7 +39,7 @@ class Points(Layer):
             entries.append((f"● {names[positive or 0]}", theme.POSITIVE))
             other = "the rest" if negative is None else names[negative]
             entries.append((f"▲ {other}", theme.NEGATIVE))
-        if points.held_out is not None:
+        if points.held_out is not None and not canvas.is_narrow:
             entries.append(("◇ held out", theme.MUTED))
         return entries
 
@@ -65,7 +65,8 @@ class Points(Layer):
             size, opacity = (0.7, FAINT) if has_roles else (0.9, 1.0)
             _put(canvas, mark, rows, size, colors=colors, opacities=[opacity])
         _put(canvas, self.others, others, 0.5, colors=point_colors(canvas, dataset, others))
-        if points.held_out is None or (places := canvas.held_out_places) is None:
+        places = None if canvas.is_narrow else canvas.held_out_places
+        if points.held_out is None or places is None:
             theme.clear(self.held_out)
         else:
             colors = point_colors(canvas, points.held_out, slice(None))
@@ -75,7 +76,9 @@ class Points(Layer):
         is_problem_only = canvas.plane.is_exact and not len(others)
         in_all = len(canvas.setup.experiment.rows if is_problem_only else points.data.train_rows)
         outside = canvas.plane.count_outside(canvas.places[points.data.train_rows])
-        notes = (sample_note(len(canvas.rows), in_all), outside and f"{outside:,} off the chart")
+        sampled = sample_note(len(canvas.rows), in_all)
+        sampled = sampled.replace(" points", "") if canvas.is_narrow else sampled
+        notes = (sampled, f"{outside:,} off the chart" if outside else "")
         self.remarks = [(note, theme.MUTED) for note in notes if note]
 
 

@@ -38,12 +38,15 @@ class Support(Layer):
             self._is_loud = free <= max(area / LOUD_RING, RARE)
             self._has_rings = free <= max(area / QUIET_RING, RARE)
             self._has_boxes = bounded <= np.clip(area / BOX, RARE, MOST_BOXES)
+            self._is_absent = not free, not bounded
             self._tallest = np.abs(Shown(canvas.solved, canvas.setup.notation).heights).max() or 1.0
 
     def key(self, canvas: Canvas) -> Entries:
         self._measure(canvas)
         ring, box = _meanings(canvas)
-        entries = [(f"○ {ring}", theme.INK)] if self._has_rings else []
+        if canvas.frame.is_last:
+            ring, box = ("" if self._is_absent[0] else ring), ("" if self._is_absent[1] else box)
+        entries = [(f"○ {ring}", theme.INK)] if self._has_rings and ring else []
         if self._has_boxes and box:
             entries.append((f"□ {box}", theme.MUTED))
         elif not self._has_rings or box:
