@@ -39,7 +39,7 @@ def edge_level(frame: Frame, notation: Notation, by_hand: float | None) -> float
 
     `by_hand` is a learnt ρ, ε or R² that the user has moved, in the units on screen.
     """
-    if by_hand is None or frame.variant.learns is None:
+    if by_hand is None or frame.variant.geometry.learnt is None:
         return frame.epsilon or frame.margin or 0.0
     shown = Shown(frame, notation)
     if frame.variant.task != "novelty":

@@ -51,6 +51,11 @@ class Guess:
     def has_intercept(self) -> bool:
         return _has_intercept(self.trace)
 
+    @property
+    def allows_slack(self) -> bool:
+        """Whether slack has a finite price."""
+        return self.trace.dual.squared or bool(np.isfinite(self.trace.dual.upper[0]))
+
     @cached_property
     def f(self) -> Floats:
         return self.trace.X @ self.w + self.b
@@ -97,7 +102,7 @@ class Guess:
         trace, dual = self.trace, self.trace.dual
         if self.b and not self.has_intercept:
             return np.inf
-        if trace.variant.loss.hard:
+        if not self.allows_slack:
             return self._w_squared / 2 if self.slack.max() <= ROUNDING else np.inf
         if trace.variant.geometry.scale_free:
             # The primal's variables are ρ times these, and the best ρ ≥ 0 has a closed form.
@@ -128,7 +133,7 @@ class Guess:
         def with_half_width(half: float) -> Guess:
             return replace(self, w=self.w / half, b=self.b / half)
 
-        if self.trace.variant.loss.hard:
+        if not self.allows_slack:
             return with_half_width(max(np.abs(self.f).min(), ROUNDING * widest))
         best = minimize_scalar(
             lambda exponent: with_half_width(widest * np.exp(exponent))._cost,

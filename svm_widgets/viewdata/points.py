@@ -12,11 +12,12 @@ import pandas as pd
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.datasets import Dataset
 from svm_widgets.session import edits
+from svm_widgets.session.class_problems import label_text
 from svm_widgets.session.plane import Plane, class_codes
 from svm_widgets.session.preparation import GOLDEN_RATIO, Preparation
 from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.trace import Trace
-from svm_widgets.viewdata.axes import sample
+from svm_widgets.viewdata.axes import sample, short_names
 
 # How many markers a browser can keep still under a moving fit, move with a slider, and animate.
 MOST_STILL, MOST_MOVING, MOST_PLAYING = 1000, 600, 300
@@ -123,6 +124,16 @@ class DrawnPoints:
 @lru_cache(maxsize=8)
 def places_on(plane: Plane, dataset: Dataset) -> Floats:
     return plane.places(dataset)
+
+
+def class_names(dataset: Dataset, length: int) -> list[str]:
+    """A class that is a number is called a class, so that it is not taken for a point's number."""
+    names = [label_text(label) for label in np.asarray(dataset.classes).tolist()]
+    if names == ["-1", "1"]:
+        return ["−1", "+1"]
+    if all(name.lstrip("-").replace(".", "").isdigit() for name in names):
+        return [f"class {name}" for name in names]
+    return short_names(names, length)
 
 
 def row_name(dataset: Dataset, row: int) -> str:

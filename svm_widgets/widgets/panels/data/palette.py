@@ -3,11 +3,9 @@
 import numpy as np
 
 from svm_widgets.datasets import Dataset
-from svm_widgets.session.class_problems import label_text
 from svm_widgets.session.plane import class_codes
-from svm_widgets.viewdata.axes import short_names
 from svm_widgets.viewdata.canvas import Canvas
-from svm_widgets.viewdata.points import DrawnPoints
+from svm_widgets.viewdata.points import DrawnPoints, class_names
 from svm_widgets.widgets.toolkit import theme
 
 SIGNS = [theme.POSITIVE, theme.NEGATIVE]
@@ -24,14 +22,8 @@ def class_colors(points: DrawnPoints) -> list[str]:
     return colors
 
 
-def class_names(canvas: Canvas) -> list[str]:
-    """A class that is a number is called a class, so that it is not taken for a point's number."""
-    names = [label_text(label) for label in np.asarray(canvas.setup.dataset.classes).tolist()]
-    if names == ["-1", "1"]:
-        return ["−1", "+1"]
-    if all(name.lstrip("-").replace(".", "").isdigit() for name in names):
-        return [f"class {name}" for name in names]
-    return short_names(names, int(np.clip(canvas.size[0] / 24, 8, 24)))
+def short_class_names(canvas: Canvas) -> list[str]:
+    return class_names(canvas.setup.dataset, int(np.clip(canvas.size[0] / 24, 8, 24)))
 
 
 def point_colors(canvas: Canvas, dataset: Dataset, rows: np.ndarray | slice) -> list[str]:

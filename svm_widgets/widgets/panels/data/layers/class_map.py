@@ -7,7 +7,7 @@ from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.regions import ClassRegions, Duels
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.panels.data.layers.probability import Probability
-from svm_widgets.widgets.panels.data.palette import class_colors, class_names
+from svm_widgets.widgets.panels.data.palette import class_colors, short_class_names
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import LINE, NOTE_SIZE, text_width, write
 
@@ -67,7 +67,7 @@ class ClassNames(Layer):
         points, rows = canvas.points, canvas.rows
         if not self.is_new(points, canvas.plane, canvas.plane.is_exact and canvas.frame):
             return
-        codes, names = class_codes(points.data.dataset, rows), class_names(canvas)
+        codes, names = class_codes(points.data.dataset, rows), short_class_names(canvas)
         placed: dict[int, np.ndarray] = {}
         for code in sorted(set(codes.tolist()) - set(points.sides)):
             width = text_width(names[code], NOTE_SIZE)

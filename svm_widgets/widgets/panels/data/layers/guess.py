@@ -95,11 +95,11 @@ def _verdict(canvas: Canvas, guess: Guess) -> list[str]:
         sentences.append("This model has no intercept, so b must be 0")
     elif solved.variant.task == "regression":
         sentences.append(f"{count(int((guess.slack > ROUNDING).sum()), 'point')} with slack")
-    elif solved.variant.loss.hard and guess.objective == np.inf:
+    elif guess.objective == np.inf:
         crossing = count(int((guess.slack > ROUNDING).sum()), "point")
         sentences.append(f"{crossing} in your street or past it")
     elif solved.margin_width is not None:
         yours, best = number(guess.width), number(solved.margin_width)
-        rival = "the widest" if solved.variant.loss.hard else "the best one"
+        rival = "the best one" if guess.allows_slack else "the widest"
         sentences.append(f"Your street is {yours} wide; {rival} is {best}")
     return sentences

@@ -7,7 +7,7 @@ from svm_widgets.arrays import Floats, Indices
 from svm_widgets.viewdata.axes import sample_note
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
-from svm_widgets.widgets.panels.data.palette import SIGNS, class_names, picked, point_colors
+from svm_widgets.widgets.panels.data.palette import SIGNS, picked, point_colors, short_class_names
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import Entries
 
@@ -35,7 +35,7 @@ class Points(Layer):
     def key(self, canvas: Canvas) -> Entries:
         points, entries = canvas.points, []
         if points.data.dataset.classes is not None:
-            names, (positive, negative) = class_names(canvas), points.sides
+            names, (positive, negative) = short_class_names(canvas), points.sides
             entries.append((f"● {names[positive or 0]}", theme.POSITIVE))
             other = "the rest" if negative is None else names[negative]
             entries.append((f"▲ {other}", theme.NEGATIVE))
