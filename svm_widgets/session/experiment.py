@@ -61,8 +61,8 @@ class Experiment:
         except ValueError as refusal:
             return replace(posed, error=str(refusal))
         except Exception as failure:
-            # A student's own selection rule or kernel can fail in any way.
-            if not callable(settings.selection) and not callable(settings.kernel):
+            # A student's own solver, selection rule or kernel can fail in any way.
+            if not any(map(callable, (settings.solver, settings.selection, settings.kernel))):
                 raise
             error = f"Your function raised {failure!r}. Correct it, or choose a built-in one."
             return replace(posed, error=error)
@@ -172,8 +172,8 @@ class Experiment:
         rows = [edits.checked_row(self.dataset, row) for row in rows]
         if self.trace is None:
             raise Unsolvable(self.error)
-        if self.settings.solver == "qp":
-            raise Unsolvable("cvxopt takes no SMO steps; choose the solver 'smo' or 'auto'.")
+        if not self.settings.applies("selection"):
+            raise Unsolvable("This solver takes no SMO steps; choose 'smo' or 'auto'.")
         if self.trace.dual.moves_in_pairs and len(rows) < 2:
             raise Unsolvable("An equality ties the variables together, so pick two points.")
         if not self.trace.dual.moves_in_pairs and len(rows) > 1:

@@ -17,6 +17,7 @@ from svm_widgets.estimators.adopt import adopt
 from svm_widgets.estimators.checks import CHECKS
 from svm_widgets.kernels import KERNELS
 from svm_widgets.session.preparation import OwnSteps
+from svm_widgets.solvers import solver_for
 from svm_widgets.variants import PARAMETERS, VARIANTS
 
 KERNEL_PARAMETERS = ("gamma", "degree", "coef0")
@@ -155,7 +156,7 @@ class Settings(_EstimatorSettings):
         if name in KERNEL_PARAMETERS:
             return isinstance(self.kernel, str) and name in KERNELS[self.kernel]
         if name == "selection":
-            return self.solver != "qp"
+            return solver_for(self.solver).takes_smo_steps
         if name in ("multiclass", "classes"):
             return variant.task == "classification"
         return name != "fit_intercept" or variant.optional_intercept

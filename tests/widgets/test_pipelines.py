@@ -197,7 +197,7 @@ def test_a_scaler_among_the_first_steps_leaves_the_axes_in_the_tables_units(tabl
     table = table.assign(b=1000 * table.b)
     columns = make_column_transformer((make_pipeline(SimpleImputer(), scaler), ["a", "b"]))
     explorer = sw.explore(table, "y", make_pipeline(columns, svm.SVC()), split=0.2)
-    assert [axis.label for axis in explorer.panel("data").axes] == ["a", "b"]
+    assert [axis.label for axis in explorer.panel("data").chart.figure.axes] == ["a", "b"]
     assert explorer.X[:, 1].tolist() == table.b.tolist()
     filled = table.a[explorer.trace.rows].mean()
     assert explorer.X[:, 0] == pytest.approx(table.a.fillna(filled), abs=0.02)
