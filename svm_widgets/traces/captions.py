@@ -43,7 +43,7 @@ def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None 
             return getattr(step, phase)()
         if frame.is_last:
             return f"{step.moves()} {_verdict(frame, notation)}"
-        return f"{step.choose()} {step.update()}"
+        return f"{step.choose(is_past=True)} {step.update()}"
     if frame.before is None:
         return f"{_start(frame, notation)} {_verdict(frame, notation)}"
     opening = _JUMPS[frame.kind].format(count(len(frame.moved), "variable"))
@@ -53,17 +53,6 @@ def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None 
         gain = frame.before.objective - frame.iterate.objective
         return f"{opening} {_gain(frame, notation, gain)}"
     return f"{opening} {_verdict(frame, notation)}"
-
-
-def brief_caption(frame: Frame, notation: Notation, phase: str | None = None) -> str:
-    """The gist of `caption`, for a narrow column."""
-    if phase is None and frame.is_last and frame.trace.converged:
-        return f"Solved after {count(frame.step, 'step')}."
-    if phase is None and frame.is_last:
-        return _verdict(frame, notation)
-    if phase is None and frame.plan is not None and frame.before is not None:
-        return _Step(frame, notation, frame.plan, frame.before).moves()
-    return caption(frame, notation, phase).partition(". ")[0].rstrip(".") + "."
 
 
 class _Step:
@@ -76,13 +65,15 @@ class _Step:
         article = "the " if frame.variant.geometry.by_hulls else ""
         self.names = [article + variable_name(frame, notation, k) for k in plan.variables]
 
-    def choose(self) -> str:
+    def choose(self, is_past: bool = False) -> str:
+        """Once the step is taken, the views show what the points need next."""
+        needs, misses, is_ = ("needed", "missed", "was") if is_past else ("needs", "misses", "is")
         rows, miss = self.rows, number(self.units.level * self.plan.slope)
         if len(rows) == 1:
             who = f"You picked point {rows[0]}, which" if self.frame.by_hand else f"Point {rows[0]}"
             return (
-                f"{who} misses its optimality condition by {miss}, "
-                f"and with no equality to keep, {self.names[0]} can move alone."
+                f"{who} {misses} its optimality condition by {miss}, "
+                f"and with no equality to keep, {self.names[0]} moves alone."
             )
         opening = "You picked a pair: point" if self.frame.by_hand else "Point"
         # The variable with the larger v bounds the offset from below, the other from above.
@@ -91,14 +82,14 @@ class _Step:
         one, other = (rows[i] for i in order)
         if self.frame.variant.geometry.by_hulls:
             taker, giver = rows if self.plan.direction[0] > 0 else rows[::-1]
-            return f"{opening} {taker} is classified less safely than point {giver}."
+            return f"{opening} {taker} {is_} classified less safely than point {giver}."
         found = offsets(self.frame, self.notation, self.before)
         offset = next(each for each in found if each.members[first])
         low, high = apart(*(offset.shift + offset.scale * self.before.v)[[first, second]])
         above, below = "≥≤" if offset.scale > 0 else "≤≥"
         return (
-            f"{opening} {one} needs {offset.name} {above} {low}, "
-            f"but point {other} needs {offset.name} {below} {high}."
+            f"{opening} {one} {needs} {offset.name} {above} {low}, "
+            f"but point {other} {needs} {offset.name} {below} {high}."
         )
 
     def solve(self) -> str:

@@ -88,9 +88,9 @@ def figures(scene: Scene, point: int | None = None) -> list[str]:
     """The few numbers beside the sentence: the model's, or those of the lit `point`."""
     frame = scene.current
     if point is not None:
-        return point_status(frame, scene.notation, point, scene.dataset)
+        return _point_figures(frame, scene.notation, point, scene.dataset)
     if scene.check is not None:
-        return check_status(scene)
+        return _check_figures(scene)
     # At the end the sentence counts the errors itself.
     facts = [] if frame.is_last and frame.variant.measure.is_share else [_error(frame)]
     if frame.margin_width is not None:
@@ -118,15 +118,14 @@ def point_facts(frame: Frame, notation: Notation, point: int) -> list[tuple[str,
     return [(name, number(value)) for name, value in facts]
 
 
-def point_status(frame: Frame, notation: Notation, point: int, dataset: Dataset) -> list[str]:
+def _point_figures(frame: Frame, notation: Notation, point: int, dataset: Dataset) -> list[str]:
     role = f"{row_name(dataset, frame.trace.rows[point])}: {ROLES[frame.role[point]]}"
     return [role, *(f"{name} = {text}" for name, text in point_facts(frame, notation, point))]
 
 
-def check_status(scene: Scene) -> list[str]:
+def _check_figures(scene: Scene) -> list[str]:
     """The largest differences from cvxopt's solution."""
-    if scene.check is None:
-        return []
+    assert scene.check is not None
     ours, theirs = Shown(scene.current, scene.notation), Shown(scene.check, scene.notation)
     multipliers = number(np.abs(ours.heights - theirs.heights).max(), 2)
     symbol, f = ours.symbols.multipliers[0], number(np.abs(ours.f - theirs.f).max(), 2)

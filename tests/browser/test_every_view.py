@@ -56,13 +56,14 @@ def test_a_click_on_a_table_row_pins_its_point(notebook):
 
 def test_hovering_the_matrix_draws_that_points_term_on_the_data(notebook):
     output = open_explorer(notebook, "'five-points', views=['data', 'kernel']")
+    notebook.execute("from svm_widgets.widgets.panels.data.layers import Selection")
     row = notebook.value("int(abs(ex.frame.dual_coef)[ex.panel('kernel').matrix.points].argmax())")
     box = output.locator(".svmw-matrix image").bounding_box()
     notebook.page.mouse.move(box["x"] + 3, box["y"] + box["height"] * (row + 0.5) / 5)
     notebook.wait_until(
         f"ex.panel('kernel').pointer.hovered == ex.panel('kernel').matrix.points[{row}]"
     )
-    notebook.wait_until("ex.panel('data').term.x.size > 2")
+    notebook.wait_until("ex.panel('data').layer(Selection).term.x.size > 2")
 
 
 def test_the_step_view_changes_with_the_kind_of_step(notebook):

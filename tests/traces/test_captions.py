@@ -55,7 +55,7 @@ def test_every_caption_fits_two_lines_in_its_own_notation(name, intercept, notat
 def test_a_hand_picked_step_is_credited_to_the_student():
     trace = problem("c-svc", True, "smo").trace
     pair = (int(np.argmax(trace.y)), int(np.argmin(trace.y)))
-    assert trace.branch(0, pair)[1].caption.startswith(f"You picked a pair: point {pair[0]} needs")
+    assert trace.branch(0, pair)[1].caption.startswith(f"You picked a pair: point {pair[0]} needed")
 
 
 def test_newton_and_qp_steps_say_what_they_are():

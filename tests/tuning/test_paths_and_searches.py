@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import svm_widgets as sw
-from svm_widgets.traces.snapshot import Snapshot
+from svm_widgets.traces.frame import Snapshot
 from svm_widgets.tuning import continuation, folds
 from svm_widgets.tuning.grids import tunable
 from tests.truth import FORMS, kernel_matrix, model_for, problem_for, violation

@@ -102,7 +102,6 @@ class KernelPanel(SideView):
 
     name = "kernel"
     title = "Kernel matrix"
-    shows_terms = True
     matrix: Matrix
 
     def build(self) -> None:

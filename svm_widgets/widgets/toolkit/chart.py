@@ -49,9 +49,15 @@ def rectangles(mark: bq.Lines, sides: Iterable[tuple[Any, Any]]) -> None:
 
 
 def round_ticks(limits: Limits, most: int) -> dict[float, str]:
-    """At most `most` round values with their names, or more if that would leave only one."""
-    found = (theme.round_ticks(*limits, count) for count in range(most, most + 4))
-    values = next((each for each in found if len(each) > 1), np.array(limits[:1]))
+    """Multiples of 1, 2 or 5 times a power of ten, by name: up to `most`, but at least two."""
+    low, high = limits
+    power = 10.0 ** math.floor(math.log10((high - low or 1.0) / most))
+    values = np.empty(0)
+    for step in power * np.array([20, 10, 5, 2, 1, 0.5]):
+        finer = step * np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+        if len(finer) > most and len(values) > 1:
+            break
+        values = finer
     return {float(f"{value:.12g}"): tick_text(value) for value in values}
 
 
@@ -148,7 +154,7 @@ class Chart:
             each = 24 + max(map(text_width, round_ticks(x.limits, 5).values()))
             x_ticks = round_ticks(x.limits, int(np.clip((width - left) // each, 2, 8)))
         first = None
-        if height < LOW and x.joiner and x_ticks:
+        if height < LOW and x.label and x.joiner and x_ticks:
             first = list(x_ticks)[len(x_ticks) // 2 if len(x_ticks) > 2 else 0]
             x_ticks = {**x_ticks, first: x.label + x.joiner + x_ticks[first]}
             x = x._replace(label="")

@@ -82,29 +82,6 @@ def axis(scale: bq.Scale, label: str = "", side: str = "bottom", **traits: Any) 
     return bq.Axis(scale=scale, label=label, side=side, **(defaults | traits))
 
 
-def set_axis(axis: bq.Axis, low: float, high: float, label: str, ticks: int = 5) -> None:
-    """Fix an axis's range and label, with at most `ticks` ticks at round values."""
-    set_range(axis.scale, low, high)
-    values = round_ticks(low, high, ticks)
-    put(axis, label=label, tick_values=values)
-    if axis.tick_format in ("~g", "~s"):
-        # 20k in place of 20000, which would run into the label.
-        is_wide = np.abs(values).max(initial=0) >= 1e4 or (axis.side == "left" and high - low > 2e3)
-        put(axis, tick_format="~s" if is_wide else "~g")
-
-
-def round_ticks(low: float, high: float, most: int = 5) -> np.ndarray:
-    """Multiples of 1, 2 or 5 times a power of ten; bqplot's `num_ticks` are not round."""
-    if not high > low:
-        return np.array([low])
-    power = 10.0 ** np.floor(np.log10((high - low) / most))
-    for step in power * np.array([1, 2, 5, 10, 20]):
-        first, last = np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9)
-        if last - first < most:
-            break
-    return np.arange(first, last + 1) * step + 0.0
-
-
 def figure(marks: Sequence[bq.Mark], axes: Sequence[bq.Axis], **margin: int) -> bq.Figure:
     """A figure that fills its slot. Keywords override the margins, in pixels."""
     # Unused by our marks, but a figure that is given none builds two scales of its own.

@@ -1,5 +1,0 @@
-"""Moved to frame.py."""
-
-from svm_widgets.traces.frame import Snapshot
-
-__all__ = ["Snapshot"]
