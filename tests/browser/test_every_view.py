@@ -76,3 +76,13 @@ def test_the_step_view_changes_with_the_kind_of_step(notebook):
         notebook.execute(change)
         view.get_by_text(words).wait_for()
     assert view.get_by_text("change in D").is_visible()
+
+
+def test_ticks_keep_their_names_when_they_move(notebook):
+    output = open_explorer(notebook, "views=['data', 'convergence'], solver='smo'")
+    for C in (30, 0.1, 1000, 1):
+        notebook.execute(f"ex.C = {C}")
+        notebook.settle()
+        names = notebook.value("list(ex.panel('convergence').chart.x_axis.tick_labels.values())")
+        ticks = side_view(output).locator(".axis").first.locator(".tick text")
+        assert sorted(ticks.all_text_contents()) == sorted(names)

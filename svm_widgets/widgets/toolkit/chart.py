@@ -102,7 +102,7 @@ def _rule(axis: bq.Axis, ruling: Ruling, ticks: Mapping[float, str], **traits: A
         spell = np.format_float_positional if abs(at) >= 1e-6 else np.format_float_scientific
         names[spell(at, trim="-").replace("e-0", "e-")] = ticks[at]
     # The names go first: moving the ticks starts a transition that would restore the old ones.
-    theme.put(axis, tick_labels=names)
+    theme.put_first(axis, "tick_labels", names)
     theme.set_range(axis.scale, *ruling.limits)
     theme.put(axis, tick_values=np.array(list(ticks), float), visible=is_shown, **traits)
 

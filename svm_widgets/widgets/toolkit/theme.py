@@ -177,6 +177,15 @@ def put(widget: widgets.Widget, **traits: Any) -> None:
             held.append(hold.pop_all())
 
 
+def put_first(widget: widgets.Widget, name: str, value: Any) -> None:
+    """As `put`, but the trait reaches the browser before all else that is sent `together`."""
+    if getattr(widget, name) != value:
+        put(widget, **{name: value})
+        if (held := getattr(_thread, "held", None)) is not None:
+            held.insert(0, early := ExitStack())
+            early.callback(widget.send_state, name)
+
+
 @contextmanager
 def together() -> Iterator[None]:
     """Keep back what `put` sends until the block ends, and then send it in order.
