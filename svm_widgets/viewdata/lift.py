@@ -16,7 +16,6 @@ from svm_widgets.session.preparation import grid_inputs
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import number
-from svm_widgets.traces.optimality import tolerance
 from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata.axes import span, thin
 from svm_widgets.viewdata.feature_space import floor_of, half_width, heights
@@ -123,12 +122,6 @@ class Lift:
             for rise, end in ((-step, low), (step, high))
         )
         return Lifted(*common, (below, above), contour(0.0))
-
-    def is_positive(self, frame: Frame, own: Floats) -> np.ndarray:
-        """A point's class; with no classes, its side of the plane."""
-        if self.task == "regression":  # On the curve, rounding must not pick the side.
-            return np.where(np.abs(own) > tolerance(frame), own, frame.iterate.beta) >= 0
-        return frame.decision >= 0 if self.task == "novelty" else frame.trace.y > 0
 
 
 def distances(frame: Frame) -> Floats | None:

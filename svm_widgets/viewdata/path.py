@@ -116,6 +116,8 @@ class SharedPath:
         with self._lock:
             if self._path is None:
                 self._path = self._solve(on_progress)
+                for k in (k for k, error in enumerate(self._path.errors) if error is None):
+                    self._path[k].problem.gram.forget()
             return self._path
 
 

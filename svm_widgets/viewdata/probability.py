@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,7 +11,6 @@ from scipy.special import expit
 
 from svm_widgets.arrays import Floats, Indices, Mask
 from svm_widgets.estimators.calibration import Calibration, calibrate
-from svm_widgets.session.class_problems import label_text
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.trace import Trace
@@ -66,7 +65,9 @@ class Reliability(NamedTuple):
 class Platt:
     """The sigmoid of the positive class of the problem on screen, against all other classes."""
 
-    label: str
+    label: Any
+    opponent: Any
+    """The other class of that problem; in one-vs-rest, `label` again."""
     score_name: str
     A: float
     B: float
@@ -93,7 +94,8 @@ class Platt:
             judged = found.probabilities(scores)[:, code], np.asarray(data.held_out.y) == label
         name = "f / ρ" if "rho" in trace.variant.learnt_names else "f"
         return cls(
-            label_text(label),
+            label,
+            trace.classes[0],
             "votes" if len(found.A) > 1 and model.multiclass == "ovo" else name,
             float(found.A[column]),
             float(found.B[column]),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -102,7 +101,6 @@ class Vote:
         return np.vstack([np.column_stack([ends - self.terms, ends]), [0.0, self.f]])
 
 
-@lru_cache(maxsize=4)
 def image_side(dataset: Dataset) -> int | None:
     """The side in pixels, if the rows are square images.
 

@@ -48,7 +48,7 @@ class CurvePanel(SweepPanel[Errors]):
     def build(self) -> None:
         super().build()
         scales = self.chart.scales
-        self.support = theme.area(scales, MUTED, 0.16)
+        self.support = theme.area(scales, MUTED, 0.2)
         self.training = theme.line(scales, stroke_width=2.5)
         self.validation = theme.line(scales, CHECK, stroke_width=2.5)
         self.left_out = theme.line(scales, CHECK, stroke_width=1.5, line_style="dashed")

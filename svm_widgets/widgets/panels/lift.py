@@ -26,6 +26,7 @@ TRIANGLE = np.array([[0, 1.25], [-1.2, -0.85], [1.2, -0.85], [0, 1.25]])
 # The share of the height that is left clear for the floor, where there is room to draw on it.
 CLEARANCE = 0.3
 LABEL_ROOM = 48
+SIGNS = [POSITIVE, NEGATIVE]
 
 
 class LiftPanel(SideView):
@@ -38,12 +39,11 @@ class LiftPanel(SideView):
     def build(self) -> None:
         self.chart = Chart()
         on = self.chart.shares
-        signs = [POSITIVE, NEGATIVE]
-        self.floor = _filled(on, [MUTED, *signs], [0.1, 0.45, 0.45], stroke_width=0)
+        self.floor = _filled(on, [MUTED, *SIGNS], [0.1, 0.45, 0.45], stroke_width=0)
         self.floor_lines = theme.line(on, colors=[INK], stroke_width=1.5)
-        self.sheets = [theme.line(on, c, stroke_width=1, opacities=[0.4]) for c in signs[::-1]]
+        self.sheets = [theme.line(on, c, stroke_width=1, opacities=[0.4]) for c in SIGNS[::-1]]
         self.points = [
-            _filled(on, 2 * signs, [0.5, 0.5, 1, 1], colors=[PAPER], stroke_width=0.6) for _ in "ab"
+            _filled(on, 2 * SIGNS, [0.5, 0.5, 1, 1], colors=[PAPER], stroke_width=0.6) for _ in "ab"
         ]
         self.plane = _filled(on, [MUTED], [0.25], colors=[MUTED], stroke_width=1.5)
         self.edges = theme.line(on, MUTED, line_style="dashed", stroke_width=1, opacities=[0.7])
@@ -96,8 +96,10 @@ class LiftPanel(SideView):
         )
         lifted, drawn = self.lifted, lift.drawn
         self.places = self.camera(lifted.points)
-        is_positive = lift.is_positive(frame, lifted.heights)[drawn]
-        is_above, is_support = lifted.heights[drawn] >= 0, frame.iterate.beta[drawn] != 0
+        # As in the data view: a class has a colour, and with no classes only a support vector has.
+        beta, has_classes = frame.iterate.beta[drawn], lift.task == "classification"
+        is_positive = frame.trace.y[drawn] > 0 if has_classes else beta >= 0
+        is_above, is_support = lifted.heights[drawn] >= 0, beta != 0
         for mark, side in zip(self.points, (~is_above, is_above), strict=True):
             kinds = (side & ~is_support, side & is_support)
             markers = (self._markers(self.places[drawn], is_positive, kind) for kind in kinds)
@@ -117,6 +119,11 @@ class LiftPanel(SideView):
             across = Ruling(lift.window.x_range, lift.names[0], joiner=" = ")
         note = sample_note(len(lift.drawn), n_points)
         self.chart.lay_out((width, height - TOOLS_HEIGHT), across, bare, note, right=LABEL_ROOM)
+        has_classes = lift.task == "classification"
+        quiet, self._negative = (SIGNS, TRIANGLE) if has_classes else ([MUTED] * 2, DISC)
+        theme.put(self.floor, fill_colors=[MUTED, *quiet])
+        for mark in self.points:
+            theme.put(mark, fill_colors=[*quiet, *SIGNS])
         self._has_shadows = not lift.is_2d and self.chart.plot_size[1] >= LOW
         self._radius = np.clip(self.chart.plot_size[1] / 75, 3.0, 5.5) * np.clip(
             (100 / len(lift.drawn)) ** 0.25, 0.75, 1.15
@@ -187,7 +194,7 @@ class LiftPanel(SideView):
     ) -> list[Floats]:
         return [
             self._stamps(DISC, places[chosen & is_positive], zoom),
-            self._stamps(TRIANGLE, places[chosen & ~is_positive], zoom),
+            self._stamps(self._negative, places[chosen & ~is_positive], zoom),
         ]
 
     def _stamps(self, shape: Floats, places: Floats, zoom: float) -> Floats:

@@ -9,8 +9,9 @@ import numpy as np
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.traces.notation import number
 from svm_widgets.variants import Variant
-from svm_widgets.viewdata.axes import sample, sample_note, short_names, span
+from svm_widgets.viewdata.axes import sample, sample_note, span
 from svm_widgets.viewdata.first_look import FIRST_LOOK, first_look
+from svm_widgets.viewdata.points import class_names
 from svm_widgets.viewdata.probability import Platt
 from svm_widgets.widgets.panels.background import BackgroundPanel
 from svm_widgets.widgets.toolkit import theme
@@ -20,6 +21,7 @@ from svm_widgets.widgets.toolkit.theme import CHECK, INK, MUTED, NEGATIVE, POSIT
 PERCENT = {0.0: "0%", 0.5: "50%", 1.0: "100%"}
 # Points are strewn over a band this high just beyond 0 and 1, so that they do not hide each other.
 BAND = 0.1
+UPWARDS = Ruling((-1.5 * BAND, 1 + 1.5 * BAND), ticks=PERCENT)
 
 
 def _results(experiment: Experiment) -> Iterator[Platt]:
@@ -113,14 +115,16 @@ class ProbabilityPanel(BackgroundPanel):
         x = np.linspace(*limits, 121)
         theme.put(self.sigmoid, x=x, y=platt.sigmoid(x))
         theme.put(self.guides, **theme.segments(limits[0], list(PERCENT), limits[1], list(PERCENT)))
-        label = short_names([platt.label], 14)[0]
-        key = [(f"━ P({label})", INK), (f"● {label}", POSITIVE), ("▲ other", NEGATIVE)]
+        label, other = self._name(platt.label), self._name(platt.opponent)
+        other = "the rest" if other == label else other
+        key = [(f"━ P({label})", INK), (f"● {label}", POSITIVE), (f"▲ {other}", NEGATIVE)]
+        key.append(("■ others" if (kinds == 2).any() else "", MUTED))
         key.append((sample_note(len(drawn), len(platt.rows)) if self.is_roomy else "", MUTED))
         across = Ruling(limits, f"{platt.score_name}, cross-validated")
-        self.fit.lay_out(size, across, Ruling((-1.5 * BAND, 1 + 1.5 * BAND), ticks=PERCENT), key)
+        self.fit.lay_out(size, across, UPWARDS, key, top=self._top)
 
     def _draw_reliability(self, platt: Platt, size: Size) -> None:
-        found, label = platt.reliability, short_names([platt.label], 14)[0]
+        found, label = platt.reliability, self._name(platt.label)
         trace_out(self.diagonal, [0, 0, 1, 1])
         for mark in (self.observed, self.bins):
             theme.put(mark, x=found.predicted, y=found.observed)
@@ -131,7 +135,16 @@ class ProbabilityPanel(BackgroundPanel):
             key.append((f"Brier score {number(found.brier, 2)}", MUTED))
         rows = "held out" if platt.is_held_out else "cross-validated"
         across = Ruling((-0.04, 1.04), f"P({label}), {rows}", PERCENT)
-        self.check.lay_out(size, across, Ruling((-0.06, 1.06), ticks=PERCENT), key)
+        self.check.lay_out(size, across, UPWARDS, key, top=self._top)
+
+    @property
+    def _top(self) -> int:
+        """The same for both charts, so that side by side their levels line up."""
+        return 44 if self.is_roomy else 0
+
+    def _name(self, label: object) -> str:
+        dataset = self.experiment.dataset
+        return class_names(dataset, 12)[np.asarray(dataset.classes).tolist().index(label)]
 
     def highlight(self, point: int | None) -> None:
         if (platt := self.platt) is None or platt.is_first_look or point is None:

@@ -15,7 +15,7 @@ from svm_widgets.viewdata.path import Ruler, SharedPath, Sweep, cause, values_to
 from svm_widgets.widgets.panels.background import BackgroundPanel, ViewJob
 from svm_widgets.widgets.panels.side import TOOLS_HEIGHT
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Entries, Ruling, Size, rectangles
+from svm_widgets.widgets.toolkit.chart import LOW, Chart, Entries, Ruling, Size, rectangles
 from svm_widgets.widgets.toolkit.playback import Playback
 from svm_widgets.widgets.toolkit.surface import PointerSurface
 
@@ -111,10 +111,9 @@ class SweepPanel(Generic[Found], BackgroundPanel):
         ruler, places = self.ruler, self.ruler.place(sweep.values)
         ends, label = (places.min(), places.max()), self.notation.label(ruler.setting)
         ticks = decade_ticks(*ends, max(int(self.room[0] // 85), 3)) if ruler.is_log else None
+        label = label if self.room[1] >= LOW else ""  # The chooser below names it too.
         key = [*key, ("shaded: no solution" if sweep.gaps(ruler) else "", theme.MUTED)]
-        self.chart.lay_out(
-            self.room, Ruling(ends, label, ticks, " = "), y, key, right=right, top=36
-        )
+        self.chart.lay_out(self.room, Ruling(ends, label, ticks), y, key, right=right, top=36)
 
     def setting_at(self, value: float) -> str:
         """Such as "C = 10", in the notation's terms."""

@@ -8,11 +8,11 @@ import numpy as np
 from PIL import Image, ImageColor, ImageOps
 
 from svm_widgets.arrays import Floats
-from svm_widgets.session.class_problems import label_text
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
-from svm_widgets.viewdata.axes import short_names, span
+from svm_widgets.viewdata.axes import span
 from svm_widgets.viewdata.outlines import chain
+from svm_widgets.viewdata.points import class_names
 from svm_widgets.viewdata.vote import Subject, Vote, image_side, ink
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
@@ -98,7 +98,9 @@ class VotePanel(SideView):
     def _key(self, scene: Scene) -> list[tuple[str, str]]:
         trace = scene.frame.trace
         if trace.variant.task == "classification":
-            *negative, positive = short_names(list(map(label_text, trace.classes)), 12)
+            labels = np.asarray(scene.dataset.classes).tolist()
+            names = dict(zip(labels, class_names(scene.dataset, 12), strict=True))
+            *negative, positive = (names[label] for label in trace.classes)
             words = f"for {positive}", f"for {negative[0] if negative else 'the rest'}"
         else:
             words = "raises f", "lowers f"

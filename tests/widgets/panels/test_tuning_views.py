@@ -110,8 +110,7 @@ def test_the_lambda_notation_mirrors_the_axis_and_alpha_itself_is_on_a_log_axis(
     is_clear = shares > 0.05
     np.testing.assert_allclose(10 ** panel.lines.y[is_clear], (shares * 10**places)[is_clear])
     ex.notation = "lambda"
-    assert "λ = 1" in panel.chart.x_axis.tick_labels.values()
-    assert panel.chart.y_axis.label == "γ"
+    assert (panel.param.label, panel.chart.y_axis.label) == ("λ", "γ")
     np.testing.assert_allclose(panel.lines.x, -places)
     np.testing.assert_allclose(panel.lines.y, shares)
 
