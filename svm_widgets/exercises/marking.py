@@ -93,7 +93,7 @@ class Exercise:
         for case, result in zip(cases, results, strict=True):
             if fault := self.fault(result, case):
                 known = self._known(cases, results)
-                return Verdict("wrong", known or fault, self._evidence(result, case, fault, known))
+                return Verdict("wrong", known or fault, self._evidence(result, case, known))
         return Verdict("right", f"{self.name} passes all {len(cases)} cases.")
 
     def fault(self, result: Any, case: Case) -> str | None:
@@ -141,13 +141,13 @@ class Exercise:
                     return advice
         return None
 
-    def _evidence(self, result: Any, case: Case, fault: str, known: str | None) -> str:
+    def _evidence(self, result: Any, case: Case, known: str | None) -> str:
         lines = [self._inputs(case), _line("yours", result)]
         if self.judge is None:
             lines.append(_line("expected", _on_copy(self.solution, case)))
             lines.append(_first_difference(result, self._expected(case), self.tolerance))
-        elif known:
-            lines.append(fault)
+        elif known:  # Otherwise the judge's own words show the difference.
+            lines.append(_line("one answer", _on_copy(self.solution, case)))
         return "\n".join(filter(None, lines))
 
     @property
@@ -215,13 +215,15 @@ def _size(array: np.ndarray) -> str:
 
 
 def _line(name: str, value: Any) -> str:
-    start = f"{name:>10} = "
+    start = f"{name:>11} = "
     if hasattr(value, "can_go_up"):
         return "\n".join(_line(k, getattr(value, k)) for k in ("v", "can_go_up", "can_go_down"))
     if isinstance(value, np.ndarray):
         return start + np.array2string(
             value, precision=4, suppress_small=True, threshold=40, prefix=start
         )
+    if isinstance(value, tuple):
+        value = tuple(part.item() if isinstance(part, np.generic) else part for part in value)
     if isinstance(value, np.number | float):
         return f"{start}{value:.6g}"
     return start + repr(value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from textwrap import fill
 from time import perf_counter
 from typing import Any
 
@@ -78,7 +79,7 @@ def _run(smo_step: Callable, select_pair: Callable, ours: Trace, C: float, tol: 
             why = STEP.fault(alpha, (before.alpha, i, j, K, y, C)) or _why_slow(gaps, iterate)
     row = _row(len(gaps), began, iterate, tol)
     if iterate.violation > tol:
-        print(f"Yours gave up after {len(gaps):,} steps. {why}")
+        print(fill(f"Yours gave up after {len(gaps):,} steps. {why}", 100))
     return row
 
 

@@ -163,8 +163,8 @@ def test_the_apps_kernels_end_when_visitors_leave(lab, tmp_path):
 
     files = f"--Voila.connection_dir_root={tmp_path}"
     with serving(tmp_path, "svm-widgets app", "--", files) as url, lab.browser.new_page() as page:
-        page.route(re.compile("^https://"), lambda route: route.fulfill(body=""))
-        page.goto(url, timeout=120_000)
+        # Not `visit`: while Playwright routes requests, it drops those of a page that is leaving.
+        page.goto(url, wait_until="commit", timeout=120_000)
         page.locator(".svmw .dot").first.wait_for(state="attached", timeout=120_000)
         (kernel,) = kernels()
         without_token = page.request.post(f"{url}voila/api/shutdown/{kernel.stem[7:]}")

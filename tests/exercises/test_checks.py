@@ -314,7 +314,7 @@ def test_a_student_can_beat_the_default_rule():
 
 def test_the_race_says_why_a_rule_gave_up_and_its_cure_works(capsys):
     assert "gave up" in race(platts_step, first_pair).result["yours"]
-    said = capsys.readouterr().out
+    said = " ".join(capsys.readouterr().out.split())
     assert "gain next to nothing" in said
     assert "largest difference" in said
     assert race(platts_step, overwriting_v).result["yours"] == "solved"
