@@ -19,6 +19,7 @@ _HOMES = {
     "tuning.paths": ["Path", "path"],
     "tuning.searches": ["Search", "search"],
     "widgets": ["VIEWS", "Explorer", "View", "compare", "explore"],
+    "exercises": ["Exercise"],
     "extension": ["load_ipython_extension"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}

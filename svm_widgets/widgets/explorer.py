@@ -93,8 +93,6 @@ class Explorer(BaseExplorer):
     def _experiment(self) -> Experiment:
         return self._controller.settled().experiments[0]
 
-    experiment = _experiment
-
     @property
     def error(self) -> str | None:
         return self._experiment.error
