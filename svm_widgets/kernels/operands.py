@@ -37,7 +37,7 @@ class Operand(NamedTuple):
 
     @property
     def is_sparse(self) -> bool:
-        return self.pattern is not DENSE
+        return len(self.pattern[0]) > 0
 
     @property
     def cost(self) -> float:
