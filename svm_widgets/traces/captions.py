@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 # The kinds of step that move many variables at once.
 _JUMPS = {
-    "newton": "A Newton round moves {} at once, with one linear solve.",
+    "newton": "A Newton round moves {} at once, by solving linear equations.",
+    "sweep": "Sweeps of one-variable steps, which read f from w, move {}.",
     "qp": "A Newton step of cvxopt moves every variable along the central path, inside the box.",
     "finish": "The exact finish puts each variable that is near a bound on it.",
     "primal": "SMO is stuck on this badly scaled dual, so w is solved for directly.",

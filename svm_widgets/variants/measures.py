@@ -34,9 +34,6 @@ class Measure(NamedTuple):
         """The error. Classes may have any labels, and one class needs no `y`."""
         return float(np.mean(self.cost(y, predicted, values)) ** (1 / self.power))
 
-    def error(self, residuals: Floats, values: Values) -> float:
-        return self.of(residuals, 0.0, values)
-
     def score(self, y: Floats, f: Floats, values: Values, weight: Floats | None = None) -> float:
         """The share of the best constant's cost that f saves: R², or D² for another cost."""
         assert self.best_constant is not None

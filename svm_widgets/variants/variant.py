@@ -94,10 +94,6 @@ class Variant:
         """The keys of `learnt`."""
         return (self.geometry.learnt.name,) if self.geometry.learnt else ()
 
-    @property
-    def learns(self) -> str | None:
-        return next(iter(self.learnt_names), None)
-
     def ignores_origin(self, intercept: bool) -> bool:
         """Whether moving the origin of the feature space leaves the fit unchanged."""
         return intercept or self.geometry.squares_w

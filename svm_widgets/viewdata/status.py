@@ -103,7 +103,9 @@ def summary(scene: Scene) -> str:
     """A comparison's one line for a model."""
     frame = scene.current
     facts = [_error(frame), *(_score(scene) or [count(_support_vectors(frame), "support vector")])]
-    return " · ".join(facts + ["stopped short"] * (frame.is_last and not frame.trace.converged))
+    if frame.is_last and not frame.trace.converged:
+        facts.append("stopped short")
+    return " · ".join(facts)
 
 
 def point_facts(frame: Frame, notation: Notation, point: int) -> list[tuple[str, str]]:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 
@@ -35,3 +36,12 @@ def test_a_precomputed_kernel_is_explained_from_a_row_of_kernel_values():
     frame = sw.trace(sw.SVC(C=2, kernel="precomputed", tol=1e-8), case.K, case.y)[-1]
     expected = case.trace[-1].explain(case.X[3])
     np.testing.assert_allclose(frame.explain(case.K[3]).loc[expected.index], expected, atol=1e-6)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_row_of_a_data_frame_is_explained_under_its_column_names():
+    X, y = sw.dataset("moons")
+    table = pd.DataFrame(X, columns=["a", "b"])
+    trace = sw.trace(sw.SVC(), table, y)
+    f = trace.model.decision_function(table)[7]
+    assert trace[-1].explain(table.iloc[7])["term"].sum() == pytest.approx(f)

@@ -9,7 +9,8 @@ import svm_widgets as sw
 from svm_widgets.traces.captions import caption
 from svm_widgets.traces.notation import NOTATIONS, number, subscript
 from svm_widgets.viewdata import status
-from tests.textbook import CASES, problem
+from tests.textbook import CASES, GAMMA, problem
+from tests.widgets import picture
 from tests.widgets.inside import dashboard, words
 from tests.widgets.panels.test_duals_and_convergence import bars_of
 from tests.widgets.panels.test_solver_views import cells, drawn
@@ -125,6 +126,28 @@ def test_the_caption_ends_on_the_multipliers_in_the_table(name, intercept, notat
                 assert value(end) == pytest.approx(shown, rel=6e-3)
             else:
                 assert shown == pytest.approx(case.factors(notation)[0] * case.u[variable])
+
+
+@pytest.mark.parametrize("name", sw.VARIANTS)
+def test_a_hover_gives_the_table_s_numbers_in_the_tooltip_and_the_figures(name):
+    case = problem(name, sw.VARIANTS[name].optional_intercept)
+    explorer = sw.explore(case.X, case.dataset.y, model=name, gamma=GAMMA, views=["data", "table"])
+    data, row = explorer.panel("data"), int(explorer.model.support_[0])
+    for explorer.notation in NOTATIONS:
+        picture.hover(data, None)
+        tooltip = picture.hover(data, picture.row_target(data, row))
+        lit = {heading: column[-1] for heading, column in cells(explorer.panel("table")).items()}
+        assert f"<b>Point {lit['point']}</b>" in tooltip
+        if target := lit.get("y", lit.get("class")):
+            assert value(re.findall("<td>(.*?)</td>", tooltip)[1]) == pytest.approx(
+                value(target), rel=6e-3
+            )
+        figures = re.sub("<.*?>", "", dashboard(explorer).displays[0].figures.value)
+        role, *facts = figures.replace("−", "-").split(" · ")
+        assert role == f"Point {row}: {status.ROLES[lit['role']]}"
+        assert len(facts) >= 2
+        assert set(facts) <= {f"{heading} = {text}" for heading, text in lit.items()}
+    explorer.close()
 
 
 def test_the_explorer_puts_these_words_on_screen_for_nu_svc():
