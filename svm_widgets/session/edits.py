@@ -55,6 +55,12 @@ def without_target(data: Dataset) -> Dataset:
     return replace(data, y=None, classes=None, target_name=None, task="novelty")
 
 
+def with_target_of(labelled: Dataset, data: Dataset) -> Dataset:
+    """The reverse of `without_target`, for the same rows."""
+    names = ("y", "classes", "target_name", "task")
+    return replace(data, **{name: getattr(labelled, name) for name in names})
+
+
 def nearest_target(data: Dataset, features: Any) -> Any:
     """The target of the point that is nearest to `features`, for a point added without one."""
     if data.y is None or not len(data.y):

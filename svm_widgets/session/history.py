@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.datasets import DATASETS, Dataset, default_dataset, load
-from svm_widgets.datasets.catalogue import Generated
+from svm_widgets.datasets import DATASETS, Dataset, default_dataset, is_made_up, load
 from svm_widgets.session import edits
 from svm_widgets.session.plane import Plane
 from svm_widgets.session.projection import Axes
@@ -78,11 +77,6 @@ class Revision:
         return None
 
 
-def is_made_up(name: str) -> bool:
-    """Whether the name is that of a small shape drawn for teaching, rather than of real data."""
-    return isinstance(DATASETS.get(name), Generated)
-
-
 class History:
     """The oldest steps of undo are dropped past `MOST_STEPS` or `MOST_BYTES`."""
 
@@ -144,7 +138,11 @@ class History:
 
     def amend(self, dataset: Dataset, test: Dataset | None) -> None:
         """Take the same points in other numbers, which is no step of undo."""
-        self._take(replace(self.current, dataset=dataset, test=test, windows={}))
+        labelled: Any = self.current.labelled
+        if labelled is not None:
+            pairs = zip((dataset, test), labelled, strict=True)
+            labelled = tuple(new and edits.with_target_of(old, new) for new, old in pairs)
+        self._take(replace(self.current, dataset=dataset, test=test, labelled=labelled, windows={}))
 
     def suit(self, variant: Variant) -> None:
         """Turn to points that `variant` can fit, preferring those that the user has worked on."""

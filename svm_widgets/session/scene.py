@@ -56,8 +56,6 @@ class Scene(Setup):
             return self.frame
         return self.frame.trace[self.frame.step - 1]
 
-    standing = property(lambda self: self.current)
-
     @property
     def spotlight(self) -> list[int]:
         """The points of the SMO step on screen. The solved model is shown without any."""

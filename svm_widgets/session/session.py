@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from svm_widgets.datasets import SAMPLE_OPTIONS
 from svm_widgets.errors import Unsolvable
 from svm_widgets.session.class_problems import require_problem
 from svm_widgets.session.display import Display
@@ -17,9 +18,9 @@ from svm_widgets.session.plane import Plane
 from svm_widgets.session.preparation import prepare
 from svm_widgets.session.projection import AUTO, COMPONENTS, checked_axes, resolved
 from svm_widgets.session.scene import Scene, Setup
-from svm_widgets.session.settings import Settings
+from svm_widgets.session.settings import SETTING_NAMES, Settings
 from svm_widgets.traces.steps import PHASES
-from svm_widgets.variants import VARIANTS
+from svm_widgets.variants import DEFAULT_VARIANTS, VARIANTS
 from svm_widgets.variants.spacing import Sizes
 
 DISPLAY_NAMES = tuple(field.name for field in fields(Display))
@@ -63,18 +64,20 @@ class Session:
         if self.display.check:
             self.fitter.check()
 
-    def _encoded_anew(self) -> Revision:
-        """The points, once a Pipeline's first steps have learnt from the training rows alone."""
+    def _encode_anew(self) -> None:
+        """Fit a Pipeline's first steps on the training rows alone, and remake the points."""
         current, first = self.history.current, self.settings[0]
         if current.dataset.encoding is not None:
             data = prepare(current.dataset, current.test, first.split, first.standardise, first.own)
             with suppress(Unsolvable):  # The experiment meets this too, and says why.
                 if data.encoded != (current.dataset, current.test):
                     self.history.amend(*data.encoded)
-                    self._check_axes()
-        return self.history.current
+                    self._forget_unsuited()
 
-    def _check_axes(self) -> None:
+    def _forget_unsuited(self) -> None:
+        """Drop the display settings that are for other features than the points now have."""
+        unsuited = self.display.unsuited(self.history.dataset)
+        self.display = replace(self.display, **dict.fromkeys(unsuited, cast(Any, None)))
         try:
             checked_axes(self.history.dataset, self.display.axes)
         except ValueError:
@@ -103,18 +106,16 @@ class Session:
         return self._sizes[1]
 
     def value_of(self, name: str) -> Any:
-        """A setting of the display, or of the first model."""
+        """A setting of the display, of a named data set's sample, or of the first model."""
+        if name in SAMPLE_OPTIONS:
+            return getattr(self.history.current.source.dataset.sample, name, None)
         return getattr(self.display if name in DISPLAY_NAMES else self.settings[0], name)
 
     def value_in_use(self, name: str) -> Any:
         """A setting as the first model that has it uses it: `gamma="scale"` is then a number."""
-        if name in DISPLAY_NAMES:
+        if name not in SETTING_NAMES:
             return self.value_of(name)
-        experiment = next(e for e in self.experiments if e.settings.applies(name))
-        value = getattr(experiment.settings, name)
-        if name == "gamma" and isinstance(value, str):
-            return getattr(experiment.trace and experiment.trace.kernel, "gamma", 1.0)
-        return value
+        return next(e for e in self.experiments if e.settings.applies(name)).value_of(name)
 
     def change(self, model: int | None = None, /, **changes: Any) -> None:
         """Change the display, and one `model` or all. If any value is bad, none is taken.
@@ -124,6 +125,9 @@ class Session:
         shown = {name: changes.pop(name) for name in DISPLAY_NAMES if name in changes}
         if "axes" in shown:
             shown["axes"] = checked_axes(self.history.dataset, shown["axes"])
+        for name, message in replace(self.display, **shown).unsuited(self.history.dataset).items():
+            if name in shown:
+                raise ValueError(message)
         if changes:
             changed = self.checked(**changes)
             self._note_variants()
@@ -149,7 +153,7 @@ class Session:
         A choice of axes or of classes that the points no longer have is forgotten.
         """
         dataset = self.history.dataset
-        self._check_axes()
+        self._forget_unsuited()
         try:
             require_problem(dataset, self.settings[0].multiclass, self.settings[0].classes)
         except ValueError:
@@ -159,10 +163,12 @@ class Session:
         task = dataset.task
         if VARIANTS[self.settings[0].variant].task != task:
             self._note_variants()
-            names = self._last_variants.get(task, [default_variant(task)] * len(self.settings))
+            names = self._last_variants.get(task, [DEFAULT_VARIANTS[task]] * len(self.settings))
             pairs = zip(self.settings, names, strict=True)
             self.settings = [settings.changed(variant=name) for settings, name in pairs]
-        self._encoded_anew()
+        loaded = self.history.current.source.dataset
+        self.settings = [settings.for_data(loaded) for settings in self.settings]
+        self._encode_anew()
 
     @property
     def rows(self) -> np.ndarray:
@@ -251,8 +257,3 @@ class Session:
     def _note_variants(self) -> None:
         names = [settings.variant for settings in self.settings]
         self._last_variants[VARIANTS[names[0]].task] = names
-
-
-def default_variant(task: str) -> str:
-    """The first variant for `task` that any data can be fitted with."""
-    return next(v.name for v in VARIANTS.values() if v.task == task and not v.loss.hard)

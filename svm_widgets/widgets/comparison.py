@@ -13,7 +13,7 @@ from svm_widgets.widgets.base import BaseExplorer
 from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.notes import LETTERS
-from svm_widgets.widgets.opening import open_study
+from svm_widgets.widgets.opening import open_session
 from svm_widgets.widgets.panels.race import RacePanel
 from svm_widgets.widgets.saving import view_of
 from svm_widgets.widgets.slot import Slot
@@ -109,7 +109,7 @@ class Comparison(BaseExplorer):
                 f"models={models!r} is not a list of two to four models; "
                 "pass one such as ['c-svc', sw.NuSVC(nu=0.3)]."
             )
-        session, shown = open_study(data, target, models, settings)
+        session, shown = open_session(data, target, models, settings)
         super().__init__(session, shown)
 
     @property
@@ -124,6 +124,11 @@ class Comparison(BaseExplorer):
     @property
     def models(self) -> list[Any]:
         return [experiment.model for experiment in self._controller.settled().experiments]
+
+    @property
+    def held_out(self) -> tuple[Any, Any] | None:
+        """The held-out rows, if any, and their targets, in the form that the models take."""
+        return self._controller.settled().experiments[0].data.held_out_as_given()
 
     @property
     def frames(self) -> list[Frame | None]:

@@ -7,10 +7,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from svm_widgets.datasets import Dataset
+from svm_widgets.datasets import SAMPLE_OPTIONS, Dataset
 from svm_widgets.session import edits
 from svm_widgets.session.experiment import Experiment
-from svm_widgets.session.session import Session
+from svm_widgets.session.loading import resample
+from svm_widgets.session.session import DISPLAY_NAMES, Session
 from svm_widgets.widgets.player import Player
 from svm_widgets.widgets.toolkit.dispatcher import Dispatcher
 from svm_widgets.widgets.toolkit.playback import Playback
@@ -134,7 +135,11 @@ class Controller:
     # Changes that both code and gestures make.
 
     def update(self, **settings: Any) -> None:
+        sample = {name: settings.pop(name) for name in SAMPLE_OPTIONS if name in settings}
         with self.changing() as session:
+            if any(value != session.value_of(name) for name, value in sample.items()):
+                session.checked(**{k: v for k, v in settings.items() if k not in DISPLAY_NAMES})
+                resample(session, **sample)
             session.change(**settings)
 
     def edit(self, change: Callable[..., Dataset], *args: Any, gesture: Hashable = None) -> None:

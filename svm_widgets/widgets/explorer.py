@@ -12,7 +12,7 @@ from svm_widgets.variants import VARIANTS
 from svm_widgets.widgets.base import BaseExplorer
 from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
-from svm_widgets.widgets.opening import open_study
+from svm_widgets.widgets.opening import open_session
 from svm_widgets.widgets.panels import VIEWS, panel_class
 from svm_widgets.widgets.saving import view_of
 from svm_widgets.widgets.slot import Slot
@@ -86,7 +86,7 @@ class Explorer(BaseExplorer):
     _dashboard_class = ExplorerDashboard
 
     def __init__(self, data: Any = None, target: Any = None, model: Any = None, **settings: Any):
-        session, shown = open_study(data, target, [model], settings)
+        session, shown = open_session(data, target, [model], settings)
         super().__init__(session, shown)
 
     @property
@@ -105,6 +105,11 @@ class Explorer(BaseExplorer):
     def model(self) -> Any:
         """The fitted estimator, whichever step is on screen; a Pipeline if it has preprocessing."""
         return self._experiment.model
+
+    @property
+    def held_out(self) -> tuple[Any, Any] | None:
+        """The held-out rows, if any, and their targets, in the form that `model` takes."""
+        return self._experiment.data.held_out_as_given()
 
     @property
     def frame(self) -> Frame | None:
@@ -145,7 +150,7 @@ def explore(data: Any = None, target: Any = None, model: Any = None, **settings:
     model the target chooses one, and with no data the model does.
 
     Keywords override the model's parameters (`C=10`, `lam=0.1`, `kernel="linear"`), or shape the
-    display: `views`, `controls`, `axes`, `notation`, `speed`, `slow_motion` and `check`.
+    display: `views`, `controls`, `layers`, `guess`, `reference`, `axes`, `notation` and more.
     `test=(X, y)` or `split=0.25` holds points out, and `standardise=True` evens the scales.
     """
     return Explorer(data, target, model, **settings)

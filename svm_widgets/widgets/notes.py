@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
+from html import escape
 from typing import NamedTuple
 
 import ipywidgets as widgets
 
+from svm_widgets.datasets.default_steps import Report
 from svm_widgets.errors import Advice
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.solvers.jobs import Job
@@ -35,6 +37,7 @@ class Notes:
         self.rows: list[widgets.HBox] = []
         self.fold = kit.button("Show or hide the other notes", self._toggle, "svmw-link")
         self.widget = kit.column([], "svmw-notes")
+        self.report = kit.text("svmw-report")
         self._is_open = False
         self._tuned: Sequence[str] = ()
         self._trying: list[Experiment] = []
@@ -50,8 +53,11 @@ class Notes:
             hidden = len(self.shown) - len(visible)
             put(self.fold, description=f"{hidden} more notes" if hidden else "Fewer notes")
             rows.append(self.fold)
-        put(self.widget, children=tuple(rows))
         experiments = self.controller.session.experiments
+        if report := experiments[0].data.report:
+            put(self.report, value=_details(report))
+            rows.append(self.report)
+        put(self.widget, children=tuple(rows))
         if experiments is not self._trying:
             self.stop()
             self._trying = experiments
@@ -64,7 +70,8 @@ class Notes:
         for experiment in self.controller.session.experiments:
             try_advice(experiment)
         self.draw(self._tuned)
-        return [note.advice for note in self.shown]
+        report = self.controller.session.experiments[0].data.report
+        return [note.advice for note in self.shown] + ([Advice(report.line)] if report else [])
 
     def stop(self) -> None:
         self._trying = []
@@ -113,6 +120,13 @@ class Notes:
             self._job = Job(lambda: list(map(try_advice, experiments)))
             refresh = self.controller.refresh
             self._job.future.add_done_callback(lambda _: self.controller.post(refresh, key=self))
+
+
+def _details(report: Report) -> str:
+    """The line on how a table was prepared, which opens to a row for each column."""
+    rows = "".join(f"<tr><th>{escape(k)}</th><td>{escape(v)}</td></tr>" for k, v in report.rows)
+    table = f'<div tabindex="0"><table>{rows}</table></div>'
+    return f"<details><summary>{escape(report.line)}</summary>{table}</details>"
 
 
 def _on_check(experiment: Experiment, is_wanted: bool) -> list[Advice]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import traitlets
 
+from svm_widgets.datasets import SAMPLE_OPTIONS
 from svm_widgets.errors import choose
 from svm_widgets.session import display
 from svm_widgets.session.session import DISPLAY_NAMES
@@ -13,7 +14,9 @@ from svm_widgets.widgets.controls.settings import CONTROL_NAMES
 from svm_widgets.widgets.panels import VIEWS, panel_class
 
 # An explorer's `caption` is the sentence itself, so the switch of that name is no trait.
-TRAIT_NAMES = tuple(name for name in (*SETTING_NAMES, *DISPLAY_NAMES) if name != "caption")
+TRAIT_NAMES = tuple(
+    name for name in (*SETTING_NAMES, *SAMPLE_OPTIONS, *DISPLAY_NAMES) if name != "caption"
+)
 
 
 class SessionTrait(traitlets.TraitType):

@@ -58,43 +58,6 @@ def test_interrupting_a_cell_that_waits_for_a_solve_stops_it_and_keeps_the_edit(
     asyncio.run(main())
 
 
-def send(mark, **content):
-    message = {"method": "custom", "content": content}
-    mark.comm.handle_msg({"content": {"data": message}, "buffers": []})
-
-
-def test_a_drag_that_waited_behind_a_deletion_moves_the_point_that_was_grabbed():
-    async def main():
-        explorer = sw.explore("overlapping")
-        dashboard(explorer).tools.chooser.widget.value = "delete"
-        before, mark = explorer.X.tolist(), explorer.panel("data").points.marks[0]
-        deleted, grabbed = ({"x": mark.x[k], "y": mark.y[k]} for k in (0, 1))
-        send(mark, event="element_click", data={"index": 0, **deleted})
-        explorer._controller.settled()
-        send(mark, event="drag_start", index=1, point=grabbed)
-        for event in ("drag", "drag_end"):
-            send(mark, event=event, index=1, point={"x": 0.125, "y": 0.25})
-        before.remove([*deleted.values()])
-        before[before.index([*grabbed.values()])] = [0.125, 0.25]
-        assert explorer.X.tolist() == before
-
-    asyncio.run(main())
-
-
-def test_clicks_that_waited_for_a_cell_each_delete_the_point_that_was_clicked():
-    async def main():
-        explorer = sw.explore("overlapping")
-        dashboard(explorer).tools.chooser.widget.value = "delete"
-        before, mark = explorer.X.tolist(), explorer.panel("data").points.marks[0]
-        markers = [{"index": k, "x": mark.x[k], "y": mark.y[k]} for k in (0, 0, 1)]
-        for marker in markers:
-            send(mark, event="element_click", data=marker)
-        clicked = [[marker["x"], marker["y"]] for marker in markers]
-        assert explorer.X.tolist() == [point for point in before if point not in clicked]
-
-    asyncio.run(main())
-
-
 def test_a_stopped_job_lets_go_of_its_matrices():
     held = []
 

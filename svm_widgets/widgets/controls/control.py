@@ -13,6 +13,7 @@ from svm_widgets.session.session import Session
 from svm_widgets.traces.notation import NOTATIONS, number
 from svm_widgets.variants.parameters import rounded
 from svm_widgets.widgets.toolkit.inputs import Input, Kit
+from svm_widgets.widgets.toolkit.theme import put
 
 if TYPE_CHECKING:
     from svm_widgets.widgets.controller import Controller
@@ -88,6 +89,24 @@ class Switch(Control):
 
     def _traits(self) -> dict[str, Any]:
         return {"indent": False}
+
+
+class ValueButton(widgets.Button, widgets.ValueWidget):
+    """A button whose value counts its clicks, so that it is an input like any other."""
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(value=0, **traits)
+        self.on_click(lambda _: setattr(self, "value", self.value + 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Action(Control):
+    kind = ValueButton
+
+    def _show(
+        self, shown: Input, session: Session, value: Any, label: str, is_labelled: bool
+    ) -> None:
+        put(shown.widget, description=label)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,21 +8,26 @@ from svm_widgets.datasets import DATASETS
 from svm_widgets.session.class_problems import problem_title
 from svm_widgets.session.history import Revision
 from svm_widgets.session.loading import turn_to
-from svm_widgets.session.projection import COMPONENTS, EXACT, Axes, resolved
+from svm_widgets.session.projection import COMPONENTS, EXACT, MARGIN, Axes, resolved
 from svm_widgets.session.session import Session
 from svm_widgets.widgets.controls.control import (
     DATA,
     MODEL,
     PICTURE,
+    Action,
     Control,
     Menu,
     Options,
+    Slider,
     Switch,
 )
 
 if TYPE_CHECKING:
     from svm_widgets.widgets.controller import Controller
 
+MOST_FEATURES = 200
+SIZES = (5, 10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 500, 1000, 2000, 5000)
+NOISES = tuple(hundredths / 100 for hundredths in range(0, 101, 2))
 SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.5)
 SCHEMES = (("one-vs-one", "ovo"), ("one-vs-rest", "ovr"))
 
@@ -65,13 +70,20 @@ def _axes(session: Session) -> Axes:
     return resolved(session.history.dataset, session.display.axes)
 
 
+def _features(session: Session) -> list[str]:
+    """The features in the menus: those in use, and the first of what may be thousands of words."""
+    axes, names = _axes(session), session.history.dataset.feature_names
+    return list(dict.fromkeys([*names[:MOST_FEATURES], *(() if isinstance(axes, str) else axes)]))
+
+
 def _across_options(session: Session) -> Options:
     dataset = session.history.dataset
     exact = "predicted vs actual" if dataset.task == "regression" else "f of each point"
+    yield "side view of the margin", MARGIN
     yield f"{exact} (exact)", EXACT
     if len(dataset.feature_names) > 1:
         yield "principal components", COMPONENTS
-    yield from ((f"→ {name}", (name,)) for name in dataset.feature_names)
+    yield from ((f"→ {name}", (name,)) for name in _features(session))
 
 
 def _across(session: Session) -> Axes:
@@ -90,13 +102,21 @@ def _set_across(controller: Controller, across: Any) -> None:
 
 def _upwards_options(session: Session) -> Options:
     dataset, across = session.history.dataset, _axes(session)[0]
-    yield from ((f"↑ {name}", (across, name)) for name in dataset.feature_names if name != across)
+    yield from ((f"↑ {name}", (across, name)) for name in _features(session) if name != across)
     yield f"↑ {dataset.target_name or 'nothing'}", (across,)
 
 
 def _split_options(session: Session) -> Options:
     for share in sorted({*SHARES, session.value_of("split")}):
         yield f"hold out {share:.0%}" if share else "train on all rows", share
+
+
+def _is_sampled(session: Session) -> bool:
+    return session.value_of("noise") is not None
+
+
+def _draw_again(controller: Controller, _: int) -> None:
+    controller.update(seed=controller.session.value_of("seed") + 1)
 
 
 def _shows_data(session: Session) -> bool:
@@ -155,6 +175,15 @@ CONTROLS: dict[str, Control] = {
             _has_many_classes(session) and len({m.multiclass for m in session.settings}) == 1
         ),
         read=lambda session: session.experiments[0].classes,
+    ),
+    "n": Slider(label="Points", stops=lambda _: SIZES, group=DATA, applies=_is_sampled),
+    "noise": Slider(label="Noise", stops=lambda _: NOISES, group=DATA, applies=_is_sampled),
+    "seed": Action(
+        label="New sample",
+        tooltip="Draw new points of the same kind",
+        group=DATA,
+        applies=_is_sampled,
+        change=_draw_again,
     ),
     "split": Menu(
         label="Test rows",

@@ -1,12 +1,14 @@
 """Every control that sets a setting, in the order in which they appear."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
+from svm_widgets.estimators.refusals import solver_refusal
 from svm_widgets.kernels import KERNELS
 from svm_widgets.session.session import Session
 from svm_widgets.session.settings import SETTING_NAMES
-from svm_widgets.solvers import SELECTION_RULES, SOLVERS
+from svm_widgets.solvers import SELECTION_RULES, SOLVERS, solver_for
 from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.variants import VARIANTS
 from svm_widgets.variants.parameters import STOPS, stops
@@ -24,6 +26,8 @@ from svm_widgets.widgets.controls.control import (
     Slider,
     Switch,
 )
+from svm_widgets.widgets.controls.layers import LAYER_SWITCHES
+from svm_widgets.widgets.toolkit.browser import UNAVAILABLE
 from svm_widgets.widgets.toolkit.playback import FRAME_RATE
 
 SPEEDS = (1, 2, 5, 10, FRAME_RATE, 100, 1000, 10_000)
@@ -50,6 +54,17 @@ def _slider(name: str) -> Slider:
     return Slider(stops=lambda session: stops(name, session.sizes), group=group)
 
 
+def _solvers(session: Session) -> Options:
+    in_use, n = session.value_in_use("solver"), len(session.rows)
+    for solver in dict.fromkeys([*SOLVERS, in_use]):
+        title = solver_for(solver).title if isinstance(solver, str) else option_title(solver)
+        is_refused = solver != in_use and any(
+            solver_refusal(solver, VARIANTS[model.variant], model.fit_intercept, n)
+            for model in session.settings
+        )
+        yield f"{title} {UNAVAILABLE}" if is_refused else title, solver
+
+
 def _speeds(session: Session) -> Options:
     # A speed that would be over in under two seconds is not worth offering.
     worthwhile = {speed for speed in SPEEDS if speed <= max(FRAME_RATE, session.last_step / 2)}
@@ -68,7 +83,7 @@ CONTROLS: dict[str, Control] = {
         label="Variant", options=_choices("variant", VARIANTS, lambda name: VARIANTS[name].title)
     ),
     "kernel": _named("kernel", KERNELS, "kernel", BAR),
-    "solver": _named("solver", SOLVERS, "solver", SOLVER),
+    "solver": Menu(label="Solver", options=_solvers, group=SOLVER),
     "selection": _named("selection", SELECTION_RULES, "rule", SOLVER),
     "notation": Menu(
         label="Notation",
@@ -81,6 +96,7 @@ CONTROLS: dict[str, Control] = {
         label="check with cvxopt", tooltip="Lay cvxopt's solution over this one", group=SOLVER
     ),
     **data.CONTROLS,
+    "layers": replace(LAYER_SWITCHES, is_optional=False),
     "speed": Menu(
         label="Speed", options=_speeds, group=PLAY, applies=_has_transport, is_optional=False
     ),

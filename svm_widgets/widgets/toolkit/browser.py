@@ -5,6 +5,9 @@ from importlib.resources import files
 import anywidget
 import traitlets
 
+UNAVAILABLE = "(does not apply)"
+"""A menu entry that ends in this cannot be chosen."""
+
 
 def source(name: str) -> str:
     """The text of a script or style sheet in this folder."""
