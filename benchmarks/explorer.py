@@ -12,6 +12,15 @@ from tests.browser.pointing import BOUNDARY, pixel, press
 
 OPEN = "import svm_widgets as sw\nex = sw.explore({})\nex"
 TWO_HUNDRED = "*sw.dataset('moons', n=200, noise=0.25), C=10, speed=30"
+LINEAR = "*sw.dataset('overlapping', n=200), kernel='linear', solver='smo', speed=30"
+LAYERS = {
+    "w": "layers=['auto', 'w']",
+    "guess": "layers=['auto', 'guess']",
+    "hulls": "layers=['auto', 'hulls']",
+    "probability": "layers=['auto', 'probability']",
+    "reference": "reference=LogisticRegression()",
+}
+WINDOW = {"width": 1920, "height": 1080}
 SIDE_VIEWS = ("step", "kkt", "offset", "loss", "nu", "kernel", "formulas", "table")
 
 # Records the time of each animation frame in which the boundary has a new shape.
@@ -33,35 +42,41 @@ IS_PAINTED = "selector => document.querySelector(selector)?.getAttribute('d')"
 # Runs in the kernel, so that the times include sending the messages.
 PYTHON_SIDE = """
 import time, numpy as np
-draw_charts = ex.dashboard.draw_charts
+from svm_widgets.widgets.toolkit.surface import Drag
+screen = ex._lifetime.dashboard
+draw_charts = screen.draw_charts
 def note_last_mark(fleeting):
     global last_mark
     draw_charts(fleeting)
     last_mark = time.perf_counter()
-ex.dashboard.draw_charts = note_last_mark
+screen.draw_charts = note_last_mark
 def timed(action, values):
     times = []
     for value in values:
         start = time.perf_counter()
         action(value)
-        ex.dispatcher.drain()
+        ex._controller.dispatcher.drain()
         times.append([last_mark - start, time.perf_counter() - start])
         time.sleep(0.05)
     return (1000 * np.median(times, axis=0)).tolist()
-from svm_widgets.widgets.panels.data.points import Grab
-slider, points = ex.dashboard.controls.inputs["C"].widget, ex.panel("data").points
+slider, gestures = screen.bar.inputs["C"].widget, ex.panel("data").gestures
 up_to_ten = [C for _, C in slider.options if 1 <= C <= 10]
 row = int(ex.model.support_[0])
-(x, y), drag = ex.X[row], Grab(row)
+(x, y), drag = ex.X[row], Drag(row)
+def move(t):
+    drag.place = (x + t, y)
+    gestures.surface.on_drag(drag)
 times = {"slider": timed(lambda C: setattr(slider, "value", C), 2 * up_to_ten)}
-times["drag"] = timed(lambda t: points.on_drag(drag, x + t, y), np.linspace(0, 0.5, 40))
+times["drag"] = timed(move, np.linspace(0, 0.5, 40))
+drag.is_over = True
+move(0.5)
 
-frames, draw_step = [], ex.dashboard.draw_step
+frames, draw_step = [], screen.draw_step
 def timed_frame():
     start = time.perf_counter()
     draw_step()
     frames.append(1000 * (time.perf_counter() - start))
-ex.dashboard.draw_step = timed_frame
+screen.draw_step = timed_frame
 ex.play()
 """
 
@@ -86,6 +101,19 @@ def slowest_seek():
         ex.seek(step)
         times.append(time.perf_counter() - start)
     return max(times)
+"""
+
+MANY_ROWS = """
+import time, svm_widgets as sw
+from sklearn.linear_model import LogisticRegression
+def seconds_to_add(**setting):
+    large = sw.explore(*sw.dataset("overlapping", n=20_000), kernel="linear", views=["data"])
+    large.model
+    start = time.perf_counter()
+    large.update(**setting)
+    seconds = time.perf_counter() - start
+    large.close()
+    return seconds
 """
 
 EVERY_CHANGE = """
@@ -167,6 +195,7 @@ def play(notebook, seconds):
 
 def playback(lab):
     with lab.notebook() as notebook:
+        notebook.page.set_viewport_size(WINDOW)
         notebook.run(OPEN.format("speed=30"))
         rate, pause = play(notebook, 0.6 * notebook.value("len(ex.trace)") / 30)
         yield row("default explorer: playback", rate, "frames/s", at_least=25)
@@ -180,8 +209,21 @@ def playback(lab):
             yield row(label, play(notebook, 1.5)[0], "frames/s", at_least=15)
 
 
+def layers(lab):
+    with lab.notebook() as notebook:
+        notebook.page.set_viewport_size(WINDOW)
+        notebook.execute(MANY_ROWS)
+        for name, setting in LAYERS.items():
+            notebook.run(OPEN.format(f"{LINEAR}, {setting}"))
+            rate, _ = play(notebook, min(0.6 * notebook.value("len(ex.trace)") / 30, 2))
+            yield row(f"200 points: playback with {name}", rate, "frames/s", at_least=20)
+            seconds = notebook.value(f"seconds_to_add({setting})")
+            yield row(f"20,000 rows: Python, switching {name} on", seconds, "s", at_most=1)
+
+
 def pointer(lab, strokes=7):
     with lab.notebook() as notebook:
+        notebook.page.set_viewport_size(WINDOW)
         notebook.run(OPEN.format(TWO_HUNDRED))
         watch(notebook)
         mouse, lags = notebook.page.mouse, []
@@ -215,7 +257,9 @@ def large_data(lab):
             notebook.run("ex.close()", wait_for=None)
 
 
-PARTS = {part.__name__: part for part in (first_cell, python_side, playback, pointer, large_data)}
+PARTS = {
+    part.__name__: part for part in (first_cell, python_side, playback, layers, pointer, large_data)
+}
 
 
 def main():

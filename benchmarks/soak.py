@@ -90,9 +90,9 @@ class Trial:
 
 def add_point(notebook, x, y):
     press(notebook, "Click on the canvas to add a point of the negative")
-    notebook.wait_until("ex.dashboard.hands.tool == 'add-negative'")
+    notebook.wait_until("ex._lifetime.dashboard.tools.tool == 'add-negative'")
     count = notebook.value("len(ex.X)")
-    notebook.output.locator(".svmw-square").evaluate(
+    notebook.output.locator(".svmw-data-chart").evaluate(
         "node => node.scrollIntoView({block: 'center'})"
     )
     notebook.settle()
@@ -171,7 +171,7 @@ def reload(trial):
         points = notebook.value("ex.X.tolist()")
         notebook.execute("ex.speed = 1; ex.play()")
         notebook.reload()
-        notebook.output.locator(".svmw-square .dot").nth(len(points) - 1).wait_for()
+        notebook.output.locator(".svmw-data-chart .dot").nth(len(points) - 1).wait_for()
         assert notebook.value("ex.X.tolist()") == points
         notebook.execute("ex.pause()")
         notebook.settle()
@@ -201,7 +201,7 @@ def busy_kernel(trial):
     trial.mark()
     points = notebook.value("ex.X.tolist()")
     press(notebook, "Click a point to delete")
-    notebook.wait_until("ex.dashboard.hands.tool == 'delete'")
+    notebook.wait_until("ex._lifetime.dashboard.tools.tool == 'delete'")
     notebook.settle()
     places = [pixel(notebook, *point) for point in points[:2]]
     notebook.page.evaluate(f"void {KERNEL}.requestExecute({{code: 'import time; time.sleep(6)'}})")

@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.special import logit, logsumexp
 
 from svm_widgets.arrays import Floats
-from svm_widgets.estimators.calibration import Calibration, calibrate
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.plane import Plane
 from svm_widgets.viewdata.outlines import Surface
@@ -61,19 +59,6 @@ class ClassRegions:
             for code, label in enumerate(model.classes_.tolist())
         }
         return cls(areas, Surface(plane, tie).band(0.0, np.inf))
-
-
-_calibrations: WeakKeyDictionary[Experiment, Calibration] = WeakKeyDictionary()
-
-
-def calibration_of(experiment: Experiment) -> Calibration:
-    """The fitted classifier's sigmoids. They take five more fits, so they are kept."""
-    if experiment not in _calibrations:
-        trace, y = experiment.trace, np.asarray(experiment.dataset.y)
-        assert trace is not None
-        found = calibrate(trace.model, trace.all_points, y, experiment.data.weight)
-        _calibrations[experiment] = found
-    return _calibrations[experiment]
 
 
 def probability_bands(plane: Plane, logs: Floats, code: int) -> list[Floats]:

@@ -1,7 +1,7 @@
 """Find the parts of an explorer on the page, and use the mouse on them."""
 
 BOUNDARY = '.svmw-data-chart path.line[style*="stroke-width: 3;"][style*="svmw-ink"]'
-BARS = '.svmw-slot path.line[style*="fill: var(--svmw-positive"]'
+BARS = '.svmw-side path.line[style*="fill: var(--svmw-positive"]'
 
 
 def open_explorer(notebook, arguments):
@@ -24,6 +24,14 @@ def wait_for_change(notebook, selector, old):
 
 def press(notebook, title):
     notebook.output.locator(f'button[title^="{title}"]').first.click()
+
+
+def under_more(notebook, action, *args):
+    """Use a control that is behind More, and close that again."""
+    more = notebook.output.locator(".svmw-more-button")
+    more.click()
+    action(notebook, *args)
+    more.click()
 
 
 def choose(notebook, title, option, nth=0):

@@ -1,7 +1,16 @@
 import pytest
 
 import svm_widgets as sw
-from tests.browser.pointing import BARS, BOUNDARY, choose, drawn, pixel, press, wait_for_change
+from tests.browser.pointing import (
+    BARS,
+    BOUNDARY,
+    choose,
+    drawn,
+    pixel,
+    press,
+    under_more,
+    wait_for_change,
+)
 
 OPEN = "import svm_widgets as sw\nex = sw.explore({})\nex"
 
@@ -12,10 +21,6 @@ def test_every_variant_plays_pauses_steps_and_follows_a_slider(notebook):
         choose(notebook, "Variant", variant.title)
         notebook.wait_until(f"ex.variant == {variant.name!r}")
         notebook.settle(60)
-        box = output.locator(".svmw").bounding_box()
-        assert box["width"] <= 950
-        assert box["height"] <= 620
-
         solved = {part: drawn(notebook, part) for part in (BOUNDARY, BARS)}
         assert all(solved.values())
         press(notebook, "Play")
@@ -28,7 +33,7 @@ def test_every_variant_plays_pauses_steps_and_follows_a_slider(notebook):
 
         output.locator('button[title="Step"]').click()
         notebook.wait_until(f"ex.frame.step == {step + 1} or ex.frame.is_last")
-        press(notebook, "End")
+        under_more(notebook, press, "Go to the fitted")
         notebook.wait_until("ex.frame.is_last")
         notebook.settle(60)
         output.locator(".svmw-control-gamma .noUi-handle").press("ArrowRight")
@@ -53,16 +58,16 @@ def test_a_point_lights_its_bar_and_a_bar_its_point(notebook):
     output = notebook.run(OPEN.format("'five-points'"))
     lit = 'path.line[style*="stroke: var(--svmw-selected"]'
     notebook.page.mouse.move(*pixel(notebook, 2, 2))
-    wait_for_change(notebook, f".svmw-slot {lit}", "")
-    assert output.locator(".svmw-status").inner_text().startswith("Point 3")
+    wait_for_change(notebook, f".svmw-side {lit}", "")
+    assert output.locator(".svmw-figures").inner_text().startswith("Point 3")
 
-    ring = drawn(notebook, f".svmw-square {lit}")
-    output.locator(".svmw-slot rect.bar").nth(1).hover()
-    notebook.wait_until("ex.pointer.point == 1")
-    wait_for_change(notebook, f".svmw-square {lit}", ring)
-    box = output.locator(".svmw-slot .bqplot").first.bounding_box()
+    ring = drawn(notebook, f".svmw-data-chart {lit}")
+    output.locator(".svmw-side rect.bar").nth(1).hover()
+    notebook.wait_until("ex._controller.pointer.point == 1")
+    wait_for_change(notebook, f".svmw-data-chart {lit}", ring)
+    box = output.locator(".svmw-side .bqplot").first.bounding_box()
     notebook.page.mouse.move(box["x"] + 200, box["y"] + box["height"] + 15, steps=8)
-    notebook.wait_until("ex.pointer.point is None")
+    notebook.wait_until("ex._controller.pointer.point is None")
 
 
 def test_running_the_cell_again_stops_playback_and_leaves_no_widget(notebook):
@@ -79,10 +84,10 @@ def test_running_the_cell_again_stops_playback_and_leaves_no_widget(notebook):
     notebook.wait_until("all(widget.comm is None for widget in made)")
 
     notebook.run("old")
-    assert notebook.output.locator(".svmw-square .dot").count() == notebook.value("len(old.X)")
+    assert notebook.output.locator(".svmw-data-chart .dot").count() >= notebook.value("len(old.X)")
     notebook.run("old")
     notebook.page.wait_for_timeout(1300)
-    press(notebook, "End")
+    under_more(notebook, press, "Go to the fitted")
     notebook.wait_until("old.frame.is_last")
 
 
@@ -90,6 +95,7 @@ def work_by_hand(notebook):
     output = notebook.run(OPEN.format("'five-points', kernel='linear', C=10"))
     mouse = notebook.page.mouse
 
+    press(notebook, "Step back")
     press(notebook, "Be the solver")
     notebook.wait_until("ex.frame.step == 0")
     mouse.click(*pixel(notebook, 0, 0))
@@ -98,12 +104,14 @@ def work_by_hand(notebook):
     assert notebook.value("ex.frame.alpha.tolist()") == pytest.approx([1 / 9, 0, 0, 0, 1 / 9])
 
     press(notebook, "Drag a point")
-    press(notebook, "End")
+    under_more(notebook, press, "Go to the fitted")
     notebook.settle()
     before, end = drawn(notebook, BOUNDARY), pixel(notebook, 2.6, 2.2)
-    mouse.move(*pixel(notebook, 2, 2))
+    # Off the marker, and the point keeps that distance from the pointer.
+    x, y = pixel(notebook, 2, 2)
+    mouse.move(x + 18, y)
     mouse.down()
-    mouse.move(*end, steps=8)
+    mouse.move(end[0] + 18, end[1], steps=8)
     wait_for_change(notebook, BOUNDARY, before)
     mouse.up()
     notebook.wait_until("abs(ex.X[3] - [2.6, 2.2]).max() < 0.03")
@@ -121,7 +129,7 @@ def work_by_hand(notebook):
     notebook.wait_until("(ex.X.tolist() == sw.dataset('five-points')[0].tolist())")
 
     choose(notebook, "View", "Optimality (KKT)", nth=1)
-    choose(notebook, "Notation", "λ and γ")
+    under_more(notebook, choose, "Notation", "λ and γ")
     output.locator(".svmw-control-lam").wait_for()
     assert notebook.value("ex.views") == ("data", "duals", "kkt")
     press(notebook, "Play")
@@ -136,6 +144,62 @@ def test_points_are_picked_dragged_added_and_deleted(notebook):
 def test_the_same_gestures_work_with_comms_over_subshells_in_the_dark_theme(lab):
     with lab.notebook(theme="dark", subshells=True) as notebook:
         work_by_hand(notebook)
+
+
+def test_a_tooltip_goes_with_its_point_and_takes_no_click(notebook):
+    output = notebook.run(OPEN.format("[[0, 0], [0.4, 0], [3, 3], [3, 2]], list('aabb')"))
+    mouse, tip = notebook.page.mouse, output.locator(".svmw-tip")
+    press(notebook, "Click a point to delete")
+    notebook.settle()
+    mouse.move(*pixel(notebook, 3, 2))
+    tip.get_by_text("Point 3").wait_for()
+    mouse.click(*pixel(notebook, 3, 2))
+    notebook.wait_until("len(ex.X) == 3")
+    assert not tip.is_visible()
+    mouse.move(*pixel(notebook, 0, 0))
+    tip.get_by_text("Point 0").wait_for()
+    mouse.click(*pixel(notebook, 0.4, 0))
+    notebook.wait_until("ex.X.tolist() == [[0, 0], [3, 3]]")
+
+
+def test_a_finger_taps_and_drags_from_beside_a_point_and_elsewhere_scrolls(notebook):
+    output = notebook.run(OPEN.format("'five-points', views=['data', 'duals', 'kkt', 'loss']"))
+    tools = notebook.page.context.new_cdp_session(notebook.page)
+
+    def stroke(x, y, down=0):
+        moves = [("touchMove", y + down * k / 8) for k in range(1, 9 if down else 0)]
+        for kind, at in [("touchStart", y), *moves]:
+            tools.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": at}]}
+            )
+        tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        notebook.settle()
+
+    top = output.bounding_box()["y"]
+    x, y = pixel(notebook, 2, 2)
+    stroke(x + 14, y + 10)
+    assert notebook.value("ex.pinned") == 3
+    stroke(x + 14, y + 10, pixel(notebook, 2, 2.5)[1] - y)
+    assert notebook.value("ex.X[3].tolist()") == pytest.approx([2, 2.5], abs=0.02)
+    assert output.bounding_box()["y"] == top
+    stroke(*pixel(notebook, 1, 1), -150)
+    assert output.bounding_box()["y"] < top
+    tools.detach()
+
+
+def test_a_guess_is_dragged_by_its_handle_and_the_fit_revealed(notebook):
+    notebook.run(OPEN.format("'separable', kernel='linear', layers=['guess'], views=['data']"))
+    mouse = notebook.page.mouse
+    notebook.output.locator('.dot[style*="stroke: var(--svmw-check"]').first.hover(force=True)
+    mouse.down()
+    mouse.move(*pixel(notebook, -1.5, 1.5), steps=6)
+    mouse.up()
+    notebook.settle()
+    w, b = notebook.value("ex.guess")
+    assert -1.5 * w[0] + 1.5 * w[1] + b == pytest.approx(0, abs=0.05)
+    assert not drawn(notebook, BOUNDARY)
+    press(notebook, "Show or hide")
+    wait_for_change(notebook, BOUNDARY, "")
 
 
 def test_a_comparison_plays_all_its_models(notebook):

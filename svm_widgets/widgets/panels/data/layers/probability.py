@@ -4,7 +4,8 @@ import numpy as np
 
 from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata.canvas import Canvas
-from svm_widgets.viewdata.regions import PROBABILITIES, Duels, calibration_of, probability_bands
+from svm_widgets.viewdata.probability import calibration_of
+from svm_widgets.viewdata.regions import PROBABILITIES, Duels, probability_bands
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.panels.data.palette import SIGNS
 from svm_widgets.widgets.toolkit import theme
