@@ -95,10 +95,12 @@ def work_by_hand(notebook):
     output = notebook.run(OPEN.format("'five-points', kernel='linear', C=10"))
     mouse = notebook.page.mouse
 
-    press(notebook, "Step back")
+    under_more(notebook, press, "Go to the cold start")
     press(notebook, "Be the solver")
     notebook.wait_until("ex.frame.step == 0")
+    notebook.settle()
     mouse.click(*pixel(notebook, 0, 0))
+    mouse.click(*pixel(notebook, 1, 1))
     mouse.click(*pixel(notebook, 3, 3))
     output.get_by_text("You picked a pair").wait_for()
     assert notebook.value("ex.frame.alpha.tolist()") == pytest.approx([1 / 9, 0, 0, 0, 1 / 9])

@@ -21,15 +21,11 @@ from sklearn.preprocessing import (
 )
 
 import svm_widgets as sw
-from svm_widgets.widgets.panels.data.points import Grab
+from svm_widgets.widgets.panels.data import layers
 from tests.widgets.inside import control, dashboard, session, words
+from tests.widgets.picture import click, drag, hover, row_target, spots
 
 TIGHT = {"tol": 1e-8}
-
-
-def spots(mark):
-    xy = np.column_stack([mark.x.ravel(), mark.y.ravel()])
-    return xy[np.isfinite(xy).all(axis=1)]
 
 
 def inside(mark, curve, places):
@@ -57,22 +53,22 @@ def test_a_slice_holds_the_other_features_at_their_mean_and_says_so():
     on_boundary = np.tile(X.mean(axis=0), (len(spots(panel.boundary)), 1))
     on_boundary[:, 2:] = spots(panel.boundary)
     assert svm.SVC(**TIGHT).fit(X, y).decision_function(on_boundary) == pytest.approx(0, abs=0.01)
-    assert "slice" in panel.remarks.text[0]
+    assert "slice" in panel.remarks.text
 
 
 @pytest.mark.parametrize("standardise", [False, True])
 def test_the_components_are_scikit_learns(standardise):
-    explorer = sw.explore("wine", standardise=standardise)
+    explorer = sw.explore("wine", standardise=standardise, axes="components")
     X = StandardScaler().fit_transform(explorer.X) if standardise else explorer.X
     pca, panel = PCA(2).fit(X), explorer.panel("data")
-    assert np.abs(panel.points.places) == pytest.approx(np.abs(pca.transform(X)))
-    assert f"{pca.explained_variance_ratio_[0]:.0%}" in panel.axes[0].label
+    assert np.abs(panel.canvas.places) == pytest.approx(np.abs(pca.transform(X)))
+    assert f"{pca.explained_variance_ratio_[0]:.0%}" in panel.chart.x_axis.label
 
 
 def test_dragging_in_a_slice_leaves_the_hidden_directions_alone():
-    explorer = sw.explore("iris")
+    explorer = sw.explore("iris", axes="components")
     before, pca = explorer.X, PCA().fit(explorer.X)
-    explorer.panel("data").points.on_drag(Grab(3), 0.5, 0.25)
+    drag(explorer.panel("data"), row_target(explorer.panel("data"), 3), (0.5, 0.25))
     moved, was = pca.transform(explorer.X)[3], pca.transform(before)[3]
     assert np.abs(moved[:2]) == pytest.approx([0.5, 0.25])
     assert moved[2:] == pytest.approx(was[2:])
@@ -81,7 +77,8 @@ def test_dragging_in_a_slice_leaves_the_hidden_directions_alone():
 def test_the_exact_picture_is_f_of_each_point():
     explorer = sw.explore("breast-cancer", axes="exact", standardise=True, **TIGHT)
     truth = make_pipeline(StandardScaler(), svm.SVC(**TIGHT)).fit(explorer.X, explorer.y)
-    rows, f = spots(explorer.panel("data").points.marks[0]).T
+    points = explorer.panel("data").layer(layers.Points)
+    rows, f = spots(points.plain[0], points.solid[0]).T
     assert set(explorer.y[rows.astype(int)]) == {"malignant"}
     assert f == pytest.approx(truth.decision_function(explorer.X[rows.astype(int)]), abs=1e-5)
 
@@ -90,8 +87,9 @@ def test_a_regression_on_many_features_opens_on_predicted_against_actual():
     X, y = sw.dataset("diabetes", n=100)
     explorer = sw.explore(X, y, model="epsilon-svr", C=100, **TIGHT)
     predicted = svm.SVR(C=100, **TIGHT).fit(X, y).predict(X)
-    drawn = spots(explorer.panel("data").points.marks[0])
-    assert drawn == pytest.approx(np.column_stack([y, predicted]), abs=1e-3)
+    points = explorer.panel("data").layer(layers.Points)
+    drawn, expected = spots(points.plain[0], points.solid[0]), np.column_stack([y, predicted])
+    assert drawn[np.lexsort(drawn.T)] == pytest.approx(expected[np.lexsort(expected.T)], abs=1e-3)
 
 
 def test_one_feature_parts_two_classes_at_the_midpoint():
@@ -106,8 +104,10 @@ def test_two_features_give_a_regression_a_map_of_level_lines():
     X = np.random.default_rng(0).uniform(0, 1, (50, 2))
     explorer = sw.explore(X, X @ [1.0, 2.0], kernel="linear", C=1000, epsilon=0, **TIGHT)
     panel = explorer.panel("data")
-    levels = [float(text) for text in panel.key.mark.text if text != "■"]
-    assert np.unique((spots(panel.margins) @ [1, 2]).round(4)) == pytest.approx(levels)
+    levels = [float(text) for text in re.findall(r"from (\S+)", panel.chart.note)]
+    assert np.unique((spots(panel.layer(layers.Margins).lines) @ [1, 2]).round(4)) == pytest.approx(
+        levels
+    )
 
 
 @pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
@@ -119,7 +119,7 @@ def test_each_class_has_the_region_in_which_scikit_learn_predicts_it(multiclass)
     )
     places = np.random.default_rng(0).uniform(-2, 2, (500, 2))
     for code, label in enumerate(truth.classes_):
-        drawn = inside(explorer.panel("data").classes.areas, code, places)
+        drawn = inside(explorer.panel("data").layer(layers.ClassMap).areas, code, places)
         assert np.mean(drawn == (truth.predict(places) == label)) > 0.98
 
 
@@ -127,15 +127,15 @@ def test_ties_are_shaded_where_each_class_wins_one_duel():
     explorer = sw.explore("wine", axes=(0, 1), standardise=True, **TIGHT)
     panel, truth = explorer.panel("data"), svm.SVC(decision_function_shape="ovo", **TIGHT)
     truth = make_pipeline(StandardScaler(), truth)
-    plane = panel.points.plane
+    plane = panel.canvas.plane
     ab, ac, bc = truth.fit(explorer.X, explorer.y).decision_function(plane.inputs).T > 0
     is_tied = (ab == bc) & (ab != ac)
     nodes = np.column_stack([axis.ravel() for axis in plane.grid])
     nudged = nodes + 1e-9 * (nodes.mean(axis=0) - nodes)
-    shaded = inside(panel.classes.areas, 3, nudged)
+    shaded = inside(panel.layer(layers.ClassMap).areas, 3, nudged)
     assert is_tied.sum() >= 2
     assert np.array_equal(shaded, is_tied)
-    assert "tie" in panel.remarks.text[-1]
+    assert "tie" in panel.remarks.text
 
 
 @pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
@@ -144,7 +144,9 @@ def test_the_regions_follow_the_problem_that_is_stepped_through(multiclass):
     panel, places = explorer.panel("data"), np.random.default_rng(0).uniform(-2, 2, (500, 2))
 
     def shaded():
-        return np.argmax([inside(panel.classes.areas, code, places) for code in range(3)], axis=0)
+        return np.argmax(
+            [inside(panel.layer(layers.ClassMap).areas, code, places) for code in range(3)], axis=0
+        )
 
     solved = shaded()
     explorer.seek(2)
@@ -196,7 +198,7 @@ def test_classes_picks_the_problem_whose_duals_are_shown():
 def test_a_click_adds_a_point_to_the_class_that_the_key_names():
     explorer = sw.explore("three-classes", classes=("A", "C"))
     dashboard(explorer).tools.chooser.widget.value = "add-positive"
-    explorer.panel("data").on_canvas_click(0.5, 0.25)
+    click(explorer.panel("data"), place=(0.5, 0.25))
     assert (explorer.X[-1].tolist(), explorer.y[-1]) == ([0.5, 0.25], "C")
 
 
@@ -251,7 +253,7 @@ def test_svmguide1_gives_the_guides_figures(public_data):
 def test_test_data_goes_with_its_training_data():
     X, y = sw.dataset("moons")
     explorer = sw.explore(X[::2], y[::2], test=(X[1::2], y[1::2]))
-    assert spots(explorer.panel("data").points.held_out) == pytest.approx(X[1::2])
+    assert spots(explorer.panel("data").layer(layers.Points).held_out) == pytest.approx(X[1::2])
     explorer.load("rings")
     assert "held out" not in words(explorer)
     explorer.undo()
@@ -277,7 +279,7 @@ def test_a_pipeline_comes_back_fitted_under_its_own_names(steps):
 
 def test_preprocessing_that_is_undefined_on_part_of_the_window_is_still_drawn():
     explorer = sw.explore("iris", model=make_pipeline(FunctionTransformer(np.log), svm.SVC()))
-    assert "Outside the data's range" in explorer.panel("data").remarks.text[-1]
+    assert "Outside the data's range" in explorer.panel("data").remarks.text
     explorer.move_point(0, [-1, 1, 1, 1])
     assert "Undo the last edit" in explorer.error
 
@@ -330,9 +332,8 @@ def test_names_and_labels_stay_text_in_every_widget_and_export(tmp_path):
     )
     explorer.pinned = int(explorer.trace.rows[0])
     dashboard(explorer).tools.form_switch.widget.value = True
-    points = explorer.panel("data").points
-    points.marks[0].hovered_point = 0
-    assert "&lt;img src=x onerror=alert(1)&gt;" in points.tooltip.value
+    panel = explorer.panel("data")
+    assert "&lt;img src=x onerror=alert(1)&gt;" in hover(panel, row_target(panel, explorer.pinned))
     made = [w for key, w in widgets.widgets.widget._instances.items() if key not in before]
     assert {w.label for w in made if isinstance(w, bq.Axis)} >= {MARKUP, LATEX}
     for widget in made:

@@ -7,6 +7,7 @@ import bqplot as bq
 
 from svm_widgets.datasets.catalogue import default_feature_names
 from svm_widgets.session.plane import Plane
+from svm_widgets.session.projection import COMPONENTS
 from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.viewdata import exact_axis
 from svm_widgets.viewdata.axes import short_names
@@ -137,7 +138,7 @@ class DataPanel(View):
         if not self.is_new("axes", plane, key, self.remarks.height) and old is not None:
             return old
         before, top = chart.plot_size, chart.figure.fig_margin["top"]
-        chart.lay_out(self.size, *_rulings(plane, self.size), key)
+        self._rule(plane, key)
         # The key has other words during play, which must not make the plot jump.
         top = top if canvas.has_fit and not canvas.frame.is_last and old is not None else 0
         top = max(top, chart.figure.fig_margin["top"] + self.remarks.height)
@@ -145,7 +146,7 @@ class DataPanel(View):
         # The ticks set the margins, those the window, and that the ticks. Margins only grow.
         window, plot_size = plane, None
         while True:
-            chart.lay_out(self.size, *_rulings(window, self.size), key, **least)
+            self._rule(window, key, **least)
             if plot_size == chart.plot_size:
                 self._window = window
                 return window
@@ -153,6 +154,14 @@ class DataPanel(View):
             window = plane if plane.is_exact else plane.filling(*plot_size)
             if old is not None and plot_size == before and _serves(old, window, canvas):
                 window = old
+
+    def _rule(self, window: Plane, key: Entries, **least: int) -> None:
+        width, height = self.size
+        x, y = Ruling(window.x_range, ticks={}), Ruling(window.y_range, ticks={})
+        if width >= TINY:
+            x = Ruling(window.x_range, _shortened(window.x_label, width - 70))
+            y = Ruling(window.y_range, _shortened(window.y_label, height - 90))
+        self.chart.lay_out(self.size, x, y, key, **least)
 
 
 def _serves(old: Plane, new: Plane, canvas: Canvas) -> bool:
@@ -163,19 +172,16 @@ def _serves(old: Plane, new: Plane, canvas: Canvas) -> bool:
     return is_snug and old.holding(canvas.setup.dataset) is old
 
 
-def _rulings(window: Plane, size: tuple[float, float]) -> list[Ruling]:
-    limits, labels = (window.x_range, window.y_range), (window.x_label, window.y_label)
-    if size[0] < TINY:
-        return [Ruling(ends, ticks={}) for ends in limits]
-    return [
-        Ruling(ends, short_names([label], int(side - 70) // PIXELS_PER_LETTER)[0])
-        for ends, label, side in zip(limits, labels, size, strict=True)
-    ]
+def _shortened(label: str, pixels: float) -> str:
+    return short_names([label], int(pixels // PIXELS_PER_LETTER))[0]
 
 
 def _axis_names(canvas: Canvas) -> Entries:
-    labels, width = (canvas.plane.x_label, canvas.plane.y_label), canvas.size[0]
-    if width >= TINY or labels == default_feature_names(2):
+    plane, width = canvas.plane, canvas.size[0]
+    if width >= TINY or (plane.x_label, plane.y_label) == default_feature_names(2):
         return ()
-    across, upwards = short_names(labels, int(width - 40) // (2 * PIXELS_PER_LETTER))
-    return [(f"→ {across}  ↑ {upwards}" if upwards else f"→ {across}", theme.MUTED)]
+    if plane.axes == COMPONENTS:
+        return [("principal components", theme.MUTED)]
+    named = {"↑": plane.y_label} if plane.is_exact else {"→": plane.x_label, "↑": plane.y_label}
+    room = (width - 30) / len(named)
+    return [(f"{way} {_shortened(name, room)}", theme.MUTED) for way, name in named.items() if name]

@@ -80,7 +80,7 @@ class GuessLine(Layer):
         places[handle] = place
         guess = Guess.through(trace, canvas.space, places[[handle, 1 - handle]])
         if guess is not None:
-            given = (tuple(guess.w.tolist()), guess.b)
+            given = (tuple(guess.w.tolist()), float(guess.b))
             if guess.has_intercept:
                 self._dragged = ((given, canvas.plane), places)
             self.view.host.update(guess=given)
