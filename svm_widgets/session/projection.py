@@ -94,4 +94,4 @@ def resolved(dataset: Dataset, axes: Axes) -> Axes:
         return axes
     if len(dataset.feature_names) <= 2:
         return dataset.feature_names
-    return EXACT if dataset.task == "regression" else COMPONENTS
+    return EXACT if dataset.task == "regression" else MARGIN

@@ -110,7 +110,8 @@ def picture(frame: Frame, window: Window, edge: float) -> FitPaths:
         return FitPaths(middle, (upper, NO_PATH), (band(window, 0.0, top), NO_PATH))
     street = band(window, 0.0, level), band(window, -level, 0.0)
     if task == "regression":
-        return FitPaths(middle, (upper, lower), street=street[:: -1 if window.is_diagonal else 1])
+        street = street[::-1] if window.is_diagonal else street
+        return FitPaths(middle, (upper, lower), street=street)
     beyond = band(window, level, top), band(window, bottom, -level)
     return FitPaths(middle, (upper, lower), beyond, street)
 

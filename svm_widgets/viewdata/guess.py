@@ -80,7 +80,7 @@ class Guess:
         # A wider tube costs `total`, and saves the price of every point that is still outside.
         misses = np.abs(trace.y - self.f)
         order = np.argsort(-misses)
-        last = dual.upper[order].cumsum().searchsorted(dual.total)
+        last = int(dual.upper[order].cumsum().searchsorted(dual.total))
         return float(misses[order[min(last, len(order) - 1)]])
 
     @cached_property
@@ -99,16 +99,20 @@ class Guess:
     @property
     def objective(self) -> float:
         """As `Frame.primal_objective`; infinite if the line breaks a constraint."""
-        trace, dual = self.trace, self.trace.dual
         if self.b and not self.has_intercept:
             return np.inf
         if not self.allows_slack:
             return self._w_squared / 2 if self.slack.max() <= ROUNDING else np.inf
-        if trace.variant.geometry.scale_free:
+        if self.trace.variant.geometry.scale_free:
             # The primal's variables are ρ times these, and the best ρ ≥ 0 has a closed form.
-            gain = max(dual.total - self._price, 0.0)
+            gain = max(self._total - self._price, 0.0)
             return 0.0 - gain**2 / (2 * self._w_squared) if gain else 0.0
-        return self._w_squared / 2 + self._price + (dual.total or 0.0) * self.edge
+        return self._w_squared / 2 + self._price + self._total * self.edge
+
+    @property
+    def _total(self) -> float:
+        """The price of a unit of a learnt ρ or ε: νn, or Cνn."""
+        return self.trace.dual.total or 0.0
 
     @property
     def _w_squared(self) -> float:
@@ -124,7 +128,7 @@ class Guess:
     def _cost(self) -> float:
         """Orders guesses as `objective` does, and also those for which ν-SVC's is 0."""
         if self.trace.variant.geometry.scale_free:
-            return (self._price - self.trace.dual.total) / self._w_squared**0.5
+            return (self._price - self._total) / self._w_squared**0.5
         return self.objective
 
     def _best_street(self, widest: float) -> Guess:

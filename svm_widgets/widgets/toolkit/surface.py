@@ -42,7 +42,7 @@ class PointerSurface(anywidget.AnyWidget):
     _css = source("surface.css")
     limits = traitlets.List([0.0, 1.0, 0.0, 1.0]).tag(sync=True)
     targets = traitlets.Bytes().tag(sync=True)
-    tip = traitlets.List().tag(sync=True)
+    tip: traitlets.List[Any] = traitlets.List().tag(sync=True)
     #: Whether a drag that starts away from every movable target is reported too.
     drags_background = traitlets.Bool(False).tag(sync=True)
     #: The CSS cursor away from every target.

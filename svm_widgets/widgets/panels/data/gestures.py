@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import bqplot as bq
 import numpy as np
 
-from svm_widgets.session.history import is_made_up
+from svm_widgets.datasets import is_made_up
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.widgets.panels.base import Host
 from svm_widgets.widgets.panels.data.layer import Layer

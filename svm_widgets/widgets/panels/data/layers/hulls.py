@@ -15,10 +15,17 @@ class Hulls(Layer):
     name = "hulls"
 
     def build(self) -> None:
-        scales, fill = self.scales, {"fill_colors": SIGNS, "fill_opacities": [0.25, 0.25]}
+        scales = self.scales
         whole = theme.line(scales, colors=SIGNS, line_style="dotted", stroke_width=1.5)
         self.whole = self.add(Depth.LINES, whole)
-        reduced = theme.area(scales, theme.INK, colors=SIGNS, stroke_width=1.5, **fill)
+        reduced = theme.area(
+            scales,
+            theme.INK,
+            colors=SIGNS,
+            stroke_width=1.5,
+            fill_colors=SIGNS,
+            fill_opacities=[0.25] * 2,
+        )
         self.reduced = self.add(Depth.LINES, reduced)
         means = theme.line(scales, stroke_width=2.5, marker="circle", marker_size=90)
         self.means = self.add(Depth.RINGS, means)

@@ -40,4 +40,5 @@ class Normal(Layer):
             clear = 6 + np.abs(unit / pixel) @ (text_width(text) / 2, 9)
             labels.append((ends[0] + clear * unit, text))
         theme.put(self.arrows, **theme.paths(outlines.join(arrows)))
-        write(self.labels, [(*canvas.inset(at, text_width(text)), text) for at, text in labels])
+        inside = [(canvas.inset(place, text_width(text)), text) for place, text in labels]
+        write(self.labels, [(x, y, text) for (x, y), text in inside])

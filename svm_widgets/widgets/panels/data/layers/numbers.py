@@ -26,14 +26,13 @@ class Numbers(Layer):
         rings = outlines.stamps(outlines.CIRCLE, canvas.spots[moved], radius, canvas.pixel)
         theme.put(self.step, **theme.paths(rings))
         named = [] if moved and canvas.scene.fleeting else list(moved)
+        self.remarks = ()
         if "numbers" in canvas.layers:
             drawn = np.flatnonzero(canvas.is_drawn)[:MOST_NUMBERS].tolist()
             named = sorted({*drawn, *moved})
-            is_cut = np.count_nonzero(canvas.is_drawn) > MOST_NUMBERS
-            self.remarks = [(f"the first {MOST_NUMBERS} are numbered", theme.MUTED)] * int(is_cut)
-        else:
-            self.remarks = ()
-        write(self.numbers, [(*canvas.spots[point], str(rows[point])) for point in named])
+            if np.count_nonzero(canvas.is_drawn) > MOST_NUMBERS:
+                self.remarks = [(f"the first {MOST_NUMBERS} are numbered", theme.MUTED)]
+        write(self.numbers, zip(*canvas.spots[named].T, map(str, rows[named]), strict=True))
         if named:
             colors = [theme.MOVED if point in moved else theme.LABEL for point in named]
             away = round(0.75 * radius)

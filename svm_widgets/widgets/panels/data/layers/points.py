@@ -24,11 +24,14 @@ class Points(Layer):
     needs_fit = False
 
     def build(self) -> None:
-        scales, edge = self.scales, {"stroke": theme.PAPER, "stroke_width": 0.75}
+        scales = self.scales
         self.others = theme.dots(scales, marker="square", opacities=[FAINTER], stroke_width=0)
         self.held_out = theme.rings(scales, theme.MUTED, marker="diamond", stroke_width=1)
         self.plain = [theme.dots(scales, marker=marker, stroke_width=0) for marker in MARKERS]
-        self.solid = [theme.dots(scales, marker=marker, **edge) for marker in MARKERS]
+        self.solid = [
+            theme.dots(scales, marker=marker, stroke=theme.PAPER, stroke_width=0.75)
+            for marker in MARKERS
+        ]
         for mark in (self.others, self.held_out, *self.plain, *self.solid):
             self.add(Depth.POINTS, mark)
 

@@ -30,7 +30,7 @@ class Probe(Layer):
             place.append(canvas.frame.decide(canvas.points.data.transform(features[None]))[0])
         self.handles = plane.clip(np.array([place]))
         trace_out(self.marker, self.handles)
-        write(self.label, [(*self.handles[0], "probe")])
+        write(self.label, [(x, y, "probe") for x, y in self.handles])
 
     def highlight(self, canvas: Canvas, point: int | None) -> None:
         """A pinned point takes its place in the view."""
