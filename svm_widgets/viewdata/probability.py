@@ -111,5 +111,5 @@ class Platt:
 
     @property
     def formula(self) -> str:
-        offset = f"{'−' if self.B < 0 else '+'} {number(abs(self.B), 2)}"
+        offset = f"{'−' if self.B < 0 else '+'} {abs(self.B):.2f}"
         return f"P = 1 / (1 + exp({number(self.A)} {self.score_name} {offset}))"

@@ -110,7 +110,10 @@ def test_the_libsvm_guides_story_takes_only_clicks(notebook, public_data, tmp_pa
 
     choose(notebook, "View", "Score")
     assert accuracy() == 66.9
+    more = output.get_by_role("button", name="More")
+    more.click()
     output.locator(".svmw-control-standardise input").check()
+    more.click()
     notebook.wait_until("ex.standardise")
     assert accuracy() >= 96.5
     choose(notebook, "View", "Search", nth=1)

@@ -26,6 +26,7 @@ TRIANGLE = np.array([[0, 1.25], [-1.2, -0.85], [1.2, -0.85], [0, 1.25]])
 # The share of the height that is left clear for the floor, where there is room to draw on it.
 CLEARANCE = 0.3
 LABEL_ROOM = 48
+CROWD = 100
 SIGNS = [POSITIVE, NEGATIVE]
 
 
@@ -43,7 +44,7 @@ class LiftPanel(SideView):
         self.floor_lines = theme.line(on, colors=[INK], stroke_width=1.5)
         self.sheets = [theme.line(on, c, stroke_width=1, opacities=[0.4]) for c in SIGNS[::-1]]
         self.points = [
-            _filled(on, 2 * SIGNS, [0.5, 0.5, 1, 1], colors=[PAPER], stroke_width=0.6) for _ in "ab"
+            _filled(on, 2 * SIGNS, [0.5, 0.5, 1, 1], colors=[PAPER]) for _ in "ab"
         ]
         self.plane = _filled(on, [MUTED], [0.25], colors=[MUTED], stroke_width=1.5)
         self.edges = theme.line(on, MUTED, line_style="dashed", stroke_width=1, opacities=[0.7])
@@ -123,10 +124,12 @@ class LiftPanel(SideView):
         quiet, self._negative = (SIGNS, TRIANGLE) if has_classes else ([MUTED] * 2, DISC)
         theme.put(self.floor, fill_colors=[MUTED, *quiet])
         for mark in self.points:
-            theme.put(mark, fill_colors=[*quiet, *SIGNS])
+            # All rims lie over all fills, so they would blot out a crowd.
+            rim = 0.6 if len(lift.drawn) <= CROWD else 0.0
+            theme.put(mark, fill_colors=[*quiet, *SIGNS], stroke_width=rim)
         self._has_shadows = not lift.is_2d and self.chart.plot_size[1] >= LOW
         self._radius = np.clip(self.chart.plot_size[1] / 75, 3.0, 5.5) * np.clip(
-            (100 / len(lift.drawn)) ** 0.25, 0.75, 1.15
+            (CROWD / len(lift.drawn)) ** 0.25, 0.75, 1.15
         )
         if lift.task == "regression":
             self.headline = "In feature space the tube is flat"

@@ -15,7 +15,7 @@ from svm_widgets.viewdata.points import class_names
 from svm_widgets.viewdata.probability import Platt
 from svm_widgets.widgets.panels.background import BackgroundPanel
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Ruling, Size, trace_out
+from svm_widgets.widgets.toolkit.chart import LOW, Chart, Ruling, Size, trace_out
 from svm_widgets.widgets.toolkit.theme import CHECK, INK, MUTED, NEGATIVE, POSITIVE
 
 PERCENT = {0.0: "0%", 0.5: "50%", 1.0: "100%"}
@@ -121,6 +121,8 @@ class ProbabilityPanel(BackgroundPanel):
         key.append(("■ others" if (kinds == 2).any() else "", MUTED))
         key.append((sample_note(len(drawn), len(platt.rows)) if self.is_roomy else "", MUTED))
         across = Ruling(limits, f"{platt.score_name}, cross-validated")
+        if size[1] < LOW:  # One line has to do for the key and the axis's label.
+            key, across = [key[0], (f"by {platt.score_name}", MUTED)], Ruling(limits)
         self.fit.lay_out(size, across, UPWARDS, key, top=self._top)
 
     def _draw_reliability(self, platt: Platt, size: Size) -> None:
@@ -135,6 +137,8 @@ class ProbabilityPanel(BackgroundPanel):
             key.append((f"Brier score {number(found.brier, 2)}", MUTED))
         rows = "held out" if platt.is_held_out else "cross-validated"
         across = Ruling((-0.04, 1.04), f"P({label}), {rows}", PERCENT)
+        if size[1] < LOW:
+            key, across = [key[0], ("by P", MUTED)], across._replace(label="")
         self.check.lay_out(size, across, UPWARDS, key, top=self._top)
 
     @property
