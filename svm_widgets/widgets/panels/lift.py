@@ -40,7 +40,7 @@ class LiftPanel(SideView):
     def build(self) -> None:
         self.chart = Chart()
         on = self.chart.shares
-        self.floor = _filled(on, [MUTED, *SIGNS], [0.1, 0.45, 0.45], stroke_width=0)
+        self.floor = _filled(on, [MUTED, *SIGNS], [0.13, 0.45, 0.45], stroke_width=0)
         self.floor_lines = theme.line(on, colors=[INK], stroke_width=1.5)
         self.sheets = [theme.line(on, c, stroke_width=1, opacities=[0.4]) for c in SIGNS[::-1]]
         self.points = [

@@ -6,9 +6,16 @@ from sklearn import svm
 from sklearn.decomposition import PCA
 
 import svm_widgets as sw
+from svm_widgets.datasets import load
 from svm_widgets.kernels import KERNELS
+from svm_widgets.session.experiment import Experiment
+from svm_widgets.session.plane import Plane
+from svm_widgets.session.settings import Settings
+from svm_widgets.traces.notation import NOTATIONS
+from svm_widgets.viewdata import exact_axis
 from svm_widgets.viewdata.feature_space import floor_of
 from svm_widgets.viewdata.lift import Camera, distances
+from svm_widgets.viewdata.points import DrawnPoints
 from svm_widgets.widgets.toolkit.surface import Drag
 
 QUADRATIC = {"kernel": "poly", "degree": 2, "gamma": 1.0, "coef0": 1.0, "tol": 1e-9}
@@ -148,3 +155,25 @@ def test_every_kernel_and_step_draws_over_a_floor_that_stands_still(variant):
                 np.testing.assert_array_equal(panel.lifted.points[:, :2], floor)
             assert len(explorer.trace) == 1 or not np.array_equal(panel.lifted.heights, last)
     explorer.close()
+
+
+def test_the_margin_picture_is_the_lift_from_the_side_with_a_place_for_every_row():
+    X, y = ball(120, 4)
+    y = np.where(X[:, 0] > 1, 2, y)
+    experiment = Experiment.run(load(X, y), Settings(split=0.25, **QUADRATIC))
+    solved, cast = experiment.trace[-1], DrawnPoints(experiment.data, experiment.classes)
+    plane = Plane.around(experiment.dataset, "margin")
+    window = exact_axis.window(plane, solved, cast, NOTATIONS["alpha"])
+
+    rows = experiment.trace.rows
+    flat = svm.SVC(kernel="linear", tol=1e-9).fit(phi(X[rows]), y[rows])
+    w = flat.coef_[0]
+    rest = phi(X) - np.outer(phi(X) @ w, w) / (w @ w)
+    across = PCA(1).fit(rest[rows]).transform(rest)[:, 0]
+    across *= np.sign(across[rows[0]] * window.across[rows[0]])
+    expected = np.column_stack([across, flat.decision_function(phi(X))])
+    is_training = experiment.data.weight > 0
+    places = exact_axis.places(solved, window, cast)
+    np.testing.assert_allclose(places[is_training], expected[is_training], atol=1e-3)
+    held_out = exact_axis.held_out_places(solved, window, cast)
+    np.testing.assert_allclose(held_out, window.clip(expected[~is_training]), atol=1e-3)
