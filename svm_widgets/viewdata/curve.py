@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -56,7 +56,8 @@ class Errors(Sweep):
         # ν is a share of the points, and balanced weights count them, so every point matters.
         counts = "nu" in model.parameters or isinstance(getattr(model, "class_weight", None), str)
         is_firm = np.full(len(values), not counts)
-        for classes in experiment.problems or [None]:
+        problems: Sequence[Any] = experiment.problems or (None,)
+        for classes in problems:
             is_solved = classes == experiment.classes
             each = solved if is_solved else path_of(experiment, param, values, classes)
             decisions.append(_decisions(each, X, len(rows) if classes is None else 0))
@@ -67,20 +68,21 @@ class Errors(Sweep):
                 # With no free support vector, other points may bound the interval that b is in.
                 is_firm[k] &= bool((each[k].role == "free").any())
 
-        sides = {TRAINING: (np.s_[: len(rows)], data.dataset.y, rows)}
-        if held_out is not None:
-            sides[HELD_OUT] = (np.s_[len(rows) :], held_out.y, np.arange(len(held_out.X)))
-        lines = {name: np.full(len(values), np.nan) for name in sides}
-        measure, is_wrong = model.variant.measure, np.zeros_like(is_support)
+        y, measure, count = data.dataset.y, model.variant.measure, len(rows)
+        y = None if y is None else y[rows]
+        training, testing = np.full((2, len(values)), np.nan)
+        is_wrong = np.zeros_like(is_support)
         for k in (k for k, error in enumerate(errors) if error is None):
             predicted = model.predict_from(np.array([each[k] for each in decisions]))
-            for name, (part, y, at) in sides.items():
-                targets = None if y is None else y[at]
-                lines[name][k] = measure.of(targets, predicted[part], solved[k].problem.parameters)
+            parameters = solved[k].problem.parameters
+            training[k] = measure.of(y, predicted[:count], parameters)
+            if held_out is not None:
+                testing[k] = measure.of(held_out.y, predicted[count:], parameters)
             if data.dataset.classes is not None:
-                is_wrong[k, rows] = predicted[: len(rows)] != np.asarray(data.dataset.y)[rows]
+                is_wrong[k, rows] = predicted[:count] != y
+        lines = {TRAINING: training} | ({} if held_out is None else {HELD_OUT: testing})
         sweep = param, values, errors, warnings
-        return cls(*sweep, measure, lines, is_support, is_wrong, is_firm, len(rows))
+        return cls(*sweep, measure, lines, is_support, is_wrong, is_firm, count)
 
     def with_line(self, name: str, errors: Floats) -> Errors:
         is_solved = np.isfinite(self.lines[TRAINING])

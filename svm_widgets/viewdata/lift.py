@@ -5,6 +5,7 @@ it is y − f(x), which makes the tube flat. Paths have rows (x, y, z), with NaN
 x and y run from −1 to 1 over the floor, and z from 0 on the floor to 1 at the top.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,18 +15,20 @@ from svm_widgets.arrays import Floats
 from svm_widgets.session.plane import Plane
 from svm_widgets.session.preparation import grid_inputs
 from svm_widgets.session.scene import Scene
-from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.frame import Frame, Snapshot
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata.axes import span, thin
 from svm_widgets.viewdata.feature_space import floor_of, half_width, heights
-from svm_widgets.viewdata.outlines import NO_PATH, Surface
+from svm_widgets.viewdata.outlines import Surface
 
 MOST_POINTS = 300
 SHEET_LINES = 10
 SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 NOTHING = np.empty((0, 3))
 _GAP = np.full((1, 3), np.nan)
+Raising = Callable[[Floats, Floats | float], Floats]
+"""From places on the floor and their heights to a path."""
 
 
 class Level(NamedTuple):
@@ -64,13 +67,15 @@ class Lift:
         if self.window is None:
             places = floor_of(trace).points
             low, high = places[self.drawn].min(axis=0), places[self.drawn].max(axis=0)
-            self._middle, self._half = (low + high) / 2, 0.55 * ((high - low).max() or 1.0)
+            self._middle = (low + high) / 2
+            self._half = np.full(2, 0.55 * ((high - low).max() or 1.0))
             self.names: tuple[str, ...] = ("component 1", "component 2")
         else:
             places = self.window.places(dataset)[trace.rows]
             self._middle, self._half = self.window.middle, self.window.size / 2
             self.names = dataset.feature_names
-            self._inputs = grid_inputs(scene.experiment.data, self.window)
+            count = len(self.window.x_samples) if self.is_2d else None
+            self._inputs = grid_inputs(scene.experiment.data, self.window)[:count]
         self.floor = np.clip(self._on_floor(places), -1, 1)
         self.limits = span(heights(solved)[self.drawn], 0.0, *_levels(solved).values())
 
@@ -88,43 +93,48 @@ class Lift:
                 z = z + (1 - raised) * np.interp(f + height, window.y_range, (0.0, 1.0))
             return np.column_stack([floor, np.broadcast_to(z, len(floor))])
 
-        outline, f = SQUARE[:2] * (1, 0) if self.is_2d else SQUARE, 0.0
-        if window is not None and (self.is_2d or self.task != "regression"):
-            count = len(window.x_samples) if self.is_2d else None
-            values = shown.level * frame.decide(self._inputs[:count])
-            line = np.column_stack([np.linspace(-1, 1, len(values)), np.zeros(len(values))])
-            outline, f = (line, values) if is_curve else (outline, f)
-
-        def level(name: str, height: float) -> Level:
-            return Level(name, lifted(outline, height, f))
-
-        own, plane = heights(shown), level("y = f" if self.task == "regression" else "f = 0", 0.0)
-        edges = [level(*each) for each in _levels(shown).items() if low <= each[1] <= high]
+        outline, f = SQUARE[:2] * (1, 0) if self.is_2d else SQUARE, np.zeros(1)
+        if is_curve:
+            f = self._f(shown)
+            outline = _along_x(np.linspace(-1, 1, len(f)))
+        plane = Level("y = f" if self.task == "regression" else "f = 0", lifted(outline, 0.0, f))
+        marked = ((name, at) for name, at in _levels(shown).items() if low <= at <= high)
+        edges = [Level(name, lifted(outline, at, f)) for name, at in marked]
+        own = heights(shown)
         common = own, lifted(self.floor, own, shown.f), plane, edges
         if window is None or self.task == "regression":
             return Lifted(*common)
-        if self.is_2d:
-            x, values = _with_crossings(line[:, 0], values, (low, 0.0, high))
-            curve = lifted(np.column_stack([x, 0 * x]), values)
-            below, above = (
-                _where((a <= values) & (values <= b), curve) for a, b in ((low, 0), (0, high))
-            )
-            return Lifted(*common, (below, above), curve[values == 0])
-        # With w = 0, f is constant, and its contours would trace the rounding errors.
-        surface = None if frame.readout.w_is_trivial else Surface(window, values)
+        cut = self._curve(shown, lifted) if self.is_2d else self._contours(shown, window, lifted)
+        return Lifted(*common, (cut[0], cut[1]), cut[2])
 
-        def contour(height: float) -> Floats:
-            return lifted(self._on_floor(surface.line(height) if surface else NO_PATH), height)
+    def _f(self, shown: Shown) -> Floats:
+        return shown.level * shown.frame.problem.decide([shown.frame.readout], self._inputs)[0]
 
+    def _curve(self, shown: Shown, lifted: Raising) -> list[Floats]:
+        """The lifted line below the plane and above it, and the points where it crosses."""
+        f, (low, high) = self._f(shown), self.limits
+        x, f = _with_crossings(np.linspace(-1, 1, len(f)), f, (low, 0.0, high))
+        curve = lifted(_along_x(x), f)
+        parts = [_where((a <= f) & (f <= b), curve) for a, b in ((low, 0), (0, high))]
+        return [*parts, curve[f == 0]]
+
+    def _contours(self, shown: Shown, window: Plane, lifted: Raising) -> list[Floats]:
+        """The lifted sheet's level lines below the plane, above it, and in it."""
+        if shown.frame.readout.w_is_trivial:  # f is constant; contours would trace its rounding.
+            return [NOTHING] * 3
+        surface, (low, high) = Surface(window, self._f(shown)), self.limits
         step = (high - low) / SHEET_LINES
-        below, above = (
-            _joined([contour(height) for height in np.arange(rise, end, rise)])
-            for rise, end in ((-step, low), (step, high))
-        )
-        return Lifted(*common, (below, above), contour(0.0))
+        return [
+            _joined([lifted(self._on_floor(surface.line(at)), at) for at in levels])
+            for levels in (np.arange(-step, low, -step), np.arange(step, high, step), np.zeros(1))
+        ]
 
 
-def distances(frame: Frame) -> Floats | None:
+def _along_x(x: Floats) -> Floats:
+    return np.column_stack([x, np.zeros(len(x))])
+
+
+def distances(frame: Snapshot) -> Floats | None:
     """Each point's signed distance from the plane in feature space, if f is such a plane's."""
     decision, readout = frame.variant.decision(frame.readout), frame.readout
     if frame.variant.task == "regression" or decision.spherical:
@@ -180,7 +190,7 @@ class Camera(NamedTuple):
     size: tuple[float, float]
     """Of the plot, in pixels."""
 
-    def __call__(self, path: Floats) -> Floats:
+    def project(self, path: Floats) -> Floats:
         """Places as shares of the plot. The picture fills it, and keeps its size as it turns."""
         (width, height), turn, tilt = self.size, np.radians(self.turn), np.radians(self.tilt)
         x, y, z = path.T

@@ -43,9 +43,7 @@ class LiftPanel(SideView):
         self.floor = _filled(on, [MUTED, *SIGNS], [0.13, 0.45, 0.45], stroke_width=0)
         self.floor_lines = theme.line(on, colors=[INK], stroke_width=1.5)
         self.sheets = [theme.line(on, c, stroke_width=1, opacities=[0.4]) for c in SIGNS[::-1]]
-        self.points = [
-            _filled(on, 2 * SIGNS, [0.5, 0.5, 1, 1], colors=[PAPER]) for _ in "ab"
-        ]
+        self.points = [_filled(on, 2 * SIGNS, [0.5, 0.5, 1, 1], colors=[PAPER]) for _ in "ab"]
         self.plane = _filled(on, [MUTED], [0.25], colors=[MUTED], stroke_width=1.5)
         self.edges = theme.line(on, MUTED, line_style="dashed", stroke_width=1, opacities=[0.7])
         self.boundary = theme.line(on, stroke_width=2.5)
@@ -93,7 +91,7 @@ class LiftPanel(SideView):
             clearance = CLEARANCE if self._has_shadows else 0.08 if lift.is_2d else 0.0
             self.lifted = lift.at(frame, self.raised.value, clearance)
         self.camera: Callable[[Floats], Floats] = (
-            from_the_side if lift.is_2d else Camera(self.turn.value, self.tilt.value, size)
+            from_the_side if lift.is_2d else Camera(self.turn.value, self.tilt.value, size).project
         )
         lifted, drawn = self.lifted, lift.drawn
         self.places = self.camera(lifted.points)
@@ -144,14 +142,16 @@ class LiftPanel(SideView):
         lift, boundary, has_shadows = self.lift, NO_PATH, self._has_shadows
         has_floor = not lift.is_2d and (has_shadows or self.raised.value < 1)
         square = self._grounded(SQUARE) if has_floor else NO_PATH
-        shadows, names = [NO_PATH, NO_PATH], []
+        shadows = [NO_PATH, NO_PATH]
+        names: list[tuple[float, float, str]] = []
         if has_shadows or (lift.is_2d and lift.task != "regression"):
             shadows = self._markers(self._grounded(lift.floor[lift.drawn]), is_positive, True, 0.7)
         if has_shadows:
             boundary = NO_PATH if lifted.boundary is None else self._grounded(lifted.boundary)
             for axis, name in zip(np.eye(2)[::-1], short_names(lift.names, 16), strict=True):
                 sides = self._grounded(1.15 * np.array([axis, -axis]))
-                names.append((*sides[sides[:, 1].argmin()], name))
+                x, y = sides[sides[:, 1].argmin()]
+                names.append((x, y, name))
             is_readable = abs(names[0][0] - names[1][0]) > 0.15 and self.tilt.value >= 5
             names = names if is_readable else []
         _draw(self.floor, square, *shadows)

@@ -37,9 +37,10 @@ class VotePanel(SideView):
         self.chart = Chart()
         scales = self.chart.scales
         beside = {"x": self.chart.shares["x"], "y": scales["y"]}
-        fills = {"fill_colors": [theme.POSITIVE, theme.NEGATIVE, theme.INK]}
-        self.bars = theme.area(scales, theme.INK, colors=fills["fill_colors"], **fills)
-        theme.put(self.bars, fill_opacities=[1.0] * 3, stroke_width=1)
+        colors = [theme.POSITIVE, theme.NEGATIVE, theme.INK]
+        self.bars = theme.line(
+            scales, colors=colors, stroke_width=1, fill="inside", fill_colors=colors
+        )
         self.links = theme.line(scales, theme.MUTED, stroke_width=1, opacities=[0.6])
         self.lit = theme.line(beside, theme.SELECTED, apply_clip=False)
         self.names = theme.text(beside, align="end", default_size=13)

@@ -120,7 +120,7 @@ def test_the_camera_is_a_rotation_and_keeps_the_picture_inside_the_plot():
     rng = np.random.default_rng(0)
     corners = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (0, 1)])
     for turn, tilt, *size in rng.uniform([-180, 0, 150, 100], [180, 90, 1500, 900], (50, 4)):
-        camera = Camera(turn, tilt, size)
+        camera = Camera(turn, tilt, size).project
         assert np.abs(camera(corners) - 0.5).max() <= 0.5 + 1e-12
         origin, *ends = camera(np.vstack([np.zeros(3), np.eye(3)[:2]])) * size
         long, short = np.linalg.svd(ends - origin, compute_uv=False)
