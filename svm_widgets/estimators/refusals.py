@@ -14,6 +14,7 @@ from svm_widgets.kernels import Formula, Gram, Kernel, Linear
 from svm_widgets.kernels.features import count_features
 from svm_widgets.solvers import Ending, Solution, SolverOptions, accuracy, solver_for
 from svm_widgets.solvers.interface import USE_AUTO
+from svm_widgets.solvers.iterative import MOST_STEPS
 from svm_widgets.variants import DEFAULT_VARIANTS, PARAMETERS, Sample, Variant
 
 LARGEST_KERNEL_VALUE = 1e150
@@ -86,31 +87,38 @@ class Referee(NamedTuple):
             return solution
         if solution.shortfall is None:
             raise self._no_margin(solution) if self.dual.needs_margin else self._rounding()
+        return self._unfinished(solution, is_watched)
 
-        more = Advice("Raise max_iter.", {"max_iter": 10 * max(solution.n_steps, 100)})
-        cures = (*self._default_solver(), *self._rescale(), *self._lower_C())
-        if solution.ending is Ending.CAP and self.options.max_steps is not None:
-            lifted = Advice("Raise max_iter.", {"max_iter": -1})
-            return solution._replace(cures=(lifted, *cures))
-        cures += (more,) * (solution.ending is Ending.CAP)
+    def _unfinished(self, solution: Solution, is_watched: bool) -> Solution:
+        options, readout = self.options, solution.readout
+        is_capped = solution.ending is Ending.CAP
+        is_asked_for = is_capped and options.max_steps is not None
+        is_useful = accuracy.beats_constant(readout)
+        cures = [*self._default_solver(), *self._rescale(), *self._lower_C()]
+        if self.dual.needs_margin and not (is_useful or is_asked_for):
+            cures += self._without_margin().cures
+        if is_capped:
+            # -1 stands for the solver's own cap.
+            more = -1 if is_asked_for and solution.n_steps < MOST_STEPS else 10 * solution.n_steps
+            cures.insert(
+                0 if is_asked_for else len(cures), Advice("Raise max_iter.", {"max_iter": more})
+            )
+
         # Slow solvers and the user's own rules are there to be studied, and state their caps.
-        options = self.options
         is_study = callable(options.selection) or not solver_for(options.solver).takes_smo_steps
-        if is_study and (is_watched or accuracy.beats_constant(readout)):
-            return solution._replace(cures=cures)
-        if accuracy.relative_gap(readout) <= accuracy.NOTICEABLE:
-            return solution._replace(cures=cures)
-        state = (
-            "far from the optimum"
-            if accuracy.beats_constant(readout)
-            else "no better than a constant"
-        )
+        is_near = accuracy.relative_gap(readout) <= accuracy.NOTICEABLE
+        if is_asked_for or (is_study and is_watched) or (is_useful and (is_study or is_near)):
+            return solution._replace(cures=tuple(cures))
+        state = "far from the optimum" if is_useful else "no better than a constant"
         reason = f", since {fault}" if (fault := self._scale_fault()) else ""
         raise Unsolvable(f"{solution.shortfall} Its model is still {state}{reason}.", *cures)
 
-    def _no_margin(self, solution: Solution) -> Unsolvable:
+    def _without_margin(self) -> Unsolvable:
         assert self.variant.no_margin is not None
-        refusal = self.variant.no_margin(self.sample, **self.parameters)
+        return self.variant.no_margin(self.sample, **self.parameters)
+
+    def _no_margin(self, solution: Solution) -> Unsolvable:
+        refusal = self._without_margin()
         cures = (*refusal.cures, *self._more_flexible())
         # A proof holds in any units, unless products of far-off columns have lost their digits.
         is_proven = solution.ending is not Ending.ROUNDING
