@@ -27,10 +27,6 @@ class Adopted:
     notes: tuple[str, ...] = ()
     """The settings that did not carry over."""
 
-    @property
-    def preprocessing(self) -> Any:
-        return self.steps or None
-
 
 def adopt(model: Any) -> Adopted:
     """Split `model` into our estimator, with the same settings, and what comes before it.

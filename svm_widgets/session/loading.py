@@ -19,7 +19,6 @@ def turn_to(session: Session, data: Any, target: Any, test: Any, **sample: Any) 
     models = () if isinstance(data, str) else session.settings
     dataset = loaded(drawn(data, sample), target, None, models)
     session.history.load(revision(Source(dataset, data, target, test)))
-    session.settings = [each.for_data(dataset) for each in session.settings]
 
 
 def resample(session: Session, **changes: Any) -> None:

@@ -63,9 +63,6 @@ def open_session(
     return session, shown
 
 
-open_study = open_session
-
-
 def _warn_of_idle_parameters(default: str, given: dict[str, Any]) -> None:
     """Whoever passes nu or quantile, and no model, expects a model that has it."""
     chosen = VARIANTS[default]

@@ -27,12 +27,12 @@ def opened(notebook, arguments, function="explore"):
 )
 def test_it_fits_a_projector(notebook, function, arguments):
     box = opened(notebook, arguments, function).locator(".svmw").first.bounding_box()
-    assert box["width"] <= 950
+    assert box["x"] + box["width"] <= notebook.page.viewport_size["width"]
     assert box["height"] <= 620
 
 
 def test_the_menus_choose_the_plane_the_problem_and_the_split(notebook):
-    opened(notebook, "'iris'")
+    output = opened(notebook, "'iris'")
     for title, option in [
         ("What the data view shows", "→ petal width (cm)"),
         ("The axis upwards", "↑ petal length (cm)"),
@@ -41,6 +41,8 @@ def test_the_menus_choose_the_plane_the_problem_and_the_split(notebook):
         ("How classes are paired", "one-vs-rest"),
         ("What the data view shows", "f of each point (exact)"),
     ]:
+        if not output.locator(".svmw-more").is_visible():
+            output.locator(".svmw-more-button").click()
         old = drawn(notebook, BOUNDARY)
         choose(notebook, title, option)
         wait_for_change(notebook, BOUNDARY, old)
@@ -50,14 +52,22 @@ def test_the_menus_choose_the_plane_the_problem_and_the_split(notebook):
 def test_names_show_as_typed_on_axes_in_tooltips_and_in_the_form(notebook):
     output = notebook.run(TABLE)
     notebook.page.mouse.move(*pixel(notebook, *notebook.value("ex.X[1].tolist()")), steps=3)
-    tooltip = notebook.page.locator(".svmw-tooltip:visible", has_text="(row plant 1)")
+    tooltip = notebook.page.locator(".svmw-tip:visible", has_text="(row plant 1)")
     assert MARKUP in tooltip.inner_text()
     assert r"$\alpha$" in tooltip.inner_text()
-    press(notebook, "Edit by keyboard")
+    output.locator(".svmw-more-button").click()
+    output.get_by_label("edit by keyboard").check()
     output.locator(".svmw-form").wait_for()
     assert output.locator(".svmw-field-name").all_inner_texts() == [MARKUP, r"$\alpha$"]
-    assert r"$\alpha$" in output.locator(".svmw-square").text_content()
+    assert r"$\alpha$" in output.locator(".svmw-data-chart").text_content()
     assert notebook.page.locator('img[src="x"], .svmw mjx-container').count() == 0
+
+
+def test_the_line_on_a_tables_preparation_opens_to_its_columns(notebook):
+    output = notebook.run(TABLE.replace("ex = ", 'df["id"] = range(30)\nex = '))
+    output.locator("summary", has_text="left out 'id'").click()
+    assert output.locator("details tr:visible").count() == 3
+    assert MARKUP in output.locator("details").inner_text()
 
 
 def test_a_long_solve_shows_progress_and_can_be_stopped(notebook):
@@ -87,8 +97,11 @@ def test_points_can_be_edited_by_keyboard_alone(notebook):
         keys.press("Control+a")
         keys.type(text)
 
-    output.locator('button[title="End"]').focus()
-    tab_to('button[title="Edit by keyboard"]')
+    output.locator("select").first.focus()
+    tab_to(".svmw-more-button")
+    keys.press("Space")
+    output.get_by_label("edit by keyboard").wait_for()
+    tab_to('label:has-text("edit by keyboard") input')
     keys.press("Space")
     output.locator(".svmw-form input").first.wait_for()
     fill(".svmw-form input", "2")

@@ -124,7 +124,7 @@ def test_a_small_table_is_written_out_and_its_text_stays_text(rebuilt):
     ex.set_target(0, labels[2])
     copy, code = rebuilt(ex, points="the user's own")
     assert "Define" not in code
-    assert copy.experiment.dataset.index.tolist() == table.index.tolist()
+    assert session(copy).history.dataset.index.tolist() == table.index.tolist()
 
 
 def test_large_data_and_functions_are_named_by_their_variables(rebuilt):

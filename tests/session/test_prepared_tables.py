@@ -54,7 +54,7 @@ def test_the_model_is_the_one_written_by_hand_and_fitted_on_the_training_rows(ta
     for rows in (table, new, new.iloc[[1]].drop(columns=["name", "left"])):
         expected = truth.decision_function(rows)
         assert model.decision_function(rows) == pytest.approx(expected, abs=1e-5)
-    X, y = prepared(explorer).held_out_as_given()
+    X, y = explorer.held_out
     pd.testing.assert_frame_equal(X, table.drop(index=train.index, columns="left"))
     assert y.equals(table.left[X.index])
 
@@ -113,6 +113,8 @@ def test_a_regression_starts_in_the_targets_units_and_leaves_them_behind(table):
     explorer.update(variant="epsilon-svr", epsilon=9000)
     explorer.load("sinc")
     assert (explorer.C, explorer.epsilon, explorer.standardise) == (1, 0.1, False)
+    explorer.undo()
+    assert (explorer.epsilon, explorer.standardise) == (pytest.approx(1e4 * small.epsilon), True)
 
 
 def test_edited_points_take_part_in_a_search(table):
@@ -137,7 +139,7 @@ def test_well_known_tables_start_as_well_as_a_pipeline_written_by_hand(name, tar
         pytest.skip("The folder `tables` is not beside the one that SVM_WIDGETS_DATA names.")
     table = pd.read_csv(path)
     explorer = sw.explore(table, target, split=0.25)
-    X, y = prepared(explorer).held_out_as_given()
+    X, y = explorer.held_out
     train = table.drop(index=X.index, columns=ids)
     numbers = list(train.drop(columns=target).select_dtypes("number"))
     scaled = TransformedTargetRegressor(svm.SVR(), transformer=StandardScaler())

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import svm_widgets as sw
-from svm_widgets.session.loading import resample
 from svm_widgets.session.settings import Settings
 from tests.widgets.inside import session
 
@@ -39,7 +38,7 @@ def test_settings_in_a_targets_units_do_not_carry_over_to_another_scale():
 def test_made_up_data_is_drawn_again_and_undo_brings_it_back():
     explorer = sw.explore("moons", n=30, noise=0.4)
     assert np.array_equal(explorer.X, sw.dataset("moons", 30, 0.4)[0])
-    resample(session(explorer), seed=2)
+    explorer.seed = 2
     assert np.array_equal(explorer.X, sw.dataset("moons", 30, 0.4, 2)[0])
     explorer.undo()
     assert np.array_equal(explorer.X, sw.dataset("moons", 30, 0.4)[0])

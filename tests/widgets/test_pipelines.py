@@ -182,7 +182,7 @@ def test_a_pipeline_gets_the_data_untouched_whatever_its_first_step_is(table):
         expected = clone(theirs).fit(*train).decision_function(X)
         assert explorer.model.decision_function(X) == pytest.approx(expected, abs=1e-5), form
         assert explorer.frame.decision == pytest.approx(expected[explorer.trace.rows], abs=1e-5)
-        held_out = session(explorer).experiments[0].data.held_out_as_given()[0]
+        held_out = explorer.held_out[0]
         left = np.delete(expected, explorer.trace.rows)
         assert explorer.model.decision_function(held_out) == pytest.approx(left, abs=1e-5), form
         if form not in ("integers", "polars"):
