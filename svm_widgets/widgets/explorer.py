@@ -16,7 +16,7 @@ from svm_widgets.widgets.opening import open_session
 from svm_widgets.widgets.panels import VIEWS, panel_class
 from svm_widgets.widgets.saving import view_of
 from svm_widgets.widgets.slot import Slot
-from svm_widgets.widgets.toolkit.inputs import set_class, show_if
+from svm_widgets.widgets.toolkit.inputs import set_class
 from svm_widgets.widgets.toolkit.theme import put
 
 BESIDE = 2
@@ -33,7 +33,6 @@ class ExplorerDashboard(Dashboard):
         self.slots: list[Slot] = []
         self.left = self.kit.row([self.tools.widget, self.data.widget], "svmw-left")
         self.side = self.kit.column([], "svmw-side")
-        self.main.children = (self.left, self.side)
         self.words.children = (display.caption, display.figures, self.notes.widget)
         self._own_views: dict[Any, None] = {}
         self._arranged: object = None
@@ -57,8 +56,9 @@ class ExplorerDashboard(Dashboard):
         self.displays[0].slots = [self.data, *slots] if has_data else slots
         put(self.side, children=tuple(slot.widget for slot in slots[:BESIDE]))
         put(self.below, children=tuple(slot.widget for slot in slots[BESIDE:]))
-        show_if(self.left, has_data)
-        show_if(self.side, slots)
+        # A chart that is only hidden would go on drawing, at no size.
+        boxes = ((self.left, has_data), (self.side, slots))
+        put(self.main, children=tuple(box for box, is_used in boxes if is_used))
         set_class(self.side, "svmw-alone", not has_data)
         self._arranged = wanted
 

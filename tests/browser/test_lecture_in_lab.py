@@ -53,9 +53,11 @@ def test_the_regression_table_needs_no_sideways_scrolling(projector):
 def test_smo_by_hand_takes_only_keys_and_none_reaches_the_notebook(projector):
     output = open_explorer(projector, "'five-points', kernel='linear', C=10, solver='smo'")
     keys = projector.page.keyboard
-    output.get_by_title("Restart").press("Enter")
-    output.get_by_title("Edit by keyboard").press("Enter")
+    output.get_by_role("button", name="More").press("Enter")
+    output.get_by_role("button", name="Restart").press("Enter")
+    output.get_by_label("edit by keyboard").press("Space")
     output.get_by_text("with point").wait_for()
+    output.get_by_label("code that rebuilds this").focus()
     for typed in ("3", "1"):
         keys.press("Tab")
         keys.type(typed)
@@ -68,7 +70,7 @@ def test_smo_by_hand_takes_only_keys_and_none_reaches_the_notebook(projector):
     output.get_by_text("Point 3: free support vector").wait_for()
     wait_until_it_fits(projector)
 
-    output.get_by_title("Restart").focus()
+    output.locator(".svmw select").first.focus()
     seen = []
     while stop := output.locator(".svmw :focus").evaluate_all(
         "found => found.map(node => [node.tagName, getComputedStyle(node).outlineStyle])"
@@ -81,7 +83,7 @@ def test_smo_by_hand_takes_only_keys_and_none_reaches_the_notebook(projector):
 
 def test_a_slider_keeps_the_focus_through_a_long_solve(notebook):
     output = open_explorer(notebook, "*sw.dataset('overlapping', n=700)")
-    output.get_by_title("Restart").wait_for()
+    output.get_by_title("Play", exact=True).wait_for()
     handle = output.locator(".svmw-control-C .noUi-handle")
     handle.focus()
     notebook.execute(
@@ -91,5 +93,5 @@ def test_a_slider_keeps_the_focus_through_a_long_solve(notebook):
     )
     output.get_by_title("Stop", exact=True).wait_for()
     notebook.execute("ex.kernel = 'rbf'; go_on.set()")
-    output.get_by_title("Restart").wait_for()
+    output.get_by_title("Play", exact=True).wait_for()
     assert handle.evaluate("node => node === document.activeElement")

@@ -104,7 +104,7 @@ def test_cvxopt_can_be_stopped_between_two_of_its_iterations(monkeypatch):
 
 def test_freeing_the_charts_during_cvxopts_check_keeps_the_steps_taken_by_hand(monkeypatch):
     go = threading.Event()
-    monkeypatch.setattr("svm_widgets.solvers.qp.interior_point", lambda _: go.wait(30))
+    monkeypatch.setattr("svm_widgets.solvers.qp.interior_points", lambda _: go.wait(30))
 
     async def main():
         explorer = sw.explore(X[::3], y[::3])

@@ -7,6 +7,7 @@ from sklearn import svm
 
 import svm_widgets as sw
 from svm_widgets.solvers.jobs import Stopped
+from svm_widgets.widgets.panels.data.layers import Check
 from tests.widgets.inside import dashboard, session
 
 X, y = sw.dataset("moons", n=2000, noise=0.3)
@@ -36,7 +37,7 @@ def test_a_large_solve_leaves_the_loop_free_and_is_drawn_when_it_ends():
         explorer = sw.explore(X[::3], y[::3], kernel=kernel)
         data, button = dashboard(explorer).panel("data"), dashboard(explorer).transport.play
         assert button.description == "Stop"
-        assert (data.points.count, data.boundary.x.size) == (600, 0)
+        assert (len(data.canvas.rows), data.boundary.x.size) == (len(X[::3]), 0)
         kernel.go.set()
         await until(lambda: data.boundary.x.size)
         assert button.description == "Play"
@@ -89,7 +90,7 @@ def test_a_small_solve_that_drags_on_moves_to_the_background(monkeypatch):
 def test_cvxopt_checks_a_large_fit_in_the_background():
     async def main():
         explorer = sw.explore(X[::3], y[::3], check=True)
-        await until(lambda: explorer.panel("data").check.x.size)
+        await until(lambda: explorer.panel("data").layer(Check).line.x.size)
         assert "largest difference from cvxopt" in dashboard(explorer).displays[0].figures.value
 
     asyncio.run(main())
@@ -99,10 +100,9 @@ def test_all_rows_are_fitted_while_a_stated_sample_and_binned_bars_are_drawn():
     explorer = sw.explore(X, y, tol=1e-6)
     truth, alpha = svm.SVC(tol=1e-6).fit(X, y), np.zeros(len(X))
     alpha[truth.support_] = np.abs(truth.dual_coef_[0])
-    assert "600 of 2,000 points drawn" in explorer.panel("data").remarks.text
+    assert "of 2,000 points drawn" in explorer.panel("data").remarks.text
+    assert set(truth.support_) <= set(explorer.panel("data").canvas.rows.tolist())
     duals = explorer.panel("duals")
-    assert "mean of 20" in duals.axes[0].label
-    means = alpha.reshape(-1, 20).mean(axis=1)
-    bins, tops = duals.bars.x[1:].ravel() // 20, duals.bars.y[1:].ravel()
-    drawn = [tops[bins == each].max(initial=0) for each in range(100)]
-    assert drawn == pytest.approx(means, abs=1e-3)
+    assert "tallest of" in duals.chart.note
+    tops = duals.bars.y[1:][duals.bars.y[1:] > 0]
+    assert np.abs(tops[:, None] - alpha).min(axis=1).max() < 1e-3

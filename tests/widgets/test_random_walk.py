@@ -10,7 +10,8 @@ from sklearn.preprocessing import StandardScaler
 import svm_widgets as sw
 from svm_widgets.estimators import make_model
 from svm_widgets.kernels import KERNELS
-from svm_widgets.solvers import SELECTION_RULES
+from svm_widgets.session.display import LAYERS
+from svm_widgets.solvers import SELECTION_RULES, SOLVERS
 from tests.widgets.inside import session
 
 ACTIONS = 2000
@@ -25,7 +26,7 @@ SETTINGS = {
     "degree": [1, 3, 8],
     "coef0": [-2.0, 0.0, 2.0],
     "fit_intercept": [True, False],
-    "solver": ["auto", "auto", "smo", "qp"],
+    "solver": ["auto", "auto", *SOLVERS],
     "selection": list(SELECTION_RULES),
     "multiclass": ["ovo", "ovr"],
 }
@@ -34,6 +35,9 @@ DISPLAY = {
     "notation": ["alpha", "lambda"],
     "check": [True, False, False],
     "slow_motion": [True, False],
+    "layers": ["auto", LAYERS, ["auto", "w", "hulls"], []],
+    "reference": [[], [], [lambda X: np.asarray(X)[:, 0]]],
+    "enlarged": [None, None, "data"],
 }
 DATA = ["five-points", "outlier", "line", "cloud", "three-classes"]
 _POINTS = np.random.default_rng(0).normal(size=(12, 4)) * [1, 1, 30, 0]
@@ -79,8 +83,10 @@ class Walker:
         count = self.explorer.X.shape[1]
         features = self.random.sample(range(count), self.random.randint(1, min(count, 2)))
         self.explorer.axes = self.random.choice(
-            ["auto", "exact", features, "components"][: 3 + (count > 1)]
+            ["auto", "exact", "margin", features, "components"][: 4 + (count > 1)]
         )
+        line = ([self.random.uniform(-2, 2) for _ in range(count)], 0.5)
+        self.explorer.update(guess=self.random.choice([None, line]), probe=line[0])
         self.explorer.classes = self.random.choice([None, *self.explorer._experiment.problems])
 
     def set(self):
@@ -177,7 +183,7 @@ def assert_fresh_or_explained(explorer):
             assert refusal.cures
         return False
     assert explorer.caption.count("did not work") == 0
-    assert explorer.panel("data").scene.frame.trace is explorer.trace
+    assert explorer.panel("data").canvas.scene.frame.trace is explorer.trace
     # A hand-picked step leads another way, and at a step limit to another place.
     if not explorer.trace.hand_picked:
         alpha, experiment = fresh.fit(X, y, weight).alpha_, explorer._experiment
