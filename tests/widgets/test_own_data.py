@@ -278,7 +278,9 @@ def test_a_pipeline_comes_back_fitted_under_its_own_names(steps):
 
 
 def test_preprocessing_that_is_undefined_on_part_of_the_window_is_still_drawn():
-    explorer = sw.explore("iris", model=make_pipeline(FunctionTransformer(np.log), svm.SVC()))
+    explorer = sw.explore(
+        "iris", axes="components", model=make_pipeline(FunctionTransformer(np.log), svm.SVC())
+    )
     assert "Outside the data's range" in explorer.panel("data").remarks.text
     explorer.move_point(0, [-1, 1, 1, 1])
     assert "Undo the last edit" in explorer.error

@@ -22,13 +22,14 @@ class Depth(IntEnum):
     AREAS = auto()
     LINES = auto()
     POINTS = auto()
+    BOUNDARY = auto()
     RINGS = auto()
     WORDS = auto()
     HANDLES = auto()
 
 
 class Layer:
-    """One thing that is drawn on the data view. It is built when it is first on.
+    """One thing that is drawn on the data view.
 
     Each mark that changes is a message, and messages are most of what a frame costs.
     """

@@ -41,17 +41,17 @@ class DataPanel(View):
     def build(self) -> None:
         self.chart = Chart()
         self.remarks = Remarks(self.chart)
-        self._layers: dict[type[Layer], Layer] = {}
+        # All at once: bqplot overlooks marks that arrive while it first draws a figure.
+        self._layers = {kind: kind(self, self.chart.scales) for kind in LAYER_CLASSES}
         self._on: list[Layer] = []
         self._window: Plane | None = None
-        self._stacked: list[Layer] = []
-        self.show(self.chart.build(self.boundary))
+        marks = (each for layer in self._layers.values() for each in layer.marks)
+        stacked = [mark for _, mark in sorted(marks, key=lambda each: each[0])]
+        self.show(self.chart.build(*stacked, self.remarks.findings, self.remarks.asides))
         self.gestures = Gestures(self.chart.figure, self.host)
         self.widget = theme.styled(self.gestures.surface.widget, "svmw-data-chart")
 
     def layer(self, kind: type[Kind]) -> Kind:
-        if kind not in self._layers:
-            self._layers[kind] = kind(self, self.chart.scales)
         layer = self._layers[kind]
         assert isinstance(layer, kind)
         return layer
@@ -63,19 +63,18 @@ class DataPanel(View):
     @property
     def guess(self) -> Guess | None:
         """The user's line as it is drawn, with its `objective`, `width` and `slack`."""
-        layer = self._layers.get(GuessLine)
-        return layer.guess if isinstance(layer, GuessLine) and layer in self._on else None
+        layer = self.layer(GuessLine)
+        return layer.guess if layer in self._on else None
 
     def draw(self, scene: Scene) -> None:
         self.draw_unsolved(scene)
 
     def draw_unsolved(self, setup: Setup) -> None:
         canvas = self._canvas(setup)
-        on = [self.layer(kind) for kind in LAYER_CLASSES if kind.is_on(canvas)]
+        on = [layer for layer in self._layers.values() if layer.is_on(canvas)]
         for layer in set(self._on) - set(on):
             layer.clear()
         self._on = on
-        self._stack_marks()
         key = [*(entry for layer in on for entry in layer.key(canvas)), *_axis_names(canvas)]
         headroom = self.remarks.height
         self._draw_layers(canvas, key)
@@ -119,15 +118,6 @@ class DataPanel(View):
         if self.is_new("layers", experiment, setup.display):
             self._names = layers_on(setup)
         return Canvas(setup, points, self._names, self.size, plane, self.size, self.pointer.edge)
-
-    def _stack_marks(self) -> None:
-        """The browser draws marks anew from the first that differs, so those that are off stay."""
-        built = [self._layers[kind] for kind in LAYER_CLASSES if kind in self._layers]
-        if len(built) != len(self._stacked):
-            self._stacked = built
-            marks = sorted((each for layer in built for each in layer.marks), key=lambda m: m[0])
-            words = [self.remarks.findings, self.remarks.asides, *self.chart.notes]
-            theme.put(self.chart.figure, marks=[*(mark for _, mark in marks), *words])
 
     def _lay_out(self, canvas: Canvas, key: Entries) -> Plane:
         """Set the axes and the key, and return the window. Nothing moves under a drag."""

@@ -9,10 +9,10 @@ from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.panels.data.layers.probability import Probability
 from svm_widgets.widgets.panels.data.palette import class_colors, short_class_names
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import LINE, NOTE_SIZE, text_width, write
+from svm_widgets.widgets.toolkit.chart import LINE, text_width, write
 
 IN_PROBLEM, OUT_OF_PROBLEM, TIE = 0.18, 0.06, 0.14
-MOST_NAMED = 20
+MOST_NAMED, NAME_SIZE = 20, 12
 
 
 class ClassMap(Layer):
@@ -57,25 +57,26 @@ class ClassNames(Layer):
     @classmethod
     def is_on(cls, canvas: Canvas) -> bool:
         classes = canvas.setup.dataset.classes
-        return classes is not None and 2 < len(classes) <= MOST_NAMED and not canvas.is_narrow
+        has_room = not (canvas.is_narrow or canvas.plane.is_exact)
+        return has_room and classes is not None and 2 < len(classes) <= MOST_NAMED
 
     def build(self) -> None:
-        names = theme.text(self.scales, default_size=NOTE_SIZE, align="middle", font_weight="bold")
+        names = theme.text(self.scales, default_size=NAME_SIZE, align="middle", font_weight="bold")
         self.names = self.add(Depth.WORDS, names)
 
     def draw(self, canvas: Canvas) -> None:
         points, rows = canvas.points, canvas.rows
-        if not self.is_new(points, canvas.plane, canvas.plane.is_exact and canvas.frame):
+        if not self.is_new(points, canvas.plane):
             return
         codes, names = class_codes(points.data.dataset, rows), short_class_names(canvas)
         placed: dict[int, np.ndarray] = {}
         for code in sorted(set(codes.tolist()) - set(points.sides)):
-            width = text_width(names[code], NOTE_SIZE)
+            width = text_width(names[code], NAME_SIZE)
             centre = np.median(canvas.places[rows[codes == code]], axis=0)
             for lines in (0, 1, -1):
                 place = canvas.inset(centre + (0, lines * LINE) * canvas.pixel, width)
                 if all(
-                    abs(dx) > (width + text_width(names[other], NOTE_SIZE)) / 2
+                    abs(dx) > (width + text_width(names[other], NAME_SIZE)) / 2
                     or abs(dy) > LINE - 1
                     for other, taken in placed.items()
                     for dx, dy in [(place - taken) / canvas.pixel]

@@ -66,7 +66,7 @@ class Boundary(Layer):
     name = "boundary"
 
     def build(self) -> None:
-        self.line = self.add(Depth.LINES, theme.line(self.scales))
+        self.line = self.add(Depth.BOUNDARY, theme.line(self.scales))
 
     def draw(self, canvas: Canvas) -> None:
         width = 2 if canvas.is_narrow else 3
@@ -82,7 +82,7 @@ class Check(Layer):
 
     def build(self) -> None:
         dashed = theme.line(self.scales, theme.CHECK, line_style="dashed", stroke_width=4)
-        self.line = self.add(Depth.LINES, dashed)
+        self.line = self.add(Depth.BOUNDARY, dashed)
 
     def key(self, canvas: Canvas) -> Entries:
         return [("- - cvxopt", theme.CHECK)]

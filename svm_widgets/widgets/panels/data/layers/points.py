@@ -6,6 +6,7 @@ import numpy as np
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.viewdata.axes import sample_note
 from svm_widgets.viewdata.canvas import Canvas
+from svm_widgets.viewdata.exact_axis import Window
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.panels.data.palette import SIGNS, picked, point_colors, short_class_names
 from svm_widgets.widgets.toolkit import theme
@@ -42,6 +43,8 @@ class Points(Layer):
             entries.append((f"● {names[positive or 0]}", theme.POSITIVE))
             other = "the rest" if negative is None else names[negative]
             entries.append((f"▲ {other}", theme.NEGATIVE))
+        if isinstance(canvas.plane, Window) and len(canvas.plane.bystanders):
+            entries.append(("▪ other classes", theme.MUTED))
         if points.held_out is not None and not canvas.is_narrow:
             entries.append(("◇ held out", theme.MUTED))
         return entries
@@ -67,7 +70,9 @@ class Points(Layer):
             colors = [SIGNS[side]] if side else point_colors(canvas, dataset, rows)
             size, opacity = (0.7, FAINT) if has_roles else (0.9, 1.0)
             _put(canvas, mark, rows, size, colors=colors, opacities=[opacity])
-        _put(canvas, self.others, others, 0.5, colors=point_colors(canvas, dataset, others))
+        # In an exact picture they crowd between the margins, where colours would tell nothing.
+        colors = [theme.MUTED] if canvas.plane.is_exact else point_colors(canvas, dataset, others)
+        _put(canvas, self.others, others, 0.5, colors=colors)
         places = None if canvas.is_narrow else canvas.held_out_places
         if points.held_out is None or places is None:
             theme.clear(self.held_out)

@@ -11,7 +11,7 @@ from svm_widgets.widgets.panels.data.palette import SIGNS
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import Entries
 
-OPACITIES = np.linspace(0.03, 0.31, len(PROBABILITIES)).tolist()
+OPACITIES = np.linspace(0.03, 0.27, len(PROBABILITIES)).tolist()
 
 
 class Probability(Layer):

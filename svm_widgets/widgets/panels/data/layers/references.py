@@ -24,7 +24,7 @@ class References(Layer):
         return bool(canvas.setup.display.reference)
 
     def build(self) -> None:
-        self.lines = self.add(Depth.LINES, theme.line(self.scales, stroke_width=2.5))
+        self.lines = self.add(Depth.BOUNDARY, theme.line(self.scales, stroke_width=2.5))
         self._fitted_to: object = None
         self._fits: dict[int, Reference] = {}
 
