@@ -181,8 +181,8 @@ def report(data: Dataset, is_standardised: bool) -> Report | None:
     done = {
         f"standardised {_count(len(numbers), 'column')}": numbers and is_standardised,
         f"kept {_count(len(numbers), 'column')} of numbers": numbers and not is_standardised,
-        f"one-hot encoded {_count(len(categories), 'column')}": categories,
+        f"encoded {_count(len(categories), 'column')}": categories,
         f"filled {_count(gaps, 'gap')}": gaps,
-        f"left out {listing(left_out, 4)}": left_out,
+        f"left out {listing(left_out, 2 if len(left_out) == 2 else 1)}": left_out,
     }
     return Report(f"Prepared the table: {', '.join(k for k in done if done[k])}.", rows)

@@ -81,7 +81,7 @@ def test_points_are_in_the_tables_units_and_the_report_has_every_column(table):
     assert explorer.X[:, 1].tolist() == table.balance.tolist()
     assert table_row(data.points, 0)["age"] is None
     assert data.report.line == (
-        "Prepared the table: standardised 2 columns, one-hot encoded 1 column, filled 17 gaps, "
+        "Prepared the table: standardised 2 columns, encoded 1 column, filled 17 gaps, "
         "left out 'CustomerId', 'name'."
     )
     assert [name for name, _ in data.report.rows] == list(table.columns[:-1])
