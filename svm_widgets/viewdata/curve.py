@@ -40,17 +40,13 @@ class Errors(Sweep):
     @classmethod
     def of(cls, experiment: Experiment, solved: Path) -> Errors:
         """`solved` is the path of the problem on screen. Any other problems are solved here."""
-        data, model, param, values = (
-            experiment.data,
-            experiment.settings.model(),
-            solved.param,
-            solved.values,
-        )
+        data, model = experiment.data, experiment.settings.model()
+        param, values = solved.param, solved.values
         rows, held_out = data.train_rows, data.held_out
         X = data.X[rows] if data.X_held_out is None else np.vstack([data.X[rows], data.X_held_out])
         if len(experiment.problems) * len(values) * len(X) > MOST_DECISIONS:
             raise ValueError("Too many classes for so many rows; try one-vs-rest")
-        model.pose(data.X, data.dataset.y, data.weight)
+        model.pose(data.X, data.dataset.y, data.weight)  # So that it knows its classes.
         errors, warnings, decisions = list(solved.errors), [], []
         is_support = np.zeros((len(values), len(data.X)), bool)
         # ν is a share of the points, and balanced weights count them, so every point matters.

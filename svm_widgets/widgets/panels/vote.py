@@ -22,7 +22,7 @@ from svm_widgets.widgets.toolkit.surface import PointerSurface
 # In pixels: the height of a line in a low slot and in a high one, and that of the axis and note.
 LINE_HEIGHTS, IMAGE_HEIGHTS, AROUND = (19, 30), (24, 44), 56
 MOST_LINES = 16
-NUMBERS_FROM_WIDTH = 480
+NUMBERS_FROM_WIDTH, LONGEST_PRODUCT = 560, "−0.000585 = −0.00594 × 0.000985"
 IMAGE_PIXELS = 96
 GREY = "#808890"  # It shows on either theme, which an image cannot follow.
 
@@ -89,7 +89,7 @@ class VotePanel(SideView):
         tile = min((height - AROUND) / count, 2 * IMAGE_HEIGHTS[1]) if self.side else 0
         self._left = left = int(max(text_width(name, 13) for name in names) + tile + 16)
         x, y = Ruling(self._limits), Ruling((0.5 - count, 0.5), ticks={})
-        right = 190 if width >= NUMBERS_FROM_WIDTH else 20
+        right = int(text_width(LONGEST_PRODUCT, 13)) + 10 if width >= NUMBERS_FROM_WIDTH else 20
         self.chart.lay_out(self.size, x, y, self._key(scene), left=left, right=right)
         theme.put(self.names, x_offset=-int(tile) - 10)
         write(self.names, [(0.0, -line, name) for line, name in enumerate(names)])
