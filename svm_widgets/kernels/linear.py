@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.arrays import Floats, Indices, Points, support_of
 from svm_widgets.kernels.builtin import Formula, FormulaGram
 from svm_widgets.kernels.gram import Gram
 from svm_widgets.kernels.kernel import Kernel
+from svm_widgets.kernels.rows import Rows
 
 DOT_PRODUCT = Formula("poly", gamma=1.0, degree=1)
 FAR_FROM_ORIGIN = 100
@@ -80,8 +81,6 @@ class Linear(Kernel):
             return rest + self.constant * _dense(weights[:, -1:])
         X = self._moved(X)
         if sp.issparse(weights):
-            # This narrows X's indices to the width of the weights', which would else be copied.
-            X = sp.csr_matrix((X.data, X.indices, X.indptr), X.shape) if sp.issparse(X) else X
             return _dense(X @ weights.T).T
         if len(weights) > 2 and not sp.issparse(X):
             return DOT_PRODUCT.matrix(np.ascontiguousarray(weights), X)
@@ -108,12 +107,19 @@ def _times(X: Points, vectors: Floats) -> Floats:
 
 
 class LinearGram(FormulaGram):
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows.of(self.X, self.kernel.coef0**0.5)
+
+    def weights(self, beta: Floats) -> Floats:
+        """As `Linear.weights`, for one model of these points."""
+        used = support_of(beta)
+        w = self.rows.total(used, beta[used], self.threads)
+        return w if self.rows.constant else w[:-1]
+
     def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
-        w = _times(self.X[sources].T, coefficients[None]).T
-        shift = self.kernel.coef0 * coefficients.sum()
-        if 4 * len(targets) < len(self):
-            return _times(self.X[targets], w)[:, 0] + shift
-        return _times(self.X, w)[targets, 0] + shift
+        w = self.rows.total(sources, coefficients, self.threads)
+        return self.rows.times(w, targets, self.threads)
 
     @cached_property
     def rough(self) -> None:

@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple
 
-from svm_widgets.arrays import Floats
 from svm_widgets.dual import Dual, Iterate, cold_start, read_out
 from svm_widgets.kernels import Gram
 from svm_widgets.kernels.features import count_features, features_of
@@ -15,16 +14,15 @@ from svm_widgets.solvers.block.methods import (
     OneBlock,
     Steered,
 )
-from svm_widgets.solvers.block.primal_newton import primal_newton_round, times_through
 from svm_widgets.solvers.block.selection import SECOND_ORDER, SELECTION_RULES
 from svm_widgets.solvers.block.stepper import Stepper
 from svm_widgets.solvers.block.table import Table, rounding_level
 from svm_widgets.solvers.interface import Ending, Solution, Solver, SolverOptions, Start
 from svm_widgets.solvers.large.precision import ROOM_FOR_ERROR, Precision, rough_for
 from svm_widgets.solvers.large.working_sets import WorkingSets
+from svm_widgets.solvers.linear.leap import leap, rows_for
 from svm_widgets.solvers.log import StepLog
 from svm_widgets.solvers.primal import solve_in_primal
-from svm_widgets.solvers.work import primal_work
 
 MOST_STEPS = 50_000_000
 # A warm start is dropped if its rounding error is above this share of the threshold.
@@ -91,7 +89,7 @@ class Descent(NamedTuple):
         """Descend until the violation is small enough, or `cap` steps have been taken in all."""
         table, stepper, method, tol, _ = self
         dual, gram = table.dual, table.gram
-        stepper.cap, threshold = cap, _first_threshold(dual, tol)
+        stepper.cap, threshold = cap, first_threshold(dual, tol)
         is_convex = accuracy.is_convex(dual, gram)
         while True:
             method.descend(threshold)
@@ -126,7 +124,7 @@ class Descent(NamedTuple):
         )
 
 
-def _first_threshold(dual: Dual, tol: float) -> float:
+def first_threshold(dual: Dual, tol: float) -> float:
     return tol if callable(dual.unit) else tol * min(1.0, dual.unit)
 
 
@@ -137,20 +135,21 @@ def _set_up(
     is_textbook = _is_textbook(options)
     is_one_block = dual.n_points <= (TEXTBOOK_ONE_BLOCK if is_textbook else ONE_BLOCK)
     leaps = not (is_one_block or is_textbook or first_step or options.max_steps == 0)
-    features = gram.features(options.cache_bytes) if leaps and dual.squared else None
-    is_exact = is_one_block or callable(rule) or features is not None
+    rows = rows_for(dual, gram, options.cache_bytes, start.is_near) if leaps else None
+    is_exact = is_one_block or callable(rule) or rows is not None
     rough = None if is_exact else rough_for(dual, gram)
     alpha, g = cold_start(dual) if start.alpha is None else start.alpha, start.g
-    if g is None or (start.travel and rough is None):
-        beta = dual.beta(alpha)
-        g = (rough or gram).times(beta) if features is None else times_through(features, beta)
-    first = Iterate(dual, gram, alpha, g)
-    ahead = first if features is None else _leap(first, features, log)
-    table = Table(dual, gram, ahead.alpha, ahead.g)
+    n_leaps = 0
+    if rows is not None:
+        threshold = first_threshold(dual, options.tol)
+        alpha, g, n_leaps = leap(dual, gram, rows, alpha, threshold, options, log)
+    elif g is None or (start.travel and rough is None):
+        g = (rough or gram).times(dual.beta(alpha))
+    first, table = Iterate(dual, gram, alpha, g), Table(dual, gram, alpha, g)
 
     rounding = 0.0 if start.alpha is None else start.rounding + rounding_level(table.cells)
     # Variables that start huge and end small would keep the rounding error of their first size.
-    if log is None and not rounding <= CLEAN_START * _first_threshold(dual, options.tol):
+    if log is None and not rounding <= CLEAN_START * first_threshold(dual, options.tol):
         return _set_up(dual, gram, options, Start(first_step=first_step), log)
 
     stepper = Stepper(
@@ -160,7 +159,7 @@ def _set_up(
         options.solver != "smo" and accuracy.is_convex(dual, gram),
         log,
     )
-    stepper.count += ahead is not first
+    stepper.count += n_leaps
     if start.is_near:
         stepper.favour_newton()
     if first_step is not None:
@@ -174,16 +173,6 @@ def _set_up(
         precision = Precision(table, gram, rough, start.travel, options.cache_bytes)
         method = WorkingSets(table, precision, stepper, options.cache_bytes)
     return Descent(table, stepper, method, options.tol, rounding)
-
-
-def _leap(start: Iterate, features: Floats, log: StepLog | None) -> Iterate:
-    """The iterate after a Newton round in the primal, or `start` if that gains nothing."""
-    end = primal_newton_round(start, features)
-    if not end.objective < start.objective:
-        return start
-    if log is not None:
-        log.add_jump("newton", start, end, primal_work(*features.shape))
-    return end
 
 
 def _describe_stop(steps: int, violation: float, obstacle: str | None) -> str:

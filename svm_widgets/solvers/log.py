@@ -12,6 +12,7 @@ Kind = Literal[
     "pair",
     "single",
     "newton",
+    "sweep",
     "primal",
     "qp",
     "finish",

@@ -1,0 +1,1 @@
+"""Methods for large problems whose weight vector w can be written down."""
