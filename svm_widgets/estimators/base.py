@@ -40,7 +40,8 @@ class KernelMachine(BaseEstimator):
     kernel : "rbf", "linear", "poly", "sigmoid", "laplacian", "precomputed", or a function
     gamma : "scale" is 1 / (n_features · variance), with the variance pooled over all columns, so
         columns on different levels (even a constant one) make it too small: standardise first
-    solver : "auto" is SMO with Newton rounds, "smo" only textbook steps, and "qp" is cvxopt
+    solver : "auto" is SMO with Newton rounds, "smo" only textbook steps, and "qp" is cvxopt.
+        For study there are "gradient", "frank-wolfe" and "sgd", or a generator of your own
     selection : "second_order", "max_violating", "platt", "random", or a function from an
         `Iterate` to the variables to move
     n_jobs : threads; None is every core that the process may use
@@ -224,6 +225,9 @@ class KernelMachine(BaseEstimator):
     def _decisions(self, X: Points) -> Floats:
         return self._predictor(X, thread_count(self.n_jobs))
 
+    def _for_predict(self, X: Points) -> Floats:
+        return self._predictor.for_labels(X, thread_count(self.n_jobs))
+
     @property
     def _n_problems(self) -> int:
         return len(self.predictor)
@@ -234,38 +238,11 @@ class KernelMachine(BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class, or its f(x), or +1 inside the learnt region and -1 outside."""
-        return self._by_batches(X, lambda points: self.predict_from(self._decisions(points)))
+        return self._by_batches(X, lambda points: self.predict_from(self._for_predict(points)))
 
     def predict_from(self, decisions: Floats) -> np.ndarray:
         """What `predict` makes of these `decisions`."""
         raise NotImplementedError
-
-    # Former names, until their callers have moved.
-    _orientation = 1.0
-
-    def _pose(self, *data: Any) -> Any:
-        return self.pose(*data)
-
-    def _adopt(self, *fitted: Any) -> None:
-        self.set_fits(*fitted)
-
-    def _decide(self, X: Any) -> Any:
-        return self.decisions(X)
-
-    def _predictions(self, decisions: Any) -> Any:
-        return self.predict_from(decisions)
-
-    def _values_of(self, _: Any) -> Any:
-        return self.parameters
-
-    def _scores(self: Any, decisions: Any) -> Any:
-        return self.class_scores(decisions)
-
-    def _score(self: Any, *values: Any) -> Any:
-        return self.score_from(*values)
-
-    def _error(self: Any, *values: Any) -> Any:
-        return self.prediction_error(*values)
 
     @property
     def coef_(self) -> Any:
@@ -273,7 +250,7 @@ class KernelMachine(BaseEstimator):
         if "_predictor" not in vars(self) or not isinstance(self._kernel, Linear):
             raise AttributeError("coef_ exists only after a fit with kernel='linear'.")
         predictor = self._predictor
-        w = predictor.weights * (1.0 if predictor.class_sizes is None else -1.0)
+        w = predictor.weights if predictor.class_sizes is None else -predictor.weights
         w = sp.csr_matrix(w) if sp.issparse(predictor.basis) else w
         (w.data if sp.issparse(w) else w).flags.writeable = False  # A write would change nothing.
         return w

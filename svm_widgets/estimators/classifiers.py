@@ -19,6 +19,7 @@ from svm_widgets.estimators.calibration import Calibration, calibrate
 from svm_widgets.estimators.fit_table import FitTable
 from svm_widgets.estimators.fits import Fit
 from svm_widgets.estimators.multiclass import ClassSplits, votes
+from svm_widgets.estimators.problems import Problems
 from svm_widgets.variants import PARAMETERS
 
 MAX_CLASSES = 300
@@ -117,7 +118,7 @@ class Classifier(ClassifierMixin, KernelMachine):
 
     def class_scores(self, decisions: Floats) -> Floats:
         """A column per class, of which the highest is predicted; for two classes, only f."""
-        return votes(decisions, len(self.classes_)) if self._has_votes else decisions.T
+        return votes(decisions) if self._has_votes else decisions.T
 
     @property
     def _has_votes(self) -> bool:
@@ -215,6 +216,14 @@ class NuSVC(Classifier):
     """
 
     nu: float = PARAMETERS["nu"].default
+
+    def pose(self, X: Any, y: Any = None, sample_weight: Any = None) -> tuple[Points, Problems]:
+        X, problems = super().pose(X, y, sample_weight)
+        if len(problems.splits) > 1:
+            # If nu is too large, this problem's refusal has the limit that suits all of them.
+            weight = problems.with_rows(np.arange(X.shape[0])).weight
+            _ = problems.set_up(self._posed[0].most_lopsided(weight)).dual
+        return X, problems
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

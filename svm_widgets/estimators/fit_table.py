@@ -49,6 +49,22 @@ class FitTable(NamedTuple):
             [(position, fit.w) for position, fit in enumerate(fits) if fit.w is not None],
         )
 
+    def put(self, positions: Indices, fits: Sequence[Fit]) -> None:
+        """Write these fits over the entries at `positions`."""
+        new, layers = FitTable.of(fits), len(self.alpha) // len(self.rows)
+        is_new = np.zeros(len(self.sizes), bool)
+        is_new[positions] = True
+        entries = is_new.repeat(self.sizes)
+        self.rows[entries], self.coefficients[entries] = new.rows, new.coefficients
+        self.alpha[entries.repeat(layers)] = new.alpha
+        for name in ("first_caps", "intercepts", "gaps", "n_steps"):
+            getattr(self, name)[positions] = getattr(new, name)
+        for name, values in new.learnt.items():
+            self.learnt[name][positions] = values
+        self.decision.offset[positions] = new.decision.offset
+        self.warnings.extend(new.warnings)
+        self.solved_weights.extend((int(positions[k]), w) for k, w in new.solved_weights)
+
     def alphas(self) -> list[Floats]:
         """Each problem's dual variables."""
         ends = (self.sizes.cumsum() * (len(self.alpha) // len(self.rows))).tolist()

@@ -28,6 +28,8 @@ class Fit(NamedTuple):
     def of(cls, problem: Problem, solution: Solution) -> "Fit":
         variant, readout = problem.variant, solution.readout
         scale, decision = variant.coefficient_scale(readout), variant.decision(readout)
+        # Far from the origin, the intercept is right only for the very digits of its own w.
+        keeps_w = readout.iterate.w is not None or problem.has_moved_origin
         return cls(
             problem.split,
             variant.alpha_scale(readout) * readout.iterate.alpha,
@@ -39,5 +41,5 @@ class Fit(NamedTuple):
             variant.objectives(readout)[2],
             solution.n_steps,
             problem.warnings(solution),
-            None if readout.iterate.w is None else scale * readout.iterate.w,
+            scale * problem.w_of(readout.iterate) if keeps_w else None,
         )

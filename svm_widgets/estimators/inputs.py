@@ -12,10 +12,8 @@ import scipy.sparse as sp
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from svm_widgets.arrays import Floats, Points
-from svm_widgets.kernels.custom import as_given, as_points
+from svm_widgets.kernels.custom import LARGEST_VALUE, as_given, as_points
 
-# Squared distances between larger values would overflow.
-LARGEST_VALUE = 1e150
 VALUES_AT_ONCE = 2**20
 _FILL_GAPS = "drop such rows, or fill them as SimpleImputer does"
 
@@ -57,10 +55,18 @@ def check_points(model: Any, X: Any, fitting: bool) -> Points:
         if sp.issparse(X) and not X.has_canonical_format:
             X = X.copy()
             X.sum_duplicates()
-    values = X if isinstance(X, np.ndarray) else X.data
-    if values.size and not (values.min() > -LARGEST_VALUE and values.max() < LARGEST_VALUE):
-        raise ValueError(_describe_bad_cell(X, getattr(model, "feature_names_in_", None)))
+    if not (fitting and model.kernel == "precomputed"):  # Its test of symmetry reads all of it.
+        require_finite(model, X)
     return X
+
+
+def require_finite(model: Any, X: Points) -> None:
+    values = X.ravel() if isinstance(X, np.ndarray) else X.data
+    # One pass settles it for nearly all data.
+    if not np.einsum("i,i", values, values) < LARGEST_VALUE**2 and not (
+        values.min() > -LARGEST_VALUE and values.max() < LARGEST_VALUE
+    ):
+        raise ValueError(_describe_bad_cell(X, getattr(model, "feature_names_in_", None)))
 
 
 def _check_any_points(model: Any, X: Any, fitting: bool) -> Points:
@@ -159,13 +165,15 @@ def check_column(model: Any, y: Any, n: int) -> np.ndarray:
             f"X=table.drop(columns={y!r}) and y=table[{y!r}]."
         )
     if isinstance(y, list | tuple):  # NumPy would turn a NaN among texts into the label "nan".
-        _require_finite(np.array([each if isinstance(each, float) else 0 for each in y]), "y")
+        _require_finite_column(
+            np.array([each if isinstance(each, float) else 0 for each in y]), "y"
+        )
     if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c"):
         y = column_or_1d(y, warn=True)
     if len(y) != n:
         raise ValueError(f"X has {n} rows but y has {len(y)}; pass one target for each row.")
     if y.dtype.kind == "f":
-        _require_finite(y, "y")
+        _require_finite_column(y, "y")
     elif y.dtype.kind in "mM" and np.isnat(y).any():
         raise ValueError(f"y contains NaT in row {np.isnat(y).argmax()}; drop such rows.")
     return y
@@ -179,11 +187,11 @@ def as_numbers(y: np.ndarray) -> Floats:
             f"Regression needs numbers in y ({error}); for class labels, use SVC."
         ) from None
     if y.dtype.kind != "f":
-        _require_finite(numbers, "y")
+        _require_finite_column(numbers, "y")
     return numbers
 
 
-def _require_finite(values: np.ndarray, name: str) -> None:
+def _require_finite_column(values: np.ndarray, name: str) -> None:
     is_bad = ~(np.abs(values, dtype=np.float64) < LARGEST_VALUE)
     if is_bad.any():
         row = int(is_bad.argmax())

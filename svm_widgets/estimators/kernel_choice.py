@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 
 from svm_widgets.arrays import Floats, Points
+from svm_widgets.compiled.threads import thread_count
+from svm_widgets.estimators.inputs import require_finite
 from svm_widgets.kernels import Formula, Function, Kernel, Linear, Precomputed
 
 
@@ -12,7 +14,11 @@ def make_kernel(model: Any, X: Points, weight: Floats | None, ignores_origin: bo
     if callable(model.kernel):
         return Function(model.kernel, model.cache_size * 2**20)
     if model.kernel == "precomputed":
-        return Precomputed.of(X)
+        try:
+            return Precomputed.of(X, thread_count(model.n_jobs))
+        except ValueError:
+            require_finite(model, X)
+            raise
     if model.kernel == "linear":
         return Linear.centred_on(X) if ignores_origin else Linear()
     gamma = model.gamma

@@ -59,7 +59,7 @@ class LinearModel(KernelMachine):
         weights = weights.toarray() if sp.issparse(weights) else weights
         # Like scikit-learn's, the model holds no training data: it may be as large as they are.
         del self._predictor, self.support_vectors_
-        self.coef_ = weights[:, : X.shape[1]].copy()
+        self.coef_ = weights[:, : X.shape[1]].copy(order="F")
         self.intercept_ = self.intercept_scaling * weights[:, -1] if self.fit_intercept else 0.0
         self.n_iter_ = max(1, -(-int(np.max(self.n_iter_)) // X.shape[0]))
 
@@ -90,6 +90,9 @@ class LinearModel(KernelMachine):
             else np.array(self.coef_, float, ndmin=2, copy=None)
         )
         return Linear().apply(X, weights) + np.reshape(self.intercept_, (-1, 1))
+
+    def _for_predict(self, X: Points) -> Floats:
+        return self._decisions(X)
 
 
 @dataclass(eq=False, repr=False)

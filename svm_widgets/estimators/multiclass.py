@@ -4,6 +4,7 @@ A problem is named by its classes: two labels, of which the second is positive, 
 is positive against the rest.
 """
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
@@ -11,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Indices
+from svm_widgets.arrays import Floats, Indices, Mask
+from svm_widgets.compiled.jit import jit
 from svm_widgets.estimators.problems import Split
 
 
@@ -54,18 +56,60 @@ class ClassSplits(Sequence[Split]):
         rows, targets = problem_rows(self._kept_codes, sides)
         return Split(self._kept[rows], targets, tuple(self.labels[side] for side in sides))
 
+    def most_lopsided(self, weight: Floats) -> Split:
+        """The problem whose lighter side has the smallest share of its weight."""
+        totals = np.bincount(self._kept_codes, weight[self._kept])
+        both = totals[self.sides].sum(axis=1) if self.sides.shape[1] == 2 else totals.sum()
+        share = totals[self.sides[:, 0]] / both
+        return self[int(np.minimum(share, 1 - share).argmin())]
+
 
 @lru_cache(maxsize=8)
 def _sides(count: int, multiclass: str) -> Indices:
     return np.array(class_problems(range(count), multiclass))
 
 
-def votes(decisions: Floats, count: int) -> Floats:
+def votes(decisions: Floats) -> Floats:
     """A column per class: the pairs that it wins, plus less than 1/3 for how clearly it does."""
-    wins, lead = np.zeros((2, count, decisions.shape[1]))
-    for (a, b), values in zip(class_problems(range(count), "ovo"), decisions, strict=True):
-        wins[a] += values < 0
-        wins[b] += values >= 0
-        lead[a] -= values
-        lead[b] += values
+    wins, _, lead = _tally(decisions, np.zeros(decisions.shape[1]))
     return (wins + lead / (3 * (np.abs(lead) + 1))).T
+
+
+def has_sure_label(decisions: Floats, errors: Floats, is_pairwise: bool) -> Mask:
+    """For each point, whether its label stays the same if its f's are out by up to its error."""
+    if len(decisions) == 1:
+        return np.abs(decisions[0]) > errors
+    if is_pairwise:
+        least, losses, _ = _tally(decisions, errors)
+        most = len(least) - 1 - losses
+    else:
+        least, most = decisions - errors, decisions + errors
+    # Only the leader itself may be able to reach what the leader is sure of.
+    return np.count_nonzero(most < least.max(axis=0), axis=0) == len(most) - 1
+
+
+def _tally(decisions: Floats, errors: Floats) -> Floats:
+    """By class and point: the pairs won by more than the error, those so lost, and the sum of f."""
+    count = 1 + math.isqrt(2 * len(decisions))
+    tallies = np.zeros((3, count, decisions.shape[1]))
+    _add_pairs(np.ascontiguousarray(decisions), errors, *tallies)
+    return tallies
+
+
+@jit
+def _add_pairs(
+    decisions: Floats, errors: Floats, wins: Floats, losses: Floats, lead: Floats
+) -> None:
+    pair = 0
+    for a in range(len(wins)):
+        for b in range(a + 1, len(wins)):
+            f = decisions[pair]
+            for i in range(len(f)):
+                wins[a, i] += f[i] < -errors[i]
+                losses[a, i] += f[i] >= errors[i]
+                lead[a, i] -= f[i]
+            for i in range(len(f)):
+                wins[b, i] += f[i] >= errors[i]
+                losses[b, i] += f[i] < -errors[i]
+                lead[b, i] += f[i]
+            pair += 1

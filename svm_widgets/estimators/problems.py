@@ -13,6 +13,7 @@ from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators.refusals import Referee
 from svm_widgets.kernels import Gram, Kernel, Linear, Precomputed
 from svm_widgets.kernels.features import apply_weights
+from svm_widgets.kernels.linear import LinearGram
 from svm_widgets.solvers import Solution, SolverOptions, Start, StepLog, solve
 from svm_widgets.solvers.accuracy import is_convex
 from svm_widgets.variants import TUNABLE, Sample, Variant
@@ -108,12 +109,21 @@ class Problem:
     def origin_shift(self, iterate: Iterate) -> float:
         """What to add to the dual's b for a moved origin, or for a constant feature."""
         kernel = self.kernel
-        if not isinstance(kernel, Linear):
+        if not (isinstance(kernel, Linear) and (kernel.constant or self.has_moved_origin)):
             return 0.0
-        if not (kernel.constant or (self.intercept and kernel.origin is not None)):
-            return 0.0
-        w = kernel.weights(self.X, iterate.beta[None])[0] if iterate.w is None else iterate.w
-        return kernel.intercept_in(w)
+        return kernel.intercept_in(self.w_of(iterate))
+
+    @property
+    def has_moved_origin(self) -> bool:
+        """Whether the intercept holds a term -w · origin."""
+        return self.intercept and isinstance(self.kernel, Linear) and self.kernel.origin is not None
+
+    def w_of(self, iterate: Iterate) -> Floats:
+        """The weight vector, for the linear kernel or an iterate that has its own."""
+        if iterate.w is not None:
+            return iterate.w
+        assert isinstance(self.gram, LinearGram)
+        return self.gram.weights(iterate.beta)
 
     def decide(self, readouts: Sequence[Readout], X: Points) -> Floats:
         """The decision function of each iterate at the rows of X, in one pass over the kernel.
@@ -142,6 +152,10 @@ class Problems:
 
     def __iter__(self) -> Iterator[Problem]:
         return map(self.set_up, self.splits)
+
+    def with_rows(self, rows: Indices) -> Problem:
+        """A problem that is never solved, for the sake of these rows' weights and kernel."""
+        return self.set_up(Split(rows, np.zeros(len(rows))))
 
     def position_of(self, classes: Any) -> int:
         """Which problem is between two `classes`, or one against the rest. None is the first."""

@@ -27,6 +27,9 @@ class Regressor(RegressorMixin, KernelMachine):
         rows = weight.nonzero()[0]
         return weight, [Split(rows, targets[rows])]
 
+    def _for_predict(self, X: Points) -> Floats:
+        return self._decisions(X)
+
     def predict_from(self, decisions: Floats) -> np.ndarray:
         return decisions[0]
 

@@ -8,10 +8,17 @@ import numpy as np
 import scipy.sparse as sp
 
 from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.compiled.jit import jit
+from svm_widgets.compiled.threads import share
 from svm_widgets.kernels.gram import Gram
 from svm_widgets.kernels.kernel import Kernel
+from svm_widgets.kernels.rows import PARTS, SECONDS_PER_VALUE, Rows, add_row, dot, read_only
 
 VALUES_AT_ONCE = 2**20
+# Squared distances between larger values would overflow.
+LARGEST_VALUE = 1e150
+# Rounding may part K[i, j] from K[j, i] by this share of the largest value.
+ASYMMETRY = 1e-4
 
 
 def _batches(count: int, width: int) -> Iterator[slice]:
@@ -19,14 +26,19 @@ def _batches(count: int, width: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))
 
 
-def require_symmetric(K: Floats, what: str) -> None:
-    allowed = 1e-5 * max(K.max(), -K.min())
+def require_symmetric(K: Floats, what: str, threads: int = 1) -> None:
+    """Also refuses a matrix that has NaN, or values too large to square."""
+    if _looks_symmetric(K, threads):
+        return
+    largest = max(K.max(), -K.min())
+    if not largest < LARGEST_VALUE:
+        raise ValueError(f"{what} has values too large to compute with; rescale it.")
     side = 256  # A square this size stays in the cache while it is read across.
     for top in range(0, len(K), side):
         for left in range(0, top + 1, side):
             rows, columns = slice(top, top + side), slice(left, left + side)
             mismatch = np.abs(K[rows, columns] - K[columns, rows].T)
-            if mismatch.max() > allowed:
+            if mismatch.max() > ASYMMETRY * largest:
                 i, j = np.add(np.unravel_index(mismatch.argmax(), mismatch.shape), (top, left))
                 raise ValueError(
                     f"{what} is not symmetric: K[{i}, {j}] is {K[i, j]:g} but K[{j}, {i}] is "
@@ -34,20 +46,58 @@ def require_symmetric(K: Floats, what: str) -> None:
                 )
 
 
+def _looks_symmetric(K: Floats, threads: int) -> bool:
+    """Whether K v = K' v for a random v (Freivalds, 1977), which reads K once and only by rows."""
+    n, rows = len(K), Rows.dense(K)
+    v = np.append(np.random.default_rng(0).uniform(1, 2, n), 0.0)
+    parts = np.array_split(np.arange(n), PARTS)
+    across, down = np.empty(n), np.zeros((PARTS, n + 1))
+
+    def work(start: int, stop: int) -> None:
+        for part in range(start, stop):
+            _times_both_ways(rows, parts[part], v, across, down[part])
+
+    share(work, PARTS, 1, K.size * SECONDS_PER_VALUE, threads)
+    with np.errstate(invalid="ignore", over="ignore"):
+        mismatch = np.abs(across - down.sum(axis=0)[:n]).max()
+    scale = np.abs(K.diagonal()).max()
+    return bool(mismatch <= ASYMMETRY * scale and max(scale, np.abs(across).max()) < LARGEST_VALUE)
+
+
+@jit
+def _times_both_ways(rows: Rows, which: Indices, v: Floats, across: Floats, down: Floats) -> None:
+    for i in which:
+        add_row(rows, i, v[i], down)
+        across[i] = dot(rows, i, v)
+
+
 class StoredGram(Gram):
-    def __init__(self, K: Floats) -> None:
-        self.K = K
+    def __init__(self, K: Floats, threads: int = 1) -> None:
+        self.K, self.threads = read_only(K, np.float64), threads
+        self._rows = Rows.dense(self.K)
         self.diagonal = K.diagonal().copy()
 
     def fill_block(self, rows: Indices, out: Floats) -> None:
-        block = self.K[rows[:, None], rows]
-        out[: len(rows), : len(rows)] = (block + block.T) / 2
+        _copy_block(self.K, read_only(rows, np.intp), out)
 
     def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:
-        out = np.zeros(len(self))
-        for batch in _batches(len(sources), 16 * len(self)):
-            out += np.einsum("i,ij->j", coefficients[batch], self.K[sources[batch]])
-        return out[targets]
+        return self._rows.total(sources, coefficients, self.threads)[targets]
+
+
+@jit
+def _copy_block(K: Floats, rows: Indices, out: Floats) -> None:
+    """From one half of K alone, so that the block is exactly symmetric."""
+    for a in range(len(rows)):
+        source = K[rows[a]]
+        for b in range(a + 1):
+            out[a, b] = out[b, a] = source[np.uintp(rows[b])]
+
+
+def _combine(coefficients: Points, K: Floats) -> Floats:
+    """coefficients @ K.T. Not by BLAS, whose last digits depend on its number of threads."""
+    return (
+        coefficients @ K.T if sp.issparse(coefficients) else np.einsum("kj,ij->ki", coefficients, K)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,18 +109,18 @@ class Precomputed(Kernel):
     """k(x, x), if it is the same for all training points."""
 
     @classmethod
-    def of(cls, K: Floats) -> "Precomputed":
+    def of(cls, K: Floats, threads: int = 1) -> "Precomputed":
         if K.shape[0] != K.shape[1]:
             raise ValueError(
                 f"A precomputed kernel must be a square matrix, but X has shape {K.shape}; "
                 "pass k(x, z) for all pairs of training points, or choose another kernel."
             )
-        require_symmetric(K, "The precomputed kernel")
+        require_symmetric(K, "The precomputed kernel", threads)
         is_constant = np.allclose(K.diagonal(), K[0, 0], rtol=1e-6, atol=0)
         return cls(float(K[0, 0]) if is_constant else None)
 
     def gram(self, X: Points, threads: int = 1) -> Gram:
-        return StoredGram(X)
+        return StoredGram(X, threads)
 
     def basis(self, X: Points, rows: Indices) -> Points:
         return rows
@@ -79,7 +129,7 @@ class Precomputed(Kernel):
         return X[rows[:, None], rows]
 
     def matrix(self, A: Points, B: Points) -> Floats:
-        return A[:, B]
+        return A.take(B, axis=1)
 
     def diagonal(self, X: Points) -> Floats:
         if self.self_similarity is None:
@@ -90,7 +140,7 @@ class Precomputed(Kernel):
         return np.full(len(X), self.self_similarity)
 
     def expand(self, X: Points, basis: Points, coefficients: Floats, threads: int = 1) -> Floats:
-        return np.einsum("kj,ij->ki", coefficients, self.matrix(X, basis))
+        return _combine(coefficients, self.matrix(X, basis))
 
 
 class Items:
@@ -155,9 +205,9 @@ class Function(Kernel):
         return np.concatenate([self.matrix(piece, piece).diagonal() for piece in pieces])
 
     def expand(self, X: Points, basis: Points, coefficients: Floats, threads: int = 1) -> Floats:
-        out = np.zeros((len(coefficients), X.shape[0]))
+        out = np.zeros((coefficients.shape[0], X.shape[0]))
         for batch in _batches(X.shape[0], basis.shape[0]) if basis.shape[0] else ():
-            out[:, batch] = np.einsum("kj,ij->ki", coefficients, self.matrix(X[batch], basis))
+            out[:, batch] = _combine(coefficients, self.matrix(X[batch], basis))
         return out
 
 

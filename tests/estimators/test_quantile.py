@@ -8,6 +8,7 @@ from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 
 import svm_widgets as sw
 from tests.truth import problem_for, violation_of
+from tests.widgets.inside import control, dashboard
 
 
 @pytest.mark.parametrize("n", [50, 4000])
@@ -80,15 +81,15 @@ def test_a_quantile_that_is_no_share_is_refused(quantile):
 def test_an_explorer_has_the_slider_the_trait_the_loss_and_the_code():
     X, y = sw.dataset("growing-noise")
     explorer = sw.explore(X, y, model="quantile-svr", views=["data", "score"])
-    explorer.dashboard.controls.inputs["quantile"].widget.value = 0.8
+    control(explorer, "quantile").value = 0.8
     assert explorer.model.quantile == explorer.quantile == 0.8
     loss = mean_pinball_loss(y, explorer.model.predict(X), alpha=0.8)
-    assert explorer.panel("score").headline.startswith(f"Loss {loss:.3g} training")
+    assert explorer.panel("score").headline.startswith(f"pinball loss: {loss:.3g} training")
     assert "quantile=0.8" in explorer.to_code()
     explorer.close()
 
 
 def test_a_comparison_names_the_quantile_even_if_only_one_model_has_one():
     comparison = sw.compare("line", models=["epsilon-svr", sw.QuantileSVR(quantile=0.9)])
-    assert comparison.dashboard.columns[1].title == "B: Quantile SVR, γ = scale, τ = 0.9"
+    assert dashboard(comparison).columns[1].title == "B: Quantile SVR, γ = scale, τ = 0.9"
     comparison.close()
