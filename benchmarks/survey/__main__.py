@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 import svm_widgets as sw
 from benchmarks.survey import measuring
-from benchmarks.survey.cells import SIZES, Cell, plan
+from benchmarks.survey.cells import FORMS, SIZES, Cell, plan
 from benchmarks.survey.report import report
 from benchmarks.survey.running import run
 from svm_widgets.export import SUFFIXES
@@ -28,6 +28,7 @@ def arguments():
     add("--detail", nargs="+", choices=[*sw.VIEWS, *SUFFIXES], help="views or file types")
     add("--variant", nargs="+", choices=sw.VARIANTS)
     add("--kernel", nargs="+", choices=KERNELS, help="with --variant, runs even unplanned cells")
+    add("--form", nargs="+", choices=["plain", *FORMS])
     add("--rows", nargs="+", type=int)
     add("--seed", type=int, default=0, help="another seed gives other inputs")
     add("--limit", type=float, default=15, help="seconds for a call (default: %(default)s)")
@@ -41,7 +42,8 @@ def arguments():
 
 def is_wanted(cell, options):
     chosen = {
-        key: vars(options)[key] for key in ("interface", "detail", "variant", "kernel", "rows")
+        key: vars(options)[key]
+        for key in ("interface", "detail", "variant", "kernel", "form", "rows")
     }
     return all(values is None or getattr(cell, key) in values for key, values in chosen.items())
 

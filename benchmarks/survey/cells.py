@@ -12,6 +12,14 @@ SIZES = (50, 500, 5000, 50_000)
 COLUMNS = 8
 # These views solve many models, so they are timed until full, as the interface "fill".
 FILLING = ("path", "search")
+# Other forms of the same tables, each with its kernels and its most rows.
+FORMS = {
+    "many classes": (("rbf", "linear"), 50_000),
+    "precomputed": (("rbf",), 5000),
+    "one-hot": (("rbf", "linear"), 50_000),
+    "hashed": (("rbf", "linear"), 5000),
+}
+PLAIN_CALLS = (("fit", ""), ("predict", ""), ("predict_one", ""))
 
 
 class Cell(NamedTuple):
@@ -20,13 +28,16 @@ class Cell(NamedTuple):
     """The view or the file type, if the interface has one."""
     variant: str
     kernel: str
+    form: str
+    """One of `FORMS`, or the word plain."""
     columns: int
     rows: int
     seed: int
 
     def __str__(self):
         name = f"{self.interface} {self.detail}".strip()
-        return f"{name}, {self.variant}, {self.kernel}, {self.rows:,} × {self.columns}"
+        form = "" if self.form == "plain" else f", {self.form}"
+        return f"{name}, {self.variant}, {self.kernel}, {self.rows:,} × {self.columns}{form}"
 
 
 def kernel_in_turn(variant, turn):
@@ -40,7 +51,7 @@ def kernel_in_turn(variant, turn):
 
 
 def library_cells(variant, kernel, everything):
-    yield from (("fit", ""), ("predict", ""))
+    yield from PLAIN_CALLS
     for interface, turn in (("trace", 2), ("path", 4), ("search", 4)):
         if everything or kernel == kernel_in_turn(variant, turn):
             yield interface, ""
@@ -72,5 +83,12 @@ def plan(seed, sizes=SIZES, everything=False):
         if everything or kernel == kernel_in_turn(variant, 4):
             groups.append((explorer_columns(variant), explorer_cells(variant, rows, everything)))
         for columns, group in groups:
-            cells += [Cell(*what, variant.name, kernel, columns, rows, seed) for what in group]
+            cells += [
+                Cell(*what, variant.name, kernel, "plain", columns, rows, seed) for what in group
+            ]
+    for form, (kernels, most_rows) in FORMS.items():
+        variants = ("c-svc", "nu-svc" if form == "many classes" else "epsilon-svr")
+        for variant, kernel, rows, what in product(variants, kernels, sizes, PLAIN_CALLS):
+            if rows <= most_rows:
+                cells.append(Cell(*what, variant, kernel, form, COLUMNS, rows, seed))
     return list(dict.fromkeys(cells))

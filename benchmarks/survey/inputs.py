@@ -3,7 +3,9 @@
 from functools import lru_cache
 
 import numpy as np
-from sklearn.preprocessing import scale
+from sklearn.feature_extraction import FeatureHasher
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.preprocessing import KBinsDiscretizer, scale
 
 import svm_widgets as sw
 
@@ -72,14 +74,60 @@ def table(variant, rows, columns, seed):
     return scale(X[:rows]), None if y is None else y[:rows], X[rows:]
 
 
+def many_classes(X, _, new):
+    """About √n classes, up to 100, of equal size: slabs of the table, moved apart."""
+    count = min(100, round(len(X) ** 0.5))
+    ranks = (X[:, 0] + X[:, 1]).argsort().argsort()
+    y = ranks * count // len(X)
+    return X + 2 * np.sin(np.outer(y, np.arange(X.shape[1]))), y, new
+
+
+def precomputed(X, y, new):
+    return rbf_kernel(X), y, rbf_kernel(new, X)
+
+
+def one_hot(X, y, new):
+    """Each column cut into 12 levels, as dense 0s and 1s."""
+    encoder = KBinsDiscretizer(12, encode="onehot-dense", strategy="uniform").fit(X)
+    return encoder.transform(X), y, encoder.transform(new)
+
+
+def hashed(X, y, new):
+    """Each column's level, and each pair of neighbouring levels, as a word among 2²⁰."""
+
+    def words(rows):
+        levels = np.floor(2 * rows).astype(int).tolist()
+        return FeatureHasher(input_type="string").transform(
+            [f"{j} {row[j : j + size]}" for j in range(len(row)) for size in (1, 2)]
+            for row in levels
+        )
+
+    return words(X) / 4, y, words(new) / 4
+
+
+FORMS = {
+    "many classes": many_classes,
+    "precomputed": precomputed,
+    "one-hot": one_hot,
+    "hashed": hashed,
+}
+
+
+@lru_cache(1)
+def _in_form(form, *which):
+    return FORMS[form](*table(*which)) if form in FORMS else table(*which)
+
+
 def data(cell):
-    return table(cell.variant, cell.rows, cell.columns, cell.seed)
+    return _in_form(cell.form, cell.variant, cell.rows, cell.columns, cell.seed)
 
 
 def estimator(cell):
     """The defaults, but that a polynomial has all its terms and a tenth of the rows are novel."""
     variant = sw.VARIANTS[cell.variant]
     settings = {"kernel": cell.kernel, **variant.fixed}
+    if cell.form == "precomputed":
+        settings["kernel"] = "precomputed"
     if cell.kernel == "poly":
         settings["coef0"] = 1.0
     if variant.task == "novelty":

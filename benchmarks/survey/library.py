@@ -21,7 +21,7 @@ RIDGE_ROWS = 10_000  # KernelRidge holds all of K.
 
 def peers(cell):
     """Other libraries' estimators of this cell's model, by name."""
-    if cell.interface not in ("fit", "predict", "search"):
+    if cell.interface not in ("fit", "predict", "predict_one", "search"):
         return {}
     ours = inputs.estimator(cell)
     if sw.VARIANTS[cell.variant].loss.two_sided and type(ours) in (sw.LSSVC, sw.LSSVR):
@@ -53,11 +53,17 @@ def fit(cell, peer=None):
     return partial(model_of(cell, peer).fit, *inputs.data(cell)[:2])
 
 
-def predict(cell, peer=None):
+def predict(cell, peer=None, rows=None):
     model, (X, y, new) = model_of(cell, peer), inputs.data(cell)
     if not hasattr(model, "dual_coef_"):
         model.fit(X, y)
-    return partial(model.predict, new)
+    return partial(model.predict, new[:rows])
+
+
+def predict_one(cell, peer=None):
+    call = predict(cell, peer, rows=1)
+    call()  # A server's later rows find the model prepared.
+    return call
 
 
 def trace(cell):
@@ -94,4 +100,4 @@ def search(cell, peer=None):
     return on_threads
 
 
-INTERFACES = {each.__name__: each for each in (fit, predict, trace, path, search)}
+INTERFACES = {each.__name__: each for each in (fit, predict, predict_one, trace, path, search)}

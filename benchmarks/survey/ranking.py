@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-MODEL = ["variant", "kernel", "columns", "rows"]
-SERIES = ["interface", "detail", "variant", "kernel", "columns"]
+MODEL = ["variant", "kernel", "form", "columns", "rows"]
+SERIES = ["interface", "detail", "variant", "kernel", "form", "columns"]
 TIMED = ("ok", "warned")
 # These include one solve, which is the fit's to answer for.
 ONE_SOLVE = ("trace", "open", "slider", "drag")
@@ -65,7 +65,7 @@ def growth(cells):
     factor = size / before
     support = factor.support.fillna(factor.rows)
     need = factor.rows.mask(cells.interface.isin(SOLVING), factor.rows * support)
-    need = need.mask(cells.interface == "predict", support)
+    need = need.mask(cells.interface.str.startswith("predict"), support)
     allowed = before.megabytes.clip(lower=1) * factor.rows
     return pd.DataFrame(
         {

@@ -87,6 +87,20 @@ def worst(cells, count):
         row(name(cell), own_time(cell), against, expected, f"{cell.ratio:.1f}", company(group))
 
 
+def slower_than_peers(cells):
+    """However short the call: a millisecond counts where it is made for each row."""
+    heading("Slower than a peer", "Cell", "ms", "Peer", "Its ms", "Times as long")
+    cells = cells.assign(ratio=cells.seconds / cells.peer_seconds)
+    for _, cell in cells[cells.ratio > 1].sort_values("ratio", ascending=False).iterrows():
+        row(
+            name(cell),
+            own_time(cell),
+            cell.peer,
+            milliseconds(cell.peer_seconds),
+            f"{cell.ratio:.1f}",
+        )
+
+
 def factors(steps):
     grew = steps.time_factor
     return f"{grew.median():.1f} / {grew.max():.0f} ({steps.need.median():.0f})"
@@ -115,7 +129,7 @@ def report(cells, count):
     print("A star marks a warning. Brackets hold the faster peer's time over ours.")
     by_size("Time, ms: median / slowest", cells, ["interface", "detail"], spread)
     fits = cells[(cells.interface == "fit") & (cells["columns"] == COLUMNS)]
-    by_size("Each fit, ms", fits, ["variant", "kernel"], spread)
+    by_size("Each fit, ms", fits, ["variant", "kernel", "form"], spread)
     by_size(
         "The faster peer's time over ours: geometric mean / least (cells where one finished)",
         cells.dropna(subset="peer_seconds"),
@@ -128,6 +142,7 @@ def report(cells, count):
         ["interface"],
         lambda part: f"{part.megabytes.median():,.0f} / {part.megabytes.max():,.0f}",
     )
+    slower_than_peers(cells)
     outcomes(cells)
     worst(cells, count)
     growth(cells)

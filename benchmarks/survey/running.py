@@ -17,7 +17,7 @@ from benchmarks.timing import PEERS, SPIN
 PATIENCE = {"path": 8, "search": 8, "fill": 2}
 LEAST_PEER_LIMIT = 1.5
 # The cell without which an interface has nothing to work on.
-NEEDS = {"predict": "fit", "trace": "fit", "path": "fit", "search": "fit", "open": "fit"} | (
+NEEDS = dict.fromkeys(("predict", "predict_one", "trace", "path", "search", "open"), "fit") | (
     dict.fromkeys(("seek", "view", "step", "export", "slider", "drag", "fill"), "open")
 )
 

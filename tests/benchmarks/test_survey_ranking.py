@@ -4,7 +4,7 @@ import pytest
 from benchmarks.survey.ranking import by_cause, growth, judged
 
 USUAL = {"interface": "fit", "detail": "", "variant": "c-svc", "kernel": "rbf", "status": "ok"}
-USUAL |= {"columns": 8, "rows": 5000}
+USUAL |= {"form": "plain", "columns": 8, "rows": 5000}
 USUAL |= dict.fromkeys(("seconds", "megabytes", "support", "peer_seconds"), float("nan"))
 
 
