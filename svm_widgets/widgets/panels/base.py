@@ -58,6 +58,10 @@ class View:
     #: If False, the view stays on screen while there is no fit, and gets `draw_unsolved`.
     needs_fit: ClassVar[bool] = True
 
+    #: If True, a comparison has one such view for all its models, and sets `setups` before a draw.
+    is_shared: ClassVar[bool] = False
+    setups: Sequence[Setup] = ()
+
     widget: widgets.DOMWidget
     #: The bqplot figures that hold all that a chart shows, from left to right.
     figures: Sequence[bq.Figure] = ()
