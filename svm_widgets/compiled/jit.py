@@ -7,7 +7,6 @@ from typing import Any
 
 import numba
 import numba.extending
-from numba.core import cgutils
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = (
@@ -50,21 +49,6 @@ def inlined(function: Callable[..., Any]) -> Any:
 def intrinsic(definition: Callable[..., Any]) -> Any:
     """Numba's decorator, whose stubs do not drop the typing context from the arguments."""
     return numba.extending.intrinsic(definition)
-
-
-@intrinsic
-def borrowed(_: Any, array: Any) -> Any:
-    """The same array, for use while the caller holds it, without a count of its references.
-
-    Numba keeps that count with atomic instructions, which would take a sixth of an SMO step.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        fields = cgutils.create_struct_proxy(array)(context, builder, value=values[0])
-        fields.meminfo = fields.meminfo.type(None)
-        return fields._getvalue()  # As in Numba's guide to extensions.
-
-    return array(array), generate
 
 
 def is_ready(function: Any) -> bool:

@@ -179,14 +179,14 @@ def spread(_: Any, value: Any, like: Any) -> Any:
 
 
 @intrinsic
-def lane_numbers(_: Any) -> Any:
-    """The float64 strip 0, 1, 2, ..."""
-    strip = Strip(types.float64)
+def lane_numbers(_: Any, like: Any) -> Any:
+    """The strip 0, 1, 2, ..., with the type of the array `like`."""
+    strip = Strip(like.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return ir.Constant(context.get_value_type(strip), list(range(strip.lanes)))
 
-    return strip(), generate
+    return strip(like), generate
 
 
 def _if_greater(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:

@@ -94,9 +94,10 @@ def evaluate(
     team[1][THREADS] = min(seats, 1 + len(targets) * per_target // WORTH_WAKING)
     size = seats * lanes * (1 + int(LONGEST_CALL / per_target) // lanes)
     rows = (*target_points[:2], targets), (*source_points[:2], sources)
+    is_symmetric = coefficients is None and sources is targets and source_points is target_points
     for start in range(0, len(targets), size):
         stop = min(start + size, len(targets))
-        tiles.fill(form, *rows, sparse, sums, block, start, stop, scratch, team, 0)
+        tiles.fill(form, *rows, sparse, sums, block, is_symmetric, start, stop, scratch, team, 0)
     return out
 
 

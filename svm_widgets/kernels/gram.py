@@ -25,6 +25,7 @@ class Gram(ABC):
     precision: float = float(np.finfo(np.float64).eps)
     """The relative rounding error of its values."""
     known_semidefinite = False
+    threads = 1
 
     def __len__(self) -> int:
         return len(self.diagonal)

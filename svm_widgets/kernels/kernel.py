@@ -45,10 +45,6 @@ class Kernel(ABC):
         """The training data of a problem that has only these points."""
         return X[rows]
 
-    def origin_shift(self, X: Points, beta: Floats) -> float:
-        """What to add to an intercept to undo a move of the origin."""
-        return 0.0
-
 
 class Expansion:
     """coefficients @ K[basis, X], for any X.

@@ -35,7 +35,7 @@ class KeptRows(Gram):
     def fill_block(self, rows: Indices, out: Floats) -> None:
         new = (self.slot[rows] < 0).nonzero()[0]
         computed = aligned(len(new), padded(len(new)), np.float32)
-        self.gram.fill_rows(rows[new], rows[new], computed)
+        self.gram.fill_block(rows[new], computed)
         assemble(self.rows, self.slot, rows, rows.argsort(), new, computed, out)
 
     def product(self, targets: Indices, sources: Indices, coefficients: Floats) -> Floats:

@@ -178,6 +178,7 @@ def fill(
     sparse: tuple[Pattern, Pattern, Array] | None,
     sums: Sums,
     block: Array,
+    is_symmetric: bool,
     start: int,
     stop: int,
     scratch: Array,
@@ -186,6 +187,7 @@ def fill(
 ) -> None:
     """Compute columns start:stop of the sums over K[sources, targets], or with none, of that block.
 
+    A symmetric block, whose sources are its targets, is computed on one side of its diagonal.
     `sparse` has the targets' pattern, the sources', and each seat's slots. Where it is None, Numba
     compiles only the dense branches. `scratch` has each seat's tile, one row of terms, and panel.
     """
@@ -216,6 +218,7 @@ def fill(
         top = 0
         for group in range(len(outputs)):
             bottom = ends[group] if group < len(ends) else len(sources[2])
+            bottom = first + count if is_symmetric else bottom
             while top < bottom:
                 height = min(TILE_ROWS, bottom - top)
                 batch = sources[0], sources[1], sources[2][top : top + height]
@@ -230,6 +233,10 @@ def fill(
                     for k in range(outputs.shape[1]):
                         part = weighted_sum(tile, lane, coefficients[k, top : top + height])
                         add_to(out, outputs[group, k], first + lane, part)
+                for lane in range(count if is_symmetric else 0):
+                    mirrored = block[first + lane, top:]
+                    for j in range(height):
+                        mirrored[j] = tile[j, lane]
                 top += height
 
         if sparse is not None:
@@ -265,7 +272,7 @@ def fill_if_small(
     out: Array,
     block: Array,
 ) -> bool:
-    """`fill` for compiled callers, into `out` or else `block`. Says whether it took the job."""
+    """`fill` for compiled callers: one sum, or a symmetric block. Says whether it took the job."""
     size = len(targets) * len(sources)
     if size > jobs.most:
         return False
@@ -277,6 +284,7 @@ def fill_if_small(
         jobs.sparse,
         (coefficients, jobs.no_ends, jobs.one_output if len(out) else jobs.no_output, out),
         block,
+        len(out) == 0,
         np.intp(0),
         len(targets),
         jobs.scratch,

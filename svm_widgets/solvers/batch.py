@@ -17,11 +17,11 @@ from svm_widgets.solvers.block import newton, smo
 from svm_widgets.solvers.block.methods import STEPS_BEFORE_DRIFT
 from svm_widgets.solvers.block.selection import SECOND_ORDER
 from svm_widgets.solvers.block.stepper import (
-    EAGER,
     FINISHING_ROUNDS,
-    PATIENT,
     SLICE,
     STEPS_BETWEEN_FINISHING_ROUNDS,
+    WRONG_ROLE,
+    patience_for,
 )
 from svm_widgets.solvers.block.table import ALPHA, ROWS, G, lane_pairs, lay_out
 from svm_widgets.solvers.decomposition import first_threshold
@@ -96,12 +96,11 @@ class Batch(NamedTuple):
             aligned(
                 self.duals.layers * size, padded(self.duals.layers * size + newton.EXTRA_COLUMNS)
             ),
-            np.zeros((3, 4)),
-            np.zeros((3, 4), np.intp),
+            *smo.scratch(size),
             np.empty((SLICE, 4)),
         )
         scratch.K.fill(0.0)
-        patience = EAGER if self.duals.lane_pairs[0, 1] < 0 else PATIENT
+        patience = patience_for(self.duals.lane_pairs)
         kernel = _Kernel(gram.whole, gram.diagonal, places)
         while len(problems):
             problems = problems[_solve_some(self, problems, kernel, patience, scratch) :]
@@ -123,10 +122,11 @@ class _Scratch(NamedTuple):
     origins: Indices
     """For each point, its place in the whole kernel matrix, and in its declared dual."""
     work: Floats
-    index: Indices
+    free: Indices
     R: Floats
     floats: Floats
     integers: Indices
+    scan: Floats
     entries: Floats
 
 
@@ -233,7 +233,7 @@ def _descend_and_finish(
             break
         count += _newton_round(cells, n, n_lanes, pairs, scratch)
         _steps(cells, n, n_lanes, pairs, 0.0, np.inf, 0, scratch)
-        if report[smo.VIOLATION] > 1e3 * report[smo.ROUNDING_LEVEL]:
+        if report[smo.VIOLATION] > WRONG_ROLE * report[smo.ROUNDING_LEVEL]:
             count += _steps(
                 cells, n, n_lanes, pairs, 0.0, np.inf, STEPS_BETWEEN_FINISHING_ROUNDS, scratch
             )
@@ -251,7 +251,7 @@ def _steps(
     limit: int,
     scratch: _Scratch,
 ) -> int:
-    loop = scratch.floats, scratch.integers, scratch.entries[:limit]
+    loop = scratch.floats, scratch.integers, scratch.scan, None, scratch.entries[:limit]
     rule = np.intp(SECOND_ORDER)
     return smo.take_steps(cells, scratch.K, n, n_lanes, pairs, rule, threshold, patience, *loop)
 
@@ -259,7 +259,7 @@ def _steps(
 @inlined
 def _newton_round(cells: Floats, n: int, n_lanes: int, pairs: Indices, scratch: _Scratch) -> int:
     scratch.floats[smo.REPORT, smo.SINCE_NEWTON] = 0
-    work, index = scratch.work, scratch.index
+    work, index = scratch.work, scratch.free
     size = newton.list_free(cells, n, n_lanes, pairs, work, index)
     groups = 0 if pairs[0, 1] < 0 else 2 if len(pairs) == 2 else 1
     return (

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+import numba
 import pytest
 
 EVERY_FIT = """
@@ -16,12 +17,13 @@ def signatures():
     return {(name, len(f.signatures)) for m in modules for name, f in vars(m).items()
             if hasattr(f, "py_func") and f.signatures}
 
-solvers.warm_up(large=n > 600)
+solvers.warm_up(large)
 assert solvers.is_compiled()
-before, untried = signatures(), {*FORMS, *KERNELS, *solvers.SELECTION_RULES}
+rules = solvers.SELECTION_RULES if large else ("second_order", "max_violating")
+before, untried = signatures(), {*FORMS, *KERNELS, *rules}
 for name, intercept in FORMS:
     X, y, _ = problem_for(name, n)
-    for kernel, rule in zip(KERNELS, ["second_order", *solvers.SELECTION_RULES]):
+    for kernel, rule in zip(KERNELS, ["second_order", *rules * 2]):
         model = model_for(name, intercept, kernel=kernel, selection=rule)
         try:
             trace = sw.trace(model, X, y)
@@ -38,11 +40,12 @@ def run(script, **environment):
     return subprocess.check_output(command, text=True, env=os.environ | environment).strip()
 
 
-@pytest.mark.parametrize("n", [30, 700])
-def test_after_warming_up_no_variant_kernel_or_rule_compiles_anything(n):
-    assert run(f"n = {n}\n{EVERY_FIT}") == "set() set()"
+@pytest.mark.parametrize(("n", "large"), [(30, False), (700, True)])
+def test_after_warming_up_no_variant_kernel_or_rule_compiles_anything(n, large):
+    assert run(f"n, large = {n}, {large}\n{EVERY_FIT}") == "set() set()"
 
 
+@pytest.mark.skipif(numba.version_info.short < (0, 62), reason="Its cache cannot be shut off.")
 def test_it_fits_with_no_writable_cache_and_for_a_generic_processor():
     # Such code may be cached on one machine and run on another, so all must pad rows alike.
     # Numba finds no folder when its only locator wants one that is not set.

@@ -6,32 +6,72 @@ along: a column c becomes the solution y of R'y = c, and stays so when a variabl
 
 import math
 
+import numpy as np
+
 from svm_widgets.arrays import Floats
 from svm_widgets.compiled.jit import inlined, jit
-from svm_widgets.compiled.simd import SIMD_WIDTH, load, spread, store, total
+from svm_widgets.compiled.simd import SIMD_WIDTH, load, padded, spread, store, total
+from svm_widgets.compiled.team import Team, disband, gather, next_piece, team_of, this_call
+
+# A large factor is made a band of rows at a time. That suits the caches, threads and Ctrl-C.
+LARGEST_IN_ONE_CALL, BAND = 192, 32
+FINISHED_AT_ONCE = 64
+
+
+def factor(R: Floats, size: int, width: int, smallest: float, threads: int = 1) -> None:
+    """Overwrite H with R. No squared pivot falls below the share `smallest` of its diagonal."""
+    if size <= LARGEST_IN_ONE_CALL:
+        factor_rows(R, 0, size, width, smallest)
+        return
+    team = team_of(threads)
+    for first in range(0, size, BAND):
+        last = min(first + BAND, size)
+        eliminate(R, first, last, width, team, 0)
+        factor_rows(R, first, last, width, smallest)
+
+
+@inlined
+def subtract_finished(R: Floats, top: int, last: int, j: int, start: int, stop: int) -> None:
+    """Take the share of the finished rows start:stop out of one strip of four rows at once."""
+    b, c, d = min(top + 1, last - 1), min(top + 2, last - 1), min(top + 3, last - 1)
+    row_a, row_b, row_c, row_d = load(R, top, j), load(R, b, j), load(R, c, j), load(R, d, j)
+    for i in range(np.uintp(start), np.uintp(stop)):
+        finished = load(R, i, j)
+        row_a -= finished * R[i, top]
+        row_b -= finished * R[i, b]
+        row_c -= finished * R[i, c]
+        row_d -= finished * R[i, d]
+    store(R, top, j, row_a)
+    store(R, b, j, row_b)
+    store(R, c, j, row_c)
+    store(R, d, j, row_d)
 
 
 @jit
-def factor(R: Floats, size: int, width: int, smallest: float) -> None:
-    """Overwrite H with R. No squared pivot falls below the share `smallest` of its diagonal."""
-    for top in range(0, size, 4):
+def eliminate(R: Floats, first: int, last: int, width: int, team: Team, seat: int) -> None:
+    """Take the share of all earlier rows out of rows first:last, right of their diagonal block."""
+    gather(team, seat, this_call())
+    while True:
+        left = padded(last, SIMD_WIDTH) + BAND * next_piece(team)
+        if left >= width:
+            break
+        for start in range(0, first, FINISHED_AT_ONCE):
+            stop = min(start + FINISHED_AT_ONCE, first)
+            for top in range(first, last, 4):
+                for j in range(left, min(left + BAND, width), SIMD_WIDTH):
+                    subtract_finished(R, top, last, j, start, stop)
+    disband(team, seat)
+
+
+@jit
+def factor_rows(R: Floats, first: int, last: int, width: int, smallest: float) -> None:
+    """Finish rows first:last, after `eliminate` if there are earlier ones."""
+    for top in range(first, last, 4):
         left = top - top % SIMD_WIDTH
-        b, c, d = min(top + 1, size - 1), min(top + 2, size - 1), min(top + 3, size - 1)
+        b, c, d = min(top + 1, last - 1), min(top + 2, last - 1), min(top + 3, last - 1)
         floor_a, floor_b, floor_c, floor_d = R[top, top], R[b, b], R[c, c], R[d, d]
-        # Four rows at once take their share of the finished rows, which are then read only once.
         for j in range(left, width, SIMD_WIDTH):
-            row_a, row_b = load(R, top, j), load(R, b, j)
-            row_c, row_d = load(R, c, j), load(R, d, j)
-            for i in range(top):
-                finished = load(R, i, j)
-                row_a -= finished * R[i, top]
-                row_b -= finished * R[i, b]
-                row_c -= finished * R[i, c]
-                row_d -= finished * R[i, d]
-            store(R, top, j, row_a)
-            store(R, b, j, row_b)
-            store(R, c, j, row_c)
-            store(R, d, j, row_d)
+            subtract_finished(R, top, last, j, 0 if j < last else first, top)
         for k in range(top, d + 1):
             for i in range(top, k):
                 for j in range(left, width, SIMD_WIDTH):

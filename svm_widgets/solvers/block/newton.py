@@ -11,7 +11,7 @@ import numpy as np
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.compiled.jit import inlined, jit, jit_brief
 from svm_widgets.compiled.simd import SIMD_WIDTH, add_to, load, spread, store
-from svm_widgets.solvers.block.cholesky import drop, factor, solve_backwards
+from svm_widgets.solvers.block.cholesky import drop, factor_rows, solve_backwards
 from svm_widgets.solvers.block.table import ALPHA, CURVATURE, LINEAR, RIDGE, UPPER, G, refresh
 
 # Rows of the scratch arrays: one column per free variable, except in G_CHANGE.
@@ -65,7 +65,7 @@ def level(work: Floats, row: int, index: Indices, size: int, groups: int) -> Non
                 work[row, k] -= work[Z, k] * excess / members
 
 
-@jit
+@inlined
 def newton_round(
     cells: Floats,
     K: Floats,
@@ -78,6 +78,24 @@ def newton_round(
     R: Floats,
 ) -> float:
     """Take a round on the variables that `list_free` found. Returns the fall in D, 0 if none."""
+    assemble(cells, K, groups, size, damping, work, index, R)
+    factor_rows(R, np.intp(0), size, size + EXTRA_COLUMNS, damping)
+    walk(groups, size, work, index, R)
+    return commit(cells, K, n_lanes, size, work, index)
+
+
+@jit
+def assemble(
+    cells: Floats,
+    K: np.ndarray,
+    groups: int,
+    size: int,
+    damping: float,
+    work: Floats,
+    index: Indices,
+    R: Floats,
+) -> None:
+    """Write the free variables' part of Q to R, with the gradient and the equalities beside it."""
     width = size + EXTRA_COLUMNS
     level(work, DOWNHILL, index, size, groups)
     # Q may be singular across the equalities. Adding z z' cures that, and is 0 along them.
@@ -95,8 +113,12 @@ def newton_round(
             )
         R[k, k] = (R[k, k] + cells[RIDGE, i]) * (1 + damping) + damping * stiffness
         R[k, size], R[k, size + 1 + group] = work[DOWNHILL, k], work[Z, k]
-    factor(R, size, width, damping)
 
+
+@jit
+def walk(groups: int, size: int, work: Floats, index: Indices, R: Floats) -> None:
+    """With R factored, move work[VALUE] to the minimum. A variable that meets a bound is held."""
+    width = size + EXTRA_COLUMNS
     for _ in range(min(size, LONGEST_ROUND // (size * size) + 1)):
         # Through R, the equalities become a plain projection away from their columns.
         for group in range(groups):
@@ -132,13 +154,21 @@ def newton_round(
         if not share < 1:
             break
 
-    for j in range(0, cells.shape[1], SIMD_WIDTH):
-        store(work, G_CHANGE, j, spread(0, work))
+
+@jit
+def commit(
+    cells: Floats, K: np.ndarray, n_lanes: int, size: int, work: Floats, index: Indices
+) -> float:
+    """Put the new values in the table, if they lower D. Returns by how much."""
+    change = work[G_CHANGE, : cells.shape[1]]
+    for j in range(len(change)):
+        change[j] = 0.0
     for k in range(size):
         i = index[POINT, k]
         work[DELTA, k] = work[VALUE, k] - cells[ALPHA + index[SLOT, k], i]
-        for j in range(0, cells.shape[1], SIMD_WIDTH):
-            add_to(work, G_CHANGE, j, load(K, i, j) * (work[SIGN, k] * work[DELTA, k]))
+        row, shift = K[i], work[SIGN, k] * work[DELTA, k]
+        for j in range(len(change)):
+            change[j] += row[j] * shift
     gain = 0.0
     for k in range(size):
         i, delta = index[POINT, k], work[DELTA, k]

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svm_widgets.arrays import Floats
+from svm_widgets.arrays import Floats, Indices
 from svm_widgets.compiled.simd import aligned, padded
-from svm_widgets.solvers.block import newton, smo
-from svm_widgets.solvers.block.selection import MODULUS, SECOND_ORDER, SEED
+from svm_widgets.solvers.block import cholesky, newton, smo
+from svm_widgets.solvers.block.selection import MODULUS, PLATT, SECOND_ORDER
 from svm_widgets.solvers.block.table import ALONE, ALPHA, VARIABLE, Table
 from svm_widgets.solvers.log import StepLog
 from svm_widgets.solvers.progress import WATCHERS, Progress
@@ -18,15 +18,23 @@ SLICE = 2000
 # sooner, since they must also find the level of f that an intercept would supply. A round also
 # pays sooner after a start from a neighbouring solution, whose free variables are nearly right.
 PATIENT, EAGER = 2.5, 1.0
+# In a block that was picked for a Newton round, steps only settle which variables are free.
+AT_ONCE = 0.1
 FINISHING_ROUNDS = 16
 STEPS_BETWEEN_FINISHING_ROUNDS = 2
+# A violation of this many times the rounding level, after a round, shows that a role is wrong.
+WRONG_ROLE = 1e3
+
+
+def patience_for(pairs: Indices) -> float:
+    return EAGER if pairs[0, 1] == ALONE else PATIENT
 
 
 class Block(NamedTuple):
     """`n` columns of the table, with the kernel matrix of their points."""
 
     cells: Floats
-    K: Floats
+    K: np.ndarray
     n: int
     precision: float
 
@@ -39,21 +47,26 @@ class Stepper:
     ) -> None:
         self.pairs, self.n_lanes = table.pairs, table.n_lanes
         self.rule, self.allows_newton, self.log = rule, allows_newton, log
-        patience = EAGER if self.pairs[0, 1] == ALONE else PATIENT
-        self.patience = patience if allows_newton else np.inf
-        self.n = table.n
+        self.patience = patience_for(self.pairs) if allows_newton else np.inf
+        self.n, self.threads = table.n, table.gram.threads
         self.step_work = 0.0 if log is None else smo_work(table.dual, rule == SECOND_ORDER)
         self.count = self.cap = 0
         self.violation = np.inf
         """That of the block last worked on."""
         self._first_violation = 0.0
         self._watchers = WATCHERS.get()
-        self._floats, self._integers = np.zeros((3, 4)), np.zeros((3, 4), np.intp)
-        self._integers[smo.MEMORY, SEED] = 1 + (seed * 2654435761 + 12345) % (MODULUS - 1)
-        self._report = self._floats[smo.REPORT]
-        self._entries = np.empty((SLICE, 4))
-        self.loop = self._floats, self._integers, self._entries
-        """The step loop's scratch arrays, for a compiled caller of it."""
+        first_random = 1 + (seed * 2654435761 + 12345) % (MODULUS - 1)
+        self.memory = np.array([first_random, 0, 0], np.intp) if rule >= PLATT else None
+        self.entries = np.empty((SLICE, 4))
+        self._scratch = smo.scratch(0)
+        self._report = self._scratch[0][smo.REPORT]
+
+    def scratch_for(self, size: int, dtype: np.dtype) -> tuple[Floats, Indices, np.ndarray]:
+        """The step loop's scratch arrays, for blocks of up to `size` points with K of that type."""
+        floats, integers, scan = self._scratch
+        if scan.shape[1] < size or scan.dtype != dtype:
+            self._scratch = floats, integers, smo.scratch(size, dtype)[2]
+        return self._scratch
 
     @property
     def is_spent(self) -> bool:
@@ -62,6 +75,10 @@ class Stepper:
     def favour_newton(self) -> None:
         if self.allows_newton:
             self.patience = EAGER
+
+    def expect_newton(self) -> None:
+        """Let the next block start with a Newton round."""
+        self._report[smo.SINCE_NEWTON] = np.inf
 
     def announce(self, violation: float, threshold: float) -> None:
         self._first_violation = max(self._first_violation, violation)
@@ -76,10 +93,10 @@ class Stepper:
             if not self._goes_on(block, self.cap):
                 return
 
-    def carry_on(self, block: Block, threshold: float, end: int) -> None:
+    def carry_on(self, block: Block, threshold: float, end: int, patience: float) -> None:
         """After a first slice of steps in a block, go on to `threshold`, or to step `end`."""
         while self._goes_on(block, end):
-            self._take_steps(block, threshold, end - self.count, self.patience)
+            self._take_steps(block, threshold, end - self.count, patience)
 
     def _goes_on(self, block: Block, end: int) -> bool:
         """Whether another slice is needed. Takes a Newton round first if the last one crawled."""
@@ -98,14 +115,14 @@ class Stepper:
                 return
             self._take_newton_round(block)
             self._take_steps(block, 0.0, 0)
-            if self.violation > 1e3 * self._report[smo.ROUNDING_LEVEL]:  # A role is wrong.
+            if self.violation > WRONG_ROLE * self._report[smo.ROUNDING_LEVEL]:
                 allowed = min(STEPS_BETWEEN_FINISHING_ROUNDS, self.cap - self.count)
                 self._take_steps(block, 0.0, allowed)
 
     def record(self, steps: int) -> None:
         self.count += steps
         if self.log is not None and steps:
-            self.log.add_smo(self._entries[:steps], self.step_work)
+            self.log.add_smo(self.entries[:steps], self.step_work)
 
     def _take_steps(
         self, block: Block, threshold: float, limit: int, patience: float = np.inf
@@ -120,9 +137,9 @@ class Stepper:
                 self.rule,
                 threshold,
                 patience,
-                self._floats,
-                self._integers,
-                self._entries[:limit],
+                *self.scratch_for(block.n, block.K.dtype),
+                self.memory,
+                self.entries[:limit],
             )
         )
         self.violation = float(self._report[smo.VIOLATION])
@@ -139,8 +156,10 @@ class Stepper:
         R = aligned(size, padded(size + newton.EXTRA_COLUMNS) + 8)  # Stagger rows in the cache.
         damping = max(1e-13, 20 * block.precision)
         before = None if self.log is None else cells[ALPHA : ALPHA + 2].copy()
-        gain = newton.newton_round(cells, block.K, n_lanes, groups, size, damping, work, index, R)
-        if gain == 0:
+        newton.assemble(cells, block.K, groups, size, damping, work, index, R)
+        cholesky.factor(R, size, size + newton.EXTRA_COLUMNS, damping, self.threads)
+        newton.walk(groups, size, work, index, R)
+        if newton.commit(cells, block.K, n_lanes, size, work, index) == 0:
             return
         self.count += 1
         if self.log is not None:

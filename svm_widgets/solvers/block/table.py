@@ -16,7 +16,7 @@ Otherwise each slot has its own two. An SMO step makes one move in each lane of 
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.compiled.jit import borrowed, inlined, jit_brief
+from svm_widgets.compiled.jit import inlined, jit_brief
 from svm_widgets.compiled.simd import (
     SIMD_WIDTH,
     absolute,
@@ -96,7 +96,7 @@ def lay_out(
     upper: Floats,
     linear: Floats,
 ) -> None:
-    cells, n = borrowed(cells), len(g)
+    n = len(g)
     # One short loop per row can be vectorised, where one long loop over the points cannot.
     for i in range(n):
         cells[G, i], cells[NORM, i] = g[i], norms[i]

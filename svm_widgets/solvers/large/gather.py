@@ -83,13 +83,14 @@ def choose(
     violation: float,
     previous: Indices,
     most_kept: int,
+    keeps_any: bool,
     breadth: float,
     taken: np.ndarray,
     candidates: Indices,
     counts: Indices,
     chosen: Indices,
 ) -> int:
-    """Fill `chosen` with violators of each lane, then free points of the last block.
+    """Fill `chosen` with violators of each lane, then `previous` points, if free or `keeps_any`.
 
     The very worst violators tend to be neighbours, which a few steps cure together. So each lane
     takes its worst, and an even spread of the `breadth` times as many as it has room for.
@@ -97,7 +98,7 @@ def choose(
     """
     kept = count = 0
     for i in previous:
-        if kept < most_kept and is_free(cells, i):
+        if kept < most_kept and (keeps_any or is_free(cells, i)):
             taken[i], previous[kept] = True, i
             kept += 1
 
@@ -134,7 +135,7 @@ def choose(
 
 
 @jit_brief
-def copy_out(cells: Floats, chosen: Indices, K: Floats, block: Floats) -> None:
+def copy_out(cells: Floats, chosen: Indices, K: np.ndarray, block: Floats) -> None:
     for row in range(ROWS):
         for k in range(len(chosen)):
             block[row, k] = cells[row, np.uintp(chosen[k])]
@@ -163,16 +164,6 @@ def copy_back(
         for row in range(OFFSET, ROWS):
             cells[row, i] = block[row, k]
     return count, travel
-
-
-@jit_brief
-def list_moved(cells: Floats, old_beta: Floats, moved: Indices, shifts: Floats) -> int:
-    """List the points whose β is no longer `old_beta` and by how much, and count them."""
-    count = 0
-    for i in range(len(old_beta)):
-        moved[count], shifts[count] = i, cells[ALPHA, i] - cells[ALPHA + 1, i] - old_beta[i]
-        count += shifts[count] != 0
-    return count
 
 
 @jit_brief

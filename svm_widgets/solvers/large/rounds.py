@@ -23,8 +23,6 @@ START, REVIEW, FREEZE, FILL, STEP, PASS_ON, DONE, STUCK = range(8)
 ORDER, CHOSEN, PREVIOUS, MOVED, COUNTS = range(5)
 SHIFTS, CHANGES = range(2)
 
-# A block is solved until its violation is this share of the whole problem's.
-BLOCK_ACCURACY = 0.2
 STEPS_PER_POINT = 12
 REVIEW_EVERY = 6
 
@@ -50,9 +48,11 @@ def take_rounds(
     cap: int,
     patience: float,
     is_logged: bool,
-    loop: tuple[Floats, Indices, Floats],
-    small_jobs: SmallJobs,
-    memory: Floats,
+    loop: tuple[Floats, Indices, np.ndarray],
+    rule_memory: Indices | None,
+    entries: Floats,
+    small_jobs: SmallJobs | None,
+    memory: tuple[Floats, np.ndarray],
     asleep: Floats,
     scores: Floats,
     taken: np.ndarray,
@@ -61,14 +61,14 @@ def take_rounds(
     weights: np.ndarray,
 ) -> int:
     """Go on until the active points' violation is down to `aim`, or `cap` steps are taken."""
-    (floats, integers, entries), done = loop, resume_after
+    (floats, integers, scan), done = loop, resume_after
     while True:
         if done < REVIEW:
             tally["violation"] = gather.score(cells, asleep, n_lanes, pairs, scores)
             if tally["violation"] <= aim or tally["steps"] >= cap:
                 return DONE
             tally["rounds"] += 1
-            if tally["rounds"] % REVIEW_EVERY == 0:
+            if tally["rounds"] % REVIEW_EVERY == 0 or sizes["kind"] == sizing.NEIGHBOURS:
                 return REVIEW
         if done < FREEZE and choose_and_freeze(
             tally, sizes, cells, pairs, asleep, scores, taken, lists
@@ -76,22 +76,26 @@ def take_rounds(
             return FREEZE
 
         active, chosen = lists[ORDER, : tally["active"]], lists[CHOSEN, : tally["chosen"]]
-        width = padded(len(chosen))
-        both = memory[: (len(chosen) + ROWS) * width].reshape(len(chosen) + ROWS, width)
-        block, K = both[:ROWS], both[ROWS:]
-        if done < FILL and not fill_if_small(small_jobs, chosen, chosen, weights, K[:0], K):
-            return FILL
+        count, width = len(chosen), padded(len(chosen))
+        block = memory[0][: ROWS * width].reshape(ROWS, width)
+        K = memory[1][: count * width].reshape(count, width)
+        if done < FILL:
+            if small_jobs is None:
+                return FILL
+            if not fill_if_small(small_jobs, chosen, chosen, weights, values[:0], K):
+                return FILL
 
         if done < STEP:
             gather.copy_out(cells, chosen, K, block)
             # A block with no active point left outside may as well be solved to the end.
-            share = 0.0 if len(chosen) == len(active) else BLOCK_ACCURACY
+            share = 0.0 if count == len(active) else sizing.ACCURACY[sizes["kind"]]
             tally["enough"] = enough = max(0.6 * aim, share * tally["violation"])
             tally["first"] = first = tally["steps"]
             tally["last"] = min(cap, first + STEPS_PER_POINT * len(chosen))
             log = entries[: tally["last"] - first]
+            problem = block, K, count, n_lanes, pairs
             tally["steps"] += smo.take_steps(
-                block, K, len(chosen), n_lanes, pairs, rule, enough, patience, floats, integers, log
+                *problem, rule, enough, patience, floats, integers, scan, rule_memory, log
             )
             if is_logged or floats[smo.REPORT, smo.STATUS] != smo.CONVERGED:
                 return STEP
@@ -106,6 +110,8 @@ def take_rounds(
             for k in range(moved):
                 weights[0, k] = values[SHIFTS, k]
             changes = values[CHANGES:]
+            if small_jobs is None:
+                return PASS_ON
             if not fill_if_small(small_jobs, active, lists[MOVED, :moved], weights, changes, K):
                 return PASS_ON
             gather.add_at(cells[G], active, changes[0])
@@ -139,6 +145,7 @@ def choose_and_freeze(
         violation,
         lists[PREVIOUS, : tally["chosen"]],
         sizing.most_kept(sizes),
+        sizes["kind"] == sizing.NEIGHBOURS,
         sizes["breadth"],
         taken,
         lists[MOVED],

@@ -12,24 +12,34 @@ from svm_widgets.arrays import Floats, Indices, support_of
 from svm_widgets.compiled.simd import aligned, padded
 from svm_widgets.kernels.tiles import SmallJobs
 from svm_widgets.solvers.block.methods import STEPS_BEFORE_DRIFT, Method
-from svm_widgets.solvers.block.stepper import Block, Stepper
+from svm_widgets.solvers.block.stepper import AT_ONCE, Block, Stepper
 from svm_widgets.solvers.block.table import ROWS, Table, count_free, rounding_level
 from svm_widgets.solvers.large import gather, rounds
+from svm_widgets.solvers.large.neighbours import neighbourhood
 from svm_widgets.solvers.large.precision import Precision
 from svm_widgets.solvers.large.rounds import CHOSEN, MOVED, ORDER, SHIFTS
-from svm_widgets.solvers.large.sizing import USUAL_LARGEST, first_sizing, grows_for
+from svm_widgets.solvers.large.sizing import (
+    ALL_FREE,
+    NEIGHBOURS,
+    SCATTERED,
+    USUAL_LARGEST,
+    first_sizing,
+    most_kept,
+    review,
+)
 
 MOST_FREE_TO_FINISH, MOST_WORK_TO_FINISH = 64, 400_000
 
 _THIS_THREAD = threading.local()
 
 
-def _memory_for(side: int) -> Floats:
-    """Room for a block. Fresh memory is slow to touch, so each thread keeps the usual amount."""
+def _memory_for(side: int) -> tuple[Floats, Floats]:
+    """Room for a block's table and K. Fresh memory is slow to touch, so each thread keeps some."""
     if side > USUAL_LARGEST:
-        return aligned(1, (side + ROWS) * side)[0]
+        return aligned(1, ROWS * side)[0], aligned(1, side * side)[0]
     if not hasattr(_THIS_THREAD, "memory"):
-        _THIS_THREAD.memory = aligned(1, (USUAL_LARGEST + ROWS) * USUAL_LARGEST)[0]
+        side = USUAL_LARGEST
+        _THIS_THREAD.memory = aligned(1, ROWS * side)[0], aligned(1, side * side)[0]
     return _THIS_THREAD.memory
 
 
@@ -57,7 +67,7 @@ class WorkingSets(Method):
         self._lists[ORDER], self._tally["active"] = np.arange(self.table.n + 1), self.table.n
 
     def _prefer(self, points: Indices) -> None:
-        """Let the next block keep those of these points that are free."""
+        """Let the next block keep these points, or those of them that are free."""
         self._lists[CHOSEN, : len(points)], self._tally["chosen"] = points, len(points)
 
     @property
@@ -109,7 +119,7 @@ class WorkingSets(Method):
         self.stepper.finish(block)
         moved, shifts = self._lists[MOVED], self._values[SHIFTS]
         count, _ = gather.copy_back(table.cells, nearest, block.cells, moved, shifts)
-        self._pass_on(self.active, count)
+        self._pass_on(self.active, moved[:count], shifts[:count])
         self.descend(threshold)
 
     def _score(self) -> float:
@@ -122,7 +132,10 @@ class WorkingSets(Method):
     def _descend_active(self, aim: float) -> bool:
         """Work on the active points, freezing idle ones. Says whether rounding stopped it."""
         tally, stepper, gram = self._tally, self.stepper, self.precision.gram
-        stage, small_jobs = rounds.START, gram.small_jobs()
+        stage, small_jobs = (
+            rounds.START,
+            None if gram is self.precision.exact else gram.small_jobs(),
+        )
         while True:
             active = self.active
             stage = self._take_rounds(stage, aim, small_jobs)
@@ -130,20 +143,27 @@ class WorkingSets(Method):
             count = int(tally["chosen"])
             if stage >= rounds.DONE:
                 return stage == rounds.STUCK
-            if stage == rounds.REVIEW and not self._review():
+            if stage == rounds.REVIEW and not self._review(aim):
                 return True
             if stage == rounds.FREEZE:
                 self.frozen.append((active[tally["active"] :], self.table.beta()))
             elif stage == rounds.FILL:
                 gram.fill_block(self._lists[CHOSEN, :count], self._block(count).K)
             elif stage == rounds.STEP:
-                stepper.carry_on(self._block(count), float(tally["enough"]), int(tally["last"]))
+                enough, last = float(tally["enough"]), int(tally["last"])
+                stepper.carry_on(self._block(count), enough, last, self._patience)
             elif stage == rounds.PASS_ON:
-                self._pass_on(active, tally["moved"])
+                moved = tally["moved"]
+                self._pass_on(active, self._lists[MOVED, :moved], self._values[SHIFTS, :moved])
 
-    def _take_rounds(self, stage: int, aim: float, small_jobs: SmallJobs) -> int:
+    @property
+    def _patience(self) -> float:
+        return self.stepper.patience if self._sizing["kind"] == SCATTERED else AT_ONCE
+
+    def _take_rounds(self, stage: int, aim: float, small_jobs: SmallJobs | None) -> int:
         table, tally, stepper = self.table, self._tally, self.stepper
         tally["steps"], tally["travel"] = stepper.count, 0.0
+        cells, K = self._typed_memory()
         stage = rounds.take_rounds(
             stage,
             tally,
@@ -154,11 +174,13 @@ class WorkingSets(Method):
             stepper.rule,
             aim,
             stepper.cap,
-            stepper.patience,
+            self._patience,
             stepper.log is not None,
-            stepper.loop,
+            stepper.scratch_for(len(cells) // ROWS, K.dtype),
+            stepper.memory,
+            stepper.entries,
             small_jobs,
-            self._memory,
+            (cells, K),
             self._asleep,
             self._scores,
             self._taken,
@@ -171,39 +193,54 @@ class WorkingSets(Method):
         self.violation = float(tally["violation"])
         return stage
 
-    def _review(self) -> bool:
-        """Grow the block if the solve crawls. Says whether going on at this precision can help."""
-        cells, violation = self.table.cells, self.violation
-        is_crawling = self.stepper.allows_newton and self.stepper.count >= self._tally["last"]
-        if violation <= rounding_level(cells) or self.precision.is_in_the_way(
+    def _review(self, aim: float) -> bool:
+        """Choose the next kind of block. Says whether going on at this precision can help."""
+        table, stepper, sizes, violation = self.table, self.stepper, self._sizing, self.violation
+        is_crawling = stepper.allows_newton and stepper.count >= self._tally["last"]
+        if violation <= rounding_level(table.cells) or self.precision.is_in_the_way(
             violation, is_crawling
         ):
             return False
-        if self.stepper.allows_newton and grows_for(self._sizing, count_free(cells, self.table.n)):
-            side = padded(int(self._sizing["size"]))
-            if len(self._memory) < (side + ROWS) * side:
+        if not stepper.allows_newton:
+            return True
+        before = sizes["kind"], sizes["size"]
+        review(sizes, count_free(table.cells, table.n), table.n, violation, max(aim, 1e-300))
+        if sizes["kind"] == NEIGHBOURS:
+            gram, size = self.precision.gram, most_kept(sizes)
+            self._prefer(neighbourhood(gram, table.cells, self.active, self._scores, size))
+        elif sizes["kind"] == ALL_FREE and before != (ALL_FREE, sizes["size"]):
+            side = padded(int(sizes["size"]))
+            if len(self._memory[0]) < ROWS * side:
                 self._memory = _memory_for(side)
             self._prefer(self.active)
-            self.stepper.favour_newton()
+            stepper.expect_newton()
+            # So dear a round should not have to be repeated in float64.
+            return not self.precision.is_in_the_way(aim, False)
         return True
 
     def _thaw(self) -> None:
         if not self.frozen:
             return
-        moved, shifts = self._lists[MOVED], self._values[SHIFTS]
+        beta = self.table.beta()
         for points, old_beta in self.frozen:
-            self._pass_on(points, gather.list_moved(self.table.cells, old_beta, moved, shifts))
+            moved = (beta != old_beta).nonzero()[0]
+            self._pass_on(points, moved, beta[moved] - old_beta[moved])
         self.frozen = []
         self._wake_all()
         self._asleep.fill(0.0)
         self._score()
 
-    def _block(self, count: int) -> Block:
-        both = self._memory[: (count + ROWS) * padded(count)].reshape(count + ROWS, -1)
-        return Block(both[:ROWS], both[ROWS:], count, self.precision.gram.precision)
+    def _typed_memory(self) -> tuple[Floats, np.ndarray]:
+        """A block's K has the type of the kernel values."""
+        (cells, K), precision = self._memory, self.precision
+        return cells, K if precision.gram is precision.exact else K.view(np.float32)
 
-    def _pass_on(self, points: Indices, count: int) -> None:
-        """Bring g at `points` up to date with the `count` shifts that were last listed."""
-        if count:
-            moved, shifts = self._lists[MOVED, :count], self._values[SHIFTS, :count]
+    def _block(self, count: int) -> Block:
+        (cells, K), width = self._typed_memory(), padded(count)
+        cells, K = cells[: ROWS * width].reshape(-1, width), K[: count * width].reshape(-1, width)
+        return Block(cells, K, count, self.precision.gram.precision)
+
+    def _pass_on(self, points: Indices, moved: Indices, shifts: Floats) -> None:
+        """Bring g at `points` up to date with these changes in β."""
+        if len(moved):
             gather.add_at(self.table.g, points, self.precision.gram.product(points, moved, shifts))
