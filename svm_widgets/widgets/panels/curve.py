@@ -110,7 +110,8 @@ class CurvePanel(SweepPanel[Errors]):
         trace_out(self.support, np.vstack([under, feet]))
         best = None if sweep.is_first_look else sweep.best
         trace_out(self.best, [] if best is None else [places[best[1]], heights[best[0]][best[1]]])
-        self.lay_out(sweep, y, [*key, (f"▒ {SUPPORT}", MUTED)], right=44 if shares else 26)
+        key.append((f"▒ {SUPPORT if self.room[0] >= 270 else 'SVs'}", MUTED))
+        self.lay_out(sweep, y, key, right=44 if shares else 26)
         targets = [np.column_stack([places, line]) for line in (support, *heights.values())]
         self.surface.set_targets(np.vstack(targets))
 
