@@ -103,7 +103,8 @@ def _as_categories(column: pd.Series, if_unrepeated: str) -> Plan:
     if len(counts) + bool(gaps) < 2:
         return _left_out(column, "is the same in every row" if filled else "is empty")
     if 2 * len(counts) > filled or 2 * covered < filled:
-        example = max(written.index, key=lambda label: bool(label.strip("0123456789. ")))
+        commonest = written.index[:MOST_CATEGORIES]
+        example = max(commonest, key=lambda label: bool(label.strip("0123456789. ")))
         return _left_out(column, if_unrepeated.format(quote(example[:40])))
     spellings = columns.commonest_spellings(labels)
     tidy = {label: spellings[columns.label_key(label)] for label in written.index}

@@ -78,6 +78,13 @@ def outlier(rng: Generator, n: int, noise: float) -> Drawn:
     return X, y
 
 
+def three_points(rng: Generator, n: int, noise: float) -> Drawn:
+    """The equality leaves two free variables, so the whole dual can be drawn."""
+    points = np.array([[0.2, -0.9], [-3.4, 0.6], [3.0, 1.0]])
+    chosen = np.arange(n) * 3 // n
+    return _blur(rng, points[chosen], noise), np.where(chosen < 1, -1, 1)
+
+
 def five_points(rng: Generator, n: int, noise: float) -> Drawn:
     """With a linear kernel and C >= 1: w = (1, 1), b = -3 and alpha = (0, 1/2, 1/2, 1, 0)."""
     points = np.array([[0, 0], [2, 0], [0, 2], [2, 2], [3, 3]])

@@ -167,6 +167,12 @@ class Settings(_EstimatorSettings):
         like = type(self.own.adopted.model) if self.own else None
         return make_model(self.variant, like, **self.others, **values)
 
+    def quick_model(self) -> Any:
+        """The estimator for views that need many optima; a teaching solver would be too slow."""
+        is_quick = self.applies("selection") and isinstance(self.selection, str)
+        fast = {name: DEFAULTS[name] for name in ("solver", "selection")}
+        return (self if is_quick else self.changed(**fast)).model()
+
 
 def _without_slack(variant: str) -> str:
     """The variant that `variant` becomes at C = ∞."""

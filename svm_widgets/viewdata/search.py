@@ -36,7 +36,7 @@ def negative_error(model: Any, X: Any, y: Any = None) -> float:
 
 def open_search(experiment: Experiment, grid: dict[str, list[float]] | None = None) -> Search:
     """`grid`, or the default one, on the training rows. Rows may be sorted, so folds shuffle."""
-    model, X, y = experiment.data.for_folds(experiment.settings.model())
+    model, X, y = experiment.data.for_folds(experiment.settings.quick_model())
     is_labelled = experiment.dataset.classes is not None
     counts = np.unique(np.asarray(y), return_counts=True)[1] if is_labelled else [len(X)]
     if (fewest := int(min(counts, default=0))) < 2 or (is_labelled and len(counts) < 2):

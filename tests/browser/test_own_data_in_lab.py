@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.pointing import BOUNDARY, choose, drawn, pixel, press, wait_for_change
+from tests.browser.pointing import BOUNDARY, drawn, pixel, press, wait_for_change
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TABLE = rf"""
@@ -33,18 +33,18 @@ def test_it_fits_a_projector(notebook, function, arguments):
 
 def test_the_menus_choose_the_plane_the_problem_and_the_split(notebook):
     output = opened(notebook, "'iris'")
-    for title, option in [
-        ("What the data view shows", "→ petal width (cm)"),
-        ("The axis upwards", "↑ petal length (cm)"),
-        ("The problem to step through", "versicolor vs virginica"),
-        ("Rows held out for testing", "hold out 30%"),
-        ("How classes are paired", "one-vs-rest"),
-        ("What the data view shows", "f of each point (exact)"),
+    for name, option in [
+        ("axes", "→ petal width (cm)"),
+        ("upwards", "↑ petal length (cm)"),
+        ("classes", "versicolor vs virginica"),
+        ("split", "hold out 30%"),
+        ("multiclass", "one-vs-rest"),
+        ("axes", "f of each point (exact)"),
     ]:
         if not output.locator(".svmw-more").is_visible():
             output.locator(".svmw-more-button").click()
         old = drawn(notebook, BOUNDARY)
-        choose(notebook, title, option)
+        output.locator(f".svmw-control-{name} select").select_option(label=option)
         wait_for_change(notebook, BOUNDARY, old)
     assert notebook.value("(ex.axes, ex.split, ex.multiclass)") == ("exact", 0.3, "ovr")
 

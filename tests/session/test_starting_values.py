@@ -57,6 +57,11 @@ def test_a_sample_that_cannot_be_drawn_is_refused(data, options, message):
         sw.explore(*data, **options)
 
 
+def test_views_of_many_fits_keep_smo_but_not_a_teaching_solver():
+    solvers = [Settings().changed(solver=s).quick_model().solver for s in ("smo", "frank-wolfe")]
+    assert solvers == ["smo", "auto"]
+
+
 def test_lam_reads_as_it_was_set():
     assert [Settings().changed(lam=lam).lam for lam in (49, 0.3, 1 / 3)] == [49, 0.3, 1 / 3]
 
