@@ -6,7 +6,16 @@ from collections.abc import Callable
 from IPython.display import Code
 
 from svm_widgets.errors import choose
-from svm_widgets.exercises import classification, kernels, nu, regression, smo, validation
+from svm_widgets.exercises import (
+    classification,
+    geometry,
+    gradient,
+    kernels,
+    nu,
+    regression,
+    smo,
+    validation,
+)
 from svm_widgets.exercises.marking import Exercise, Verdict, require_function
 from svm_widgets.exercises.racing import race
 
@@ -14,7 +23,7 @@ __all__ = ["EXERCISES", "Exercise", "Verdict", "check", "race", "solution"]
 
 EXERCISES: dict[str, Exercise] = {
     exercise.name: exercise
-    for topic in (classification, regression, nu, kernels, smo, validation)
+    for topic in (geometry, classification, kernels, regression, nu, validation, smo, gradient)
     for exercise in topic.EXERCISES
 }
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_widgets.arrays import Floats
-from svm_widgets.exercises.marking import Exercise, agree, differing, floats
+from svm_widgets.exercises.marking import Case, Exercise, agree, differing, floats
 
 
 def rbf_kernel(X: Floats, Z: Floats, gamma: float) -> Floats:
@@ -14,6 +14,30 @@ def rbf_kernel(X: Floats, Z: Floats, gamma: float) -> Floats:
 def quadratic_features(X: Floats) -> Floats:
     first, second = X.T
     return np.column_stack([first**2, np.sqrt(2) * first * second, second**2])
+
+
+def is_kernel_matrix(K: Floats) -> bool:
+    return bool(np.allclose(K, K.T) and np.linalg.eigvalsh(K).min() > -1e-9)
+
+
+def prediction(x: Floats, X: Floats, y: Floats, alpha: Floats, b: float, gamma: float) -> float:
+    likeness = np.exp(-gamma * ((X - x) ** 2).sum(axis=1))
+    return (alpha * y) @ likeness + b
+
+
+def _matrices() -> list[Case]:
+    return [
+        (floats([2, -1], [-1, 2]),),
+        (floats([1, 2], [2, 1]),),
+        (floats([2, 1], [0, 2]),),
+        (np.ones((3, 3)) - 1e-13 * np.eye(3),),
+        (floats([1, 2, 2], [2, 1, 2], [2, 2, 1]),),
+    ]
+
+
+def _ballots() -> list[Case]:
+    X, y, alpha = floats([0, 0], [1, 2], [2, 0]), floats(1, -1, -1), floats(2, 0.5, 1.5)
+    return [(floats(0, 1), X, y, alpha, 0.25, 0.5), (floats(2, 1.5), X, y, alpha, -1.0, 0.1)]
 
 
 def _judge_features(features: Floats, X: Floats) -> str | None:
@@ -73,5 +97,32 @@ EXERCISES = (
         lambda: [(floats([1, 2], [3, -1]),), (np.random.default_rng(0).normal(size=(6, 2)),)],
         "Each feature is a product of two coordinates.",
         judge=_judge_features,
+    ),
+    Exercise(
+        is_kernel_matrix,
+        _matrices,
+        "Compare K with K.T, and np.linalg.eigvalsh(K).min() with a small negative number.",
+        {
+            "The test of symmetry is missing.": lambda K: is_kernel_matrix((K + K.T) / 2),
+            "An eigenvalue of 0 is allowed, and rounding can put it a little below 0.": (
+                lambda K: is_kernel_matrix(K - 1e-6 * np.eye(len(K)))
+            ),
+            "It is the eigenvalues that must not be negative, not the entries.": [
+                lambda K: (K >= 0).all(),
+                lambda K: (K >= 0).all() and np.allclose(K, K.T),
+            ],
+        },
+    ),
+    Exercise(
+        prediction,
+        _ballots,
+        "Add up alpha[i] · y[i] · exp(−γ‖X[i] − x‖²) over the points, and then add b.",
+        {
+            "The labels are missing: each point votes for its own class.": (
+                lambda x, X, y, *rest: prediction(x, X, abs(y), *rest)
+            ),
+            "b is missing.": lambda x, X, y, a, b, gamma: prediction(x, X, y, a, 0, gamma),
+            "You return the class; return f itself.": lambda *case: np.sign(prediction(*case)),
+        },
     ),
 )

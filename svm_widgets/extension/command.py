@@ -14,6 +14,7 @@ from svm_widgets.extension.course import (
     copy_course,
     course_folder,
     course_notebooks,
+    lessons_folder,
 )
 
 # A page that closes ends its kernel. Culling is for pages that could not say so; it spares any
@@ -74,17 +75,20 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _course(arguments: argparse.Namespace) -> None:
-    folder = (arguments.folder or course_folder(Path.cwd())).expanduser().resolve()
+    root = (arguments.folder or course_folder(Path.cwd())).expanduser().resolve()
     lessons = course_notebooks()
     try:
+        folder = lessons_folder(root)
         copied = copy_course(folder)
     except OSError as error:
-        sys.exit(f"Cannot copy the course to {folder}: {error.strerror}. Name another folder.")
+        sys.exit(f"Cannot copy the course to {root}: {error.strerror}. Name another folder.")
     kept = len(lessons) - len(copied)
+    if folder != root:
+        print(f"Your copy of the first edition stays in {root}, and still runs.")
     print(f"The course is in {folder}: {len(copied)} copied, {kept} already there and left alone.")
     if not arguments.copy_only:
-        first = f"/lab/tree/{lessons[0].name}"
-        options = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url={first}"]
+        first = f"/lab/tree/{(folder / lessons[0].name).relative_to(root).as_posix()}"
+        options = [f"--ServerApp.root_dir={root}", f"--LabApp.default_url={first}"]
         _serve("jupyterlab", "labapp", options, arguments)
 
 

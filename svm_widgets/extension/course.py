@@ -5,6 +5,16 @@ from pathlib import Path
 _HERE = Path(__file__).parent
 STARTER = _HERE / "starter" / "svm-explorer.ipynb"
 DEFAULT_FOLDER = "svm-course"
+# Release 0.2.0 numbered its lessons otherwise. Beside any of them, ours get a folder of their own.
+FIRST_EDITION = [
+    f"{name}.ipynb"
+    for name in (
+        *("01-soft-margin", "02-the-dual", "03-regression", "04-loss-and-lambda"),
+        *("05-sparsity-and-squared-losses", "06-the-nu-trick", "07-what-nu-promises"),
+        *("08-kernels", "09-smo-by-hand", "10-many-classes-or-one", "11-model-selection"),
+    )
+]
+SECOND_EDITION = "second-edition"
 
 
 def course_notebooks() -> list[Path]:
@@ -15,8 +25,15 @@ def course_notebooks() -> list[Path]:
 
 def course_folder(here: Path) -> Path:
     """Where the course goes unless the user says: `here` if that is a copy, as for the tile."""
-    has_lesson = any((here / lesson.name).exists() for lesson in course_notebooks())
+    names = [*FIRST_EDITION, *(lesson.name for lesson in course_notebooks())]
+    has_lesson = any((here / name).exists() for name in names)
     return here if has_lesson or here.name == DEFAULT_FOLDER else here / DEFAULT_FOLDER
+
+
+def lessons_folder(folder: Path) -> Path:
+    """Where in a course's folder the lessons go, so that two editions never mix."""
+    is_taken = any((folder / name).exists() for name in FIRST_EDITION)
+    return folder / SECOND_EDITION if is_taken else folder
 
 
 def copy_course(folder: Path) -> list[Path]:

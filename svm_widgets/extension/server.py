@@ -11,14 +11,21 @@ from jupyter_server.base.handlers import APIHandler
 from jupyter_server.utils import url_path_join
 from tornado.web import authenticated
 
-from svm_widgets.extension.course import DEFAULT_FOLDER, STARTER, course_notebooks
+from svm_widgets.extension.course import (
+    DEFAULT_FOLDER,
+    FIRST_EDITION,
+    SECOND_EDITION,
+    STARTER,
+    course_notebooks,
+)
 
 
 class NotebooksHandler(APIHandler):
     @authenticated
     def get(self) -> None:
         course = [_named(lesson) for lesson in course_notebooks()]
-        self.finish({"starter": _named(STARTER), "course": course, "folder": DEFAULT_FOLDER})
+        places = {"folder": DEFAULT_FOLDER, "earlier": FIRST_EDITION, "apart": SECOND_EDITION}
+        self.finish({"starter": _named(STARTER), "course": course, **places})
 
 
 def _named(notebook: Path) -> dict[str, Any]:

@@ -12,7 +12,7 @@ def open_cell(notebook, name, variable, board=None):
 
 
 def test_dragging_the_ringed_point_ends_the_hard_margin_only(notebook):
-    open_cell(notebook, "01-soft-margin", "street")
+    open_cell(notebook, "02-soft-margin", "street")
     mouse = notebook.page.mouse
     mouse.move(*pixel(notebook, *notebook.value("ex.X[ex.pinned].tolist()")))
     mouse.down()
@@ -22,7 +22,7 @@ def test_dragging_the_ringed_point_ends_the_hard_margin_only(notebook):
 
 
 def test_four_clicks_solve_the_five_points(notebook):
-    output = open_cell(notebook, "09-smo-by-hand", "hand")
+    output = open_cell(notebook, "16-smo-by-hand", "hand")
     output.get_by_role("button", name="Pick").click()
     for step, partner in enumerate([(2, 0), (0, 2)], start=1):
         for place in ((2, 2), partner):
@@ -33,7 +33,7 @@ def test_four_clicks_solve_the_five_points(notebook):
 
 
 def test_the_noise_slider_widens_the_learnt_tube(notebook):
-    output = open_cell(notebook, "07-what-nu-promises", "tubes")
+    output = open_cell(notebook, "11-what-nu-promises", "tubes")
     output.locator(".noUi-handle").first.press("End")
     notebook.wait_until("ex.frames[0].epsilon > 0.3")
 

@@ -121,6 +121,19 @@ def test_the_course_tile_copies_the_lessons_and_keeps_an_edited_one(lab):
         assert first.read_text() == edited
 
 
+def test_the_course_tile_keeps_apart_from_a_copy_of_the_first_edition(lab):
+    (old := lab.folder / "last-year").mkdir()
+    (old / "08-kernels.ipynb").write_text("my answers")
+    with visit(lab, f"{lab.url}lab/workspaces/editions?token={lab.token}", scrolls=True) as page:
+        page.locator(".jp-LauncherCard:visible", has_text="SVM Course").wait_for()
+        page.evaluate(
+            "jupyterapp.commands.execute('svm-widgets:course', {cwd: 'last-year'}).then(() => 0)"
+        )
+        shut_down_kernel(page)
+    assert sorted(path.name for path in old.iterdir()) == ["08-kernels.ipynb", "second-edition"]
+    assert len(list(old.glob("second-edition/*.ipynb"))) == len(course_notebooks())
+
+
 def test_the_magic_opens_an_explorer_on_the_users_table(notebook):
     notebook.execute(
         "import pandas as pd, svm_widgets as sw\n"

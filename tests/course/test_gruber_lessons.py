@@ -1,4 +1,7 @@
-"""The facts of lessons 1 to 7. A test's name starts with its question, or else its lesson."""
+"""The facts of the lessons that go with Gruber's notes.
+
+A test's name starts with its question, or else its lesson.
+"""
 
 from functools import partial
 
@@ -9,12 +12,12 @@ from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.viewdata.formulas import conditions
 from tests.course.lessons import fresh, run_cell, support
 
-margin = partial(fresh, "01-soft-margin")
-dual = partial(fresh, "02-the-dual")
-regression = partial(fresh, "03-regression")
+margin = partial(fresh, "02-soft-margin")
+dual = partial(fresh, "03-the-dual")
+regression = partial(fresh, "07-regression")
 
 
-def test_1a_a_stray_point_ends_the_hard_margin_but_not_the_soft_one():
+def test_2a_a_stray_point_ends_the_hard_margin_but_not_the_soft_one():
     street = margin("street")
     assert street.errors == [None, None]
     assert street.y[street.pinned] == 1
@@ -23,7 +26,7 @@ def test_1a_a_stray_point_ends_the_hard_margin_but_not_the_soft_one():
     assert street.frames[1].slack[22] > 1
 
 
-def test_1b_a_larger_c_narrows_the_street_until_there_is_no_slack():
+def test_2b_a_larger_c_narrows_the_street_until_there_is_no_slack():
     price = margin("price")
     assert price.frame.margin_width == pytest.approx(1.57, abs=0.005)
     assert price.frame.slack.sum() > 1
@@ -32,7 +35,7 @@ def test_1b_a_larger_c_narrows_the_street_until_there_is_no_slack():
     assert price.frame.slack.sum() == pytest.approx(0, abs=1e-9)
 
 
-def test_1c_with_no_slack_left_the_fit_freezes():
+def test_2c_with_no_slack_left_the_fit_freezes():
     price = margin("price")
     price.C = 10
     before = price.frame.decision
@@ -40,7 +43,7 @@ def test_1c_with_no_slack_left_the_fit_freezes():
     assert price.frame.decision == pytest.approx(before)
 
 
-def test_1_c_trades_slack_against_the_norm():
+def test_2_c_trades_slack_against_the_norm():
     trade = margin("trade").round(8)
     assert trade["Σξ"].is_monotonic_decreasing
     assert trade["½‖w‖²"].is_monotonic_increasing
@@ -49,15 +52,15 @@ def test_1_c_trades_slack_against_the_norm():
     )
 
 
-def test_1_the_class_is_the_sign_of_f_and_the_distance_is_f_over_the_norm():
-    cell = run_cell("01-soft-margin", "reading")
+def test_2_the_class_is_the_sign_of_f_and_the_distance_is_f_over_the_norm():
+    cell = run_cell("02-soft-margin", "reading")
     reading, w = cell["reading"], cell["model"].coef_[0]
     assert (np.sign(reading.f) == reading["class"]).all()
     steps = np.outer(reading.distance * reading["class"], w / np.linalg.norm(w))
     assert cell["model"].decision_function(cell["X"] - steps) == pytest.approx(0, abs=1e-9)
 
 
-def test_2a_stationarity_holds_at_every_step_and_slackness_only_at_the_end():
+def test_3a_stationarity_holds_at_every_step_and_slackness_only_at_the_end():
     saddle = margin("saddle")
 
     def holding(frame, stationary):
@@ -70,7 +73,7 @@ def test_2a_stationarity_holds_at_every_step_and_slackness_only_at_the_end():
     assert holding(saddle.trace[-1], False) == [True, True]
 
 
-def test_2b_the_dual_stays_below_the_primal_and_meets_it():
+def test_3b_the_dual_stays_below_the_primal_and_meets_it():
     table = margin("saddle").trace.table()
     assert table.dual_objective.max() <= table.primal_objective.min() + 1e-12
     last = margin("climb").iloc[-1]
@@ -78,7 +81,7 @@ def test_2b_the_dual_stays_below_the_primal_and_meets_it():
     assert margin("climb")["Σαy"].to_numpy() == pytest.approx(0, abs=1e-12)
 
 
-def test_3a_the_fit_is_the_hard_margin_until_the_cap_meets_the_tallest_bar():
+def test_4a_the_fit_is_the_hard_margin_until_the_cap_meets_the_tallest_bar():
     box = dual("box")
     alpha = box.frame.alpha
     assert alpha.max() == pytest.approx(0.87, abs=0.005)
@@ -89,19 +92,19 @@ def test_3a_the_fit_is_the_hard_margin_until_the_cap_meets_the_tallest_bar():
     assert abs(box.frame.alpha - alpha).max() > 0.05
 
 
-def test_3b_q_is_k_with_the_mixed_blocks_negated():
+def test_4b_q_is_k_with_the_mixed_blocks_negated():
     box = dual("box")
     K, mixed = box.X @ box.X.T, box.y[:, None] != box.y
     assert np.allclose(box.frame.iterate.Q, np.where(mixed, -K, K))
 
 
-def test_3_cvxopt_agrees_given_q_but_not_given_the_misprint():
+def test_4_cvxopt_agrees_given_q_but_not_given_the_misprint():
     alphas = dual("alphas")
     assert abs(alphas.cvxopt - alphas.explorer).max() < 5e-4
     assert abs(alphas["without the labels"] - alphas.explorer).max() > 10
 
 
-def test_4a_a_violator_gains_slack_but_its_alpha_stays_at_the_cap():
+def test_5a_a_violator_gains_slack_but_its_alpha_stays_at_the_cap():
     kinds = dual("kinds")
     row, before = kinds.pinned, kinds.frame
     assert before.slack[row] > 1
@@ -112,7 +115,7 @@ def test_4a_a_violator_gains_slack_but_its_alpha_stays_at_the_cap():
     assert kinds.frame.alpha[row] == 0
 
 
-def test_4b_deleting_a_point_moves_the_boundary_only_if_it_is_a_support_vector():
+def test_5b_deleting_a_point_moves_the_boundary_only_if_it_is_a_support_vector():
     kinds = dual("kinds")
     X, before = kinds.X, kinds.frame
     for row in [0, 20, *np.flatnonzero(before.alpha)]:
@@ -122,7 +125,7 @@ def test_4b_deleting_a_point_moves_the_boundary_only_if_it_is_a_support_vector()
         kinds.undo()
 
 
-def test_4_the_three_kinds_lie_on_the_staircase():
+def test_5_the_three_kinds_lie_on_the_staircase():
     frame = dual("kinds").frame
     yf = frame.trace.y * frame.decision
     assert yf[frame.role == "inactive"].min() >= 1
@@ -130,18 +133,18 @@ def test_4_the_three_kinds_lie_on_the_staircase():
     assert yf[frame.role == "bounded"].max() <= 1
 
 
-def test_4_the_support_vectors_alone_give_the_same_line():
-    cell = run_cell("02-the-dual", "few")
+def test_5_the_support_vectors_alone_give_the_same_line():
+    cell = run_cell("03-the-dual", "few")
     assert len(cell["y"]) - len(cell["kept"]) == 21
     assert cell["few"].coef_ == pytest.approx(cell["whole"].coef_)
     assert cell["few"].intercept_ == pytest.approx(cell["whole"].intercept_)
 
 
-def test_4_a_point_at_the_cap_can_lie_on_the_margin():
+def test_5_a_point_at_the_cap_can_lie_on_the_margin():
     assert dual("corner").loc[3].tolist() == pytest.approx([1, 1])
 
 
-def test_5a_marginal_support_vectors_agree_on_b_and_the_others_miss_by_their_slack():
+def test_6a_marginal_support_vectors_agree_on_b_and_the_others_miss_by_their_slack():
     implied, frame = dual("implied"), dual("offset").frame
     assert support(frame) == 9
     assert frame.intercept == pytest.approx(-0.114, abs=5e-4)
@@ -152,7 +155,7 @@ def test_5a_marginal_support_vectors_agree_on_b_and_the_others_miss_by_their_sla
     assert miss[capped].min() > 0.1
 
 
-def test_5b_with_no_marginal_support_vector_b_is_the_middle_of_an_interval():
+def test_6b_with_no_marginal_support_vector_b_is_the_middle_of_an_interval():
     offset = dual("offset")
     offset.C = 0.01
     frame, y = offset.frame, offset.y
@@ -167,14 +170,14 @@ def test_5b_with_no_marginal_support_vector_b_is_the_middle_of_an_interval():
 
 
 @pytest.mark.parametrize(("target", "pair"), [(1.2, [1, 0]), (0.5, [0, 0]), (-0.3, [0, 1])])
-def test_6a_alpha_acts_above_the_tube_and_alpha_star_below(target, pair):
+def test_12a_alpha_acts_above_the_tube_and_alpha_star_below(target, pair):
     tube = regression("tube")
     assert tube.frame.role[tube.pinned] == "inactive"
     tube.set_target(tube.pinned, target)
     assert tube.frame.alpha.reshape(2, -1)[:, 10].tolist() == pair
 
 
-def test_6b_a_point_above_the_tube_pulls_no_harder_from_further_away():
+def test_12b_a_point_above_the_tube_pulls_no_harder_from_further_away():
     tube = regression("tube")
     tube.set_target(10, 1.0)
     before = tube.frame
@@ -183,15 +186,15 @@ def test_6b_a_point_above_the_tube_pulls_no_harder_from_further_away():
     assert tube.frame.slack[10] == pytest.approx(before.slack[10] + 0.5)
 
 
-def test_6_the_forces_give_the_slope_and_balance_and_are_capped():
-    cell = run_cell("03-regression", "forces")
+def test_12_the_forces_give_the_slope_and_balance_and_are_capped():
+    cell = run_cell("07-regression", "forces")
     forces = cell["forces"]
     assert (forces["α"] - forces["α*"]) @ cell["x"] == pytest.approx(cell["slope"])
     assert forces["α"].sum() == pytest.approx(forces["α*"].sum())
     assert forces[["η", "η*"]].min().tolist() == [0, 0]
 
 
-def test_7a_each_point_has_two_rows_that_are_each_others_negative():
+def test_13a_each_point_has_two_rows_that_are_each_others_negative():
     blocks = regression("blocks")
     inner = blocks.X @ blocks.X.T
     assert np.allclose(blocks.frame.iterate.Q, np.block([[inner, -inner], [-inner, inner]]))
@@ -201,14 +204,14 @@ def test_7a_each_point_has_two_rows_that_are_each_others_negative():
     assert first == pytest.approx(-second)
 
 
-def test_7b_a_point_on_either_edge_of_the_tube_fixes_b():
-    cell = run_cell("03-regression", "edge")
+def test_13b_a_point_on_either_edge_of_the_tube_fixes_b():
+    cell = run_cell("07-regression", "edge")
     marginal = cell["edge"][cell["fit"].role == "free"]
     assert (marginal["α"] > 0).tolist() == [True, False]
     assert marginal.b.tolist() == pytest.approx([cell["fit"].intercept] * 2)
     assert cell["fit"].intercept == pytest.approx(0.482, abs=5e-4)
 
 
-def test_7_the_minimum_of_the_block_problem_is_minus_the_primal():
-    cell = run_cell("03-regression", "minimum")
+def test_13_the_minimum_of_the_block_problem_is_minus_the_primal():
+    cell = run_cell("07-regression", "minimum")
     assert cell["minimum"] == pytest.approx(-cell["fit"].primal_objective)

@@ -37,8 +37,8 @@ def test_every_notebook_runs_to_its_end_in_a_kernel_with_its_exercises_unsolved(
     assert sum("Not solved yet" in text for text in texts) == len(EXERCISES)
 
 
-def test_the_twenty_lessons_come_in_order_and_each_has_a_question():
-    numbers = [str(number) for number in range(1, 21)]
+def test_the_lessons_come_in_order_and_each_has_a_question():
+    numbers = [str(number) for number in range(1, 30)]
     assert found(r"^## Lesson (\d+):") == numbers
     assert list(dict.fromkeys(label[:-1] for label in found(QUESTION))) == numbers
 
@@ -47,6 +47,14 @@ def test_every_question_has_a_folded_answer_and_a_test():
     tests = "".join(path.read_text("utf-8") for path in Path(__file__).parent.glob("test_*.py"))
     assert sorted(found(QUESTION)) == sorted(re.findall(r"def test_(\d+[a-z])_", tests))
     assert found(QUESTION + r".*\n\n<details><summary>Answer</summary>") == found(QUESTION)
+
+
+def test_no_lesson_leans_on_a_later_one():
+    """It may only promise one, as in "lesson 27 says how"."""
+    for name in LESSONS:
+        last = int(re.findall(r"## Lesson (\d+):", PROSE[name])[-1])
+        used = re.findall(r"[Ll]esson (\d+)\b(?! says| shows)", PROSE[name])
+        assert max(map(int, used)) == last, name
 
 
 def test_links_lead_to_notebooks_of_the_course():

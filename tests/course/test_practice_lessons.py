@@ -1,4 +1,7 @@
-"""The facts of lessons 18 to 20. A test's name starts with its question, or else its lesson."""
+"""The facts of lessons 22, 23 and 25.
+
+A test's name starts with its question, or else its lesson.
+"""
 
 from functools import partial
 
@@ -7,11 +10,11 @@ import pytest
 
 from tests.course.lessons import fresh, outside, run_cell
 
-classes = partial(fresh, "10-many-classes-or-one")
-selection = partial(fresh, "11-model-selection")
+classes = partial(fresh, "12-many-classes-or-one")
+selection = partial(fresh, "14-model-selection")
 
 
-def test_18a_each_duel_has_support_vectors_of_its_own():
+def test_22a_each_duel_has_support_vectors_of_its_own():
     three, supporters = classes("three"), []
     for rival in "BC":
         three.classes = ("A", rival)
@@ -21,18 +24,18 @@ def test_18a_each_duel_has_support_vectors_of_its_own():
     assert all([first - second, second - first, first & second])
 
 
-def test_18b_the_votes_tie_at_the_origin():
+def test_22b_the_votes_tie_at_the_origin():
     assert sorted(classes("duels").winner) == ["A", "B", "C"]
 
 
-def test_18_the_explorer_and_the_table_of_duels_have_opposite_signs():
+def test_22_the_explorer_and_the_table_of_duels_have_opposite_signs():
     three = classes("three")
     three.classes = ("A", "B")
     assert set(three.y[three.trace.rows[three.trace.y > 0]]) == {"B"}
     assert three.frame.decide(np.zeros((1, 2))) == pytest.approx(-classes("duels").f["AB"])
 
 
-def test_18c_one_vs_rest_has_fewer_and_larger_problems():
+def test_22c_one_vs_rest_has_fewer_and_larger_problems():
     three = classes("three")
     assert [len(alpha) for alpha in three.model.alpha_] == [40] * 3
     three.multiclass = "ovr"
@@ -40,7 +43,7 @@ def test_18c_one_vs_rest_has_fewer_and_larger_problems():
     assert classes("schemes").problems.tolist() == [3, 3, 45, 10]
 
 
-def test_19a_a_larger_nu_leaves_more_points_out():
+def test_23a_a_larger_nu_leaves_more_points_out():
     cloud = classes("cloud")
     assert np.flatnonzero(cloud.model.predict(cloud.X) < 0).tolist() == [55, 56, 57, 58, 59]
     places = np.random.default_rng(0).uniform(-3, 3, (2000, 2))
@@ -52,7 +55,7 @@ def test_19a_a_larger_nu_leaves_more_points_out():
 
 
 @pytest.mark.parametrize("turn", [0, 0.4, 0.8])
-def test_19b_more_strays_than_nu_allows_are_taken_in(turn):
+def test_23b_more_strays_than_nu_allows_are_taken_in(turn):
     cloud = classes("cloud")
     angles = turn + np.arange(6) * np.pi / 3
     for point in np.column_stack([np.cos(angles), np.sin(angles)]):
@@ -61,7 +64,7 @@ def test_19b_more_strays_than_nu_allows_are_taken_in(turn):
     assert (cloud.model.predict(cloud.X[55:60]) > 0).any()
 
 
-def test_19c_nu_promises_nothing_about_new_points():
+def test_23c_nu_promises_nothing_about_new_points():
     left_out = classes("left_out")
     assert (left_out["training points outside"] <= left_out["ν"]).all()
     assert left_out.iloc[-1].tolist() == pytest.approx([0.1, 5, 0, 0.46], abs=0.01)
@@ -69,16 +72,16 @@ def test_19c_nu_promises_nothing_about_new_points():
 
 @pytest.fixture(scope="module")
 def searched():
-    return run_cell("11-model-selection", "report")
+    return run_cell("14-model-selection", "report")
 
 
-def test_20a_the_cell_with_no_training_error_validates_badly(searched):
+def test_25a_the_cell_with_no_training_error_validates_badly(searched):
     flexible = searched["report"].loc["most flexible"]
     assert [flexible.C, flexible.gamma] == [max(v) for v in searched["found"].grid.values()]
     assert [flexible.training, flexible.validation] == pytest.approx([0, 0.25])
 
 
-def test_20b_the_best_cell_lies_in_a_diagonal_valley(searched):
+def test_25b_the_best_cell_lies_in_a_diagonal_valley(searched):
     tuning = selection("tuning")
     panel = tuning.panel("search")
     panel.wait()
@@ -91,7 +94,7 @@ def test_20b_the_best_cell_lies_in_a_diagonal_valley(searched):
     assert place.corr().iloc[0, 1] < -0.6
 
 
-def test_20c_the_winners_validation_error_flatters_it(searched):
+def test_25c_the_winners_validation_error_flatters_it(searched):
     report = searched["report"]
     best = report.loc["best by validation"]
     assert best.validation == pytest.approx(0.117, abs=5e-4)
@@ -99,11 +102,11 @@ def test_20c_the_winners_validation_error_flatters_it(searched):
     assert best.test < report.test["most flexible"]
 
 
-def test_20_the_best_cell_seems_to_beat_chance_on_random_labels():
+def test_25_the_best_cell_seems_to_beat_chance_on_random_labels():
     assert max(selection("claims")) < 0.5
 
 
-def test_20d_standardising_lets_the_kernel_see_the_useful_feature():
+def test_25d_standardising_lets_the_kernel_see_the_useful_feature():
     units = selection("units")
 
     def held_out_error():

@@ -5,10 +5,12 @@ import re
 
 import numpy as np
 import pytest
-from scipy.optimize import minimize_scalar
+from scipy.linalg import lapack
+from scipy.optimize import approx_fprime, minimize, minimize_scalar
+from scipy.special import expit
 from sklearn import svm
-from sklearn.metrics import hinge_loss, pairwise
-from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.metrics import hinge_loss, log_loss, pairwise
+from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_score
 
 import svm_widgets as sw
 from svm_widgets.exercises import EXERCISES, Exercise, check, race, solution
@@ -122,7 +124,31 @@ ALSO_RIGHT = [
     ("select_pair", overwriting_v),
 ]
 
+
+def nearest_feasible(a, y, C):
+    return minimize(
+        lambda alpha: ((alpha - a) ** 2).sum(),
+        np.zeros(len(a)),
+        bounds=[(0, C)] * len(a),
+        constraints={"type": "eq", "fun": lambda alpha: alpha @ y},
+    ).x
+
+
+def has_cholesky_factor(K):
+    return np.array_equal(K, K.T) and lapack.dpotrf(K + 1e-8 * np.eye(len(K)))[1] == 0
+
+
 RIGHT = {
+    "street_width": lambda w, b, X, y: 2 * min(abs(x @ w + b) for x in X) / np.hypot(*w),
+    "hull_points": lambda a, X, y: tuple(np.average(X, 0, a * (y == c)) for c in (1, -1)),
+    "is_kernel_matrix": has_cholesky_factor,
+    "prediction": lambda x, X, y, a, b, gamma: pairwise.rbf_kernel([x], X, gamma) @ (a * y) + b,
+    "leave_one_out": lambda model, X, y: (
+        1 - cross_val_score(svm.SVC(C=model.C, gamma=model.gamma), X, y, cv=LeaveOneOut()).mean()
+    ),
+    "platt_loss": lambda A, B, f, y: log_loss(y, expit(-A * f - B)),
+    "downhill": lambda a, Q, rate: a - rate * approx_fprime(a, lambda a: a @ Q @ a / 2 - a.sum()),
+    "project": nearest_feasible,
     "primal_objective": lambda w, b, X, y, C: w @ w / 2 + C * len(y) * hinge_loss(y, X @ w + b),
     "dual_matrix": lambda X, y: np.diag(y) @ X @ X.T @ np.diag(y),
     "intercept": lambda a, X, y, C: (

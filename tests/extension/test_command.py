@@ -30,6 +30,19 @@ def test_inside_a_copy_the_command_makes_no_second_one(tmp_path, monkeypatch, na
     assert len(list(tmp_path.rglob("*.ipynb"))) == len(course_notebooks())
 
 
+@pytest.mark.parametrize("start", [".", "svm-course"])
+def test_a_copy_of_the_first_edition_is_neither_changed_nor_mixed(tmp_path, monkeypatch, start):
+    (old := tmp_path / "svm-course").mkdir()
+    for name in ("00-tour.ipynb", "08-kernels.ipynb"):
+        (old / name).write_text("my answers")
+    monkeypatch.chdir(tmp_path / start)
+    main(["course", "--copy-only"])
+    monkeypatch.chdir(old / "second-edition")
+    main(["course", "--copy-only"])
+    assert [path.read_text() for path in old.glob("*.ipynb")] == ["my answers"] * 2
+    assert len(list(tmp_path.rglob("second-edition/*"))) == len(course_notebooks())
+
+
 def test_a_file_in_place_of_the_folder_gets_a_message(tmp_path):
     (tmp_path / "taken").write_text("")
     with pytest.raises(SystemExit, match="Name another folder"):

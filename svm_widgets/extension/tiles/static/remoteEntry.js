@@ -58,11 +58,17 @@
       },
 
       async course(cwd) {
-        const [{ course, folder }, here] = await Promise.all([packaged(), namesIn(cwd)]);
-        const isCourse = course.some(lesson => here.has(lesson.name)) || cwd.split("/").pop() === folder;
-        const home = isCourse ? cwd : join(cwd, folder);
-        if (!isCourse && !here.has(folder)) await contents.save(home, { type: "directory" });
-        const taken = await namesIn(home);
+        const [{ course, folder, earlier, apart }, here] = await Promise.all([packaged(), namesIn(cwd)]);
+        const lessons = [...earlier, ...course.map(lesson => lesson.name)];
+        let [home, taken] = [cwd, here];
+        async function enter(name) {
+          home = join(home, name);
+          if (!taken.has(name)) await contents.save(home, { type: "directory" });
+          taken = await namesIn(home);
+        }
+        if (!lessons.some(name => here.has(name)) && cwd.split("/").pop() !== folder) await enter(folder);
+        // Two editions of the course never share a folder.
+        if (earlier.some(name => taken.has(name))) await enter(apart);
         const missing = course.filter(lesson => !taken.has(lesson.name));
         await Promise.all(missing.map(lesson => write(join(home, lesson.name), lesson.content)));
         await app.commands.execute("filebrowser:go-to-path", { path: home });
