@@ -73,6 +73,7 @@ class View:
     size: tuple[float, float] = (380, 200)
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         cls.name = vars(cls).get("name", cls.__name__)
         cls.title = vars(cls).get("title", cls.name)
 
