@@ -144,6 +144,8 @@ def _set_up(
         threshold = first_threshold(dual, options.tol)
         alpha, g, n_leaps = leap(dual, gram, rows, alpha, threshold, options, log)
     elif g is None or (start.travel and rough is None):
+        if is_one_block:
+            _ = gram.whole  # It is needed anyway, and then serves the product too.
         g = (rough or gram).times(dual.beta(alpha))
     first, table = Iterate(dual, gram, alpha, g), Table(dual, gram, alpha, g)
 
