@@ -17,8 +17,10 @@ from svm_widgets.session.history import History, Revision
 from svm_widgets.session.plane import Plane
 from svm_widgets.session.preparation import prepare
 from svm_widgets.session.projection import AUTO, COMPONENTS, checked_axes, resolved
+from svm_widgets.session.race import RaceClock, is_race
 from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.session.settings import SETTING_NAMES, Settings
+from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.steps import PHASES
 from svm_widgets.variants import DEFAULT_VARIANTS, VARIANTS
 from svm_widgets.variants.spacing import Sizes
@@ -43,6 +45,7 @@ class Session:
         """Whether the user is following the solver, rather than looking at the fitted model."""
         self._sizes: tuple[object, Sizes] = (None, Sizes())
         self._last_variants: dict[str, list[str]] = {}
+        self._clock: RaceClock | None = None
         self._position: tuple[int, str | None] = (0, None)
 
     @property
@@ -177,7 +180,26 @@ class Session:
 
     @property
     def last_step(self) -> int:
+        if (clock := self.clock) is not None:
+            return len(clock.work) - 1
         return max(experiment.last_step for experiment in self.experiments)
+
+    @property
+    def clock(self) -> RaceClock | None:
+        """Where solvers race, the session's steps are this clock's ticks."""
+        traces = [experiment.trace for experiment in self.experiments]
+        if not is_race([experiment.settings for experiment in self.experiments]):
+            self._clock = None
+        elif self._clock is None or self._clock.traces != traces:
+            self._clock = RaceClock(traces)
+        return self._clock
+
+    def frame(self, experiment: Experiment) -> Frame | None:
+        """The frame of one model that is on screen."""
+        step, clock = self.position[0], self.clock
+        return experiment.frame(
+            clock.step(experiment.trace, step) if clock and experiment.trace else step
+        )
 
     @property
     def position(self) -> tuple[int, str | None]:
@@ -219,20 +241,23 @@ class Session:
     def move_by_hand(self, rows: list[int]) -> bool:
         """Take this step in the first model. If it cannot be taken, `remark` says why."""
         step, phase = self.position
+        first, *others = self.experiments
+        if self.clock and first.trace:
+            step = self.clock.step(first.trace, step)
         step -= phase not in (None, PHASES[-1])
         try:
-            first, *others = self.experiments
             self.fitter.experiments = [first.by_hand(step, rows), *others]
         except Unsolvable as obstacle:
             self.remark = str(obstacle)
             return False
-        self.move_to(step + 1)
+        clock, trace = self.clock, self.experiments[0].trace
+        self.move_to(clock.tick(trace, step + 1) if clock and trace else step + 1)
         return True
 
     def scene(self, experiment: Experiment, fleeting: bool = False) -> Setup:
         """What there is to draw of one model: a `Scene`, unless it has no fit."""
         step, phase = self.position
-        if (frame := experiment.frame(step)) is None:
+        if (frame := self.frame(experiment)) is None:
             return Setup(experiment, self.plane, self.display)
         checked = experiment.check if self.display.check and experiment.is_checked else None
         return Scene(
@@ -246,7 +271,9 @@ class Session:
         )
 
     def _phases(self, step: int) -> Sequence[str | None]:
-        """Only an SMO step has phases."""
+        """Only an SMO step has phases, and not in a race."""
+        if self.clock:
+            return [None]
         frames = [e.frame(step) for e in self.experiments if step <= e.last_step]
         return PHASES if any(f is not None and f.plan is not None for f in frames) else [None]
 

@@ -14,7 +14,7 @@ from svm_widgets.solvers.iterative import Moves, UntilGapCloses, line_search, re
 from svm_widgets.solvers.work import product_work
 
 
-def corner(it: Iterate, _: Iterate | None = None) -> Floats:
+def corner(it: Iterate) -> Floats:
     return best_corner(it.dual, it.gradient)
 
 
@@ -37,10 +37,10 @@ def refusal(dual: Dual) -> Unsolvable | None:
 FRANK_WOLFE = Solver(
     "frank-wolfe",
     "Frank-Wolfe",
-    "The gradient picks a corner of the feasible set, and the step goes to the best point on the "
-    "way there.",
+    "The gradient picks a corner of the feasible set, and α moves to the best point on the way.",
     UntilGapCloses("frank-wolfe", moves),
     refusal,
     finds_support=False,
-    aim=corner,
+    aim=lambda at, step: corner(at(step - 1)),
+    target="the corner",
 )

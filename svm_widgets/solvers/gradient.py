@@ -36,9 +36,9 @@ def moves(it: Iterate, _: SolverOptions) -> Moves:
 GRADIENT = Solver(
     "gradient",
     "Projected gradient",
-    "All variables move down the gradient and are projected back onto the feasible set; the step "
-    "goes to the best point on the way there.",
+    "All variables move down the gradient, and are projected back into the feasible set.",
     UntilGapCloses("gradient", moves),
     refuse_large,
-    aim=projected,
+    aim=lambda at, step: projected(at(step - 1), at(step - 2) if step > 1 else None),
+    target="the projection",
 )

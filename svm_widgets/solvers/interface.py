@@ -89,7 +89,7 @@ class Solver:
     name: str
     title: str
     caption: str
-    """What one of its steps does."""
+    """What one of its steps does, in a sentence."""
     run: Callable[[Dual, Gram, SolverOptions, Start, StepLog | None], Solution]
     refusal: Callable[[Dual], Unsolvable | None] = lambda _: None
     """Why it does not apply to a dual, with the cures."""
@@ -97,5 +97,7 @@ class Solver:
     """Whether `selection` applies, and steps can be chosen by hand."""
     finds_support: bool = True
     """Whether α > 0 marks the support vectors at its end. If not, α only tends to 0 for others."""
-    aim: Callable[[Iterate, Iterate | None], Floats] | None = None
-    """The α that a step heads for, from its iterate and the one before, if it searches a line."""
+    aim: Callable[[Callable[[int], Iterate], int], Floats] | None = None
+    """The α that a step heads for, given the iterate at each step and that step's number."""
+    target: str = ""
+    """What the step's picture calls that α."""

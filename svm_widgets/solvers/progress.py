@@ -46,7 +46,7 @@ def watching(watcher: Watcher) -> Iterator[None]:
 @contextmanager
 def progress_bar(title: str) -> Iterator[None]:
     """Show the violation falling, in a notebook or a terminal."""
-    from tqdm.auto import tqdm
+    from tqdm import tqdm  # As text, since a widget would not outlast its kernel.
 
     layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
     with tqdm(desc=title, total=1.0, bar_format=layout, miniters=0) as bar:

@@ -197,7 +197,7 @@ def refusal(dual: Dual) -> Unsolvable | None:
 QP = Solver(
     "qp",
     "Interior point (cvxopt)",
-    "One Newton step of cvxopt moves every variable along the central path, inside the box.",
+    "A Newton step of cvxopt moves every variable along the central path, inside the box.",
     run,
     refusal,
 )

@@ -6,9 +6,11 @@ to C times the share of the passes in which point i had slack, which lies in the
 """
 
 import itertools
+from collections.abc import Callable
 
 import numpy as np
 
+from svm_widgets.arrays import Floats
 from svm_widgets.dual import Dual, Iterate
 from svm_widgets.errors import Advice, Unsolvable
 from svm_widgets.solvers.interface import USE_AUTO, Solver, SolverOptions
@@ -35,6 +37,12 @@ def moves(it: Iterate, options: SolverOptions) -> Moves:
         yield after, product_work(int(hits.sum() - hits_before), n)
 
 
+def votes(at: Callable[[int], Iterate], passes: int) -> Floats:
+    """C where a point had slack in that pass, and 0 elsewhere. α is the mean of all such votes."""
+    upper, before = at(passes).dual.upper, at(passes - 1).alpha
+    return upper * np.round((before + passes * (at(passes).alpha - before)) / upper)
+
+
 def refusal(dual: Dual) -> Unsolvable | None:
     if dual.squared or dual.total is not None:
         return Unsolvable(
@@ -52,9 +60,10 @@ def refusal(dual: Dual) -> Unsolvable | None:
 SGD = Solver(
     "sgd",
     "Pegasos",
-    "One shuffled pass over the points: each one that has slack pulls w its way, by a step that "
-    "shrinks with time.",
+    "In one shuffled pass, each point with slack pulls w its way, ever more gently.",
     UntilGapCloses("sgd", moves),
     refusal,
     finds_support=False,
+    aim=votes,
+    target="this pass's votes",
 )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svm_widgets.errors import choose
+from svm_widgets.solvers import Ending
 from svm_widgets.traces.notation import Notation, apart, as_notation, count, number
 from svm_widgets.traces.optimality import offsets
 from svm_widgets.traces.shown import Shown
@@ -17,17 +18,12 @@ if TYPE_CHECKING:
     from svm_widgets.solvers import StepPlan
     from svm_widgets.traces.frame import Frame
 
-# The kinds of step that move many variables at once.
+# Steps that move many variables at once. Those that are named after a solver have its caption.
 _JUMPS = {
     "newton": "A Newton round moves {} at once, by solving linear equations.",
     "sweep": "Sweeps of one-variable steps, which read f from w, move {}.",
-    "qp": "A Newton step of cvxopt moves every variable along the central path, inside the box.",
     "finish": "The exact finish puts each variable that is near a bound on it.",
     "primal": "SMO is stuck on this badly scaled dual, so w is solved for directly.",
-    "gradient": "A projected gradient step moves {}.",
-    "frank-wolfe": "A Frank-Wolfe step moves {} towards the best corner of the feasible set.",
-    "sgd": "Stochastic gradient descent on the primal moves {}.",
-    "custom": "Your solver's step moves {}.",
 }
 
 
@@ -47,7 +43,8 @@ def caption(frame: Frame, notation: str | Notation = "alpha", phase: str | None 
         return f"{step.choose(is_past=True)} {step.update()}"
     if frame.before is None:
         return f"{_start(frame, notation)} {_verdict(frame, notation)}"
-    opening = _JUMPS[frame.kind].format(count(len(frame.moved), "variable"))
+    opening = _JUMPS.get(frame.kind, frame.trace.solver.caption)
+    opening = opening.format(count(len(frame.moved), "variable"))
     if frame.kind == "qp" and frame.step == 1:
         opening = "cvxopt takes no SMO steps, and starts well inside the box."
     if frame.kind == "newton" and not frame.is_last:
@@ -185,6 +182,11 @@ def _verdict(frame: Frame, notation: Notation) -> str:
     if not frame.is_last:
         return f"The gap between primal and dual is {gap}."
     steps = f" after {count(frame.step, 'step')}"
+    ending = frame.trace.solution.ending
+    if ending is Ending.GAP_CLOSED:
+        return f"Stopped{steps}: the gap of {gap} is within tol of the objective."
+    if ending is Ending.CAP:
+        return f"Stopped{steps} without converging, at its cap: the gap is still {gap}."
     if not frame.trace.converged:
         return f"Stopped{steps} without converging: the gap is still {gap}."
     role = frame.role

@@ -10,7 +10,8 @@ import numpy as np
 from svm_widgets.arrays import Floats
 from svm_widgets.dual import Iterate, Readout
 from svm_widgets.estimators.inputs import check_points
-from svm_widgets.solvers import StepPlan, plan_step
+from svm_widgets.solvers import StepPlan, plan_step, solver_for
+from svm_widgets.solvers.accuracy import size_of_f
 from svm_widgets.solvers.log import Kind
 from svm_widgets.traces.captions import caption
 
@@ -88,9 +89,23 @@ class Snapshot:
     @cached_property
     def role(self) -> np.ndarray:
         """For each point: inactive (β = 0), free, or bounded (β at its cap)."""
-        dual, beta = self.iterate.dual, self.iterate.beta
+        dual = self.iterate.dual
+        beta = self.iterate.beta if self.has_exact_roles else dual.beta(self._likely_alpha())
         caps = np.where(beta > 0, dual.upper[: len(beta)], dual.upper[-len(beta) :])
         return np.where(beta == 0, "inactive", np.where(np.abs(beta) >= caps, "bounded", "free"))
+
+    @property
+    def has_exact_roles(self) -> bool:
+        """False where a solver's α only tends to its bounds. `role` is then an estimate."""
+        return solver_for(self.problem.settings.solver).finds_support
+
+    def _likely_alpha(self) -> Floats:
+        """α, but on a bound wherever it is nearer to that than its point is to the margin."""
+        alpha, upper = self.iterate.alpha, self.upper
+        near = alpha.max() * self.readout.shortfall / (abs(size_of_f(self.readout)) or 1.0)
+        return np.where(
+            alpha < -near, 0.0, np.where((upper - alpha < near) & (alpha > 0), upper, alpha)
+        )
 
     @property
     def error(self) -> float:
@@ -121,6 +136,21 @@ class Frame(Snapshot):
     @property
     def is_last(self) -> bool:
         return self.step == len(self.trace) - 1
+
+    @property
+    def work(self) -> float:
+        """The multiplications that the solver has needed so far."""
+        return float(self.trace.work[self.step])
+
+    @property
+    def has_exact_roles(self) -> bool:
+        return self.kind == "start" or (self.kind != "qp" and super().has_exact_roles)
+
+    @cached_property
+    def aim(self) -> Floats | None:
+        """The canonical α that this step headed for, if its solver names one."""
+        aim = self.trace.solver.aim
+        return aim(self.trace.iterate, self.step) if aim and self.step else None
 
     @property
     def by_hand(self) -> bool:

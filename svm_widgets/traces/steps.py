@@ -38,7 +38,7 @@ class Parabola:
     @property
     def limits(self) -> tuple[float, float]:
         """Both arms, unless the minimum is so far off that the step would shrink to a dot."""
-        reach = min(2.15 * self.unclipped, 8 * self.length) or 1.0
+        reach = max(min(2.15 * self.unclipped, 8 * self.length), 1.15 * self.length) or 1.0
         return -0.15 * reach, reach
 
 
@@ -57,10 +57,10 @@ def variable_name(frame: Frame, notation: Notation, variable: int | None = None)
 def parabola(frame: Frame, notation: Notation) -> Parabola | None:
     """D along the step that led to `frame`, or None if no step did.
 
-    A Newton round moves many variables at once; there t = 1 is the whole move.
+    Where many variables move at once, t = 1 is the α that they head for, or else the whole move.
     """
     before, plan, units = frame.before, frame.plan, notation.units(frame)
-    if before is None or (plan is None and frame.kind != "newton"):
+    if before is None or not frame.moved:
         return None
     if plan is not None:
         variables = np.array(plan.variables)
@@ -68,13 +68,16 @@ def parabola(frame: Frame, notation: Notation) -> Parabola | None:
         slope, curvature = plan.slope / units.multiplier, plan.curvature / units.multiplier**2
         unclipped, length = plan.unclipped * units.multiplier, plan.length * units.multiplier
     else:
-        variables = np.flatnonzero(frame.iterate.alpha != before.alpha)
-        direction = (frame.iterate.alpha - before.alpha)[variables]
+        end = frame.iterate if frame.aim is None else before.moved_to(frame.aim)
+        variables = np.flatnonzero(end.alpha != before.alpha)
+        direction = (end.alpha - before.alpha)[variables]
         slope = -float(before.gradient[variables] @ direction)
-        curvature = float((frame.iterate.gradient - before.gradient)[variables] @ direction)
-        if slope <= 0 or curvature <= 0:  # The move was no larger than rounding.
-            return None
-        unclipped, length = slope / curvature, 1.0
+        curvature = float((end.gradient - before.gradient)[variables] @ direction)
+        if abs(slope) + abs(curvature) <= 1e-13 * abs(before.objective):
+            return None  # The move was no larger than rounding.
+        unclipped = slope / curvature if curvature > 0 else np.copysign(np.inf, slope)
+        move = (frame.iterate.alpha - before.alpha)[variables]
+        length = float(move @ direction / (direction @ direction))
     alpha, upper = before.alpha[variables], frame.trace.dual.upper[variables]
     walls = np.sort([-alpha / direction, (upper - alpha) / direction], axis=0)
     return Parabola(
@@ -82,5 +85,5 @@ def parabola(frame: Frame, notation: Notation) -> Parabola | None:
         curvature=units.objective * curvature,
         unclipped=unclipped,
         length=length,
-        allowed=(walls[0].max(), walls[1].min()),
+        allowed=(walls[0].max(), walls[1].min() if frame.aim is None else 1.0),
     )

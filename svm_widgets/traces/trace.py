@@ -145,6 +145,13 @@ class Trace(Sequence[Frame]):
         alpha[self._steps.variables[changes]] = self._steps.values[changes]  # The last one wins.
         return alpha
 
+    def alphas(self, steps: Indices) -> list[Floats]:
+        """The canonical variables at each of these rising steps, which takes no kernel values."""
+        alphas = [self._start]
+        for start, step in itertools.pairwise([0, *steps.tolist()]):
+            alphas.append(self._replay(alphas[-1], start, step))
+        return alphas[1:]
+
     def iterate(self, step: int) -> Iterate:
         """The canonical variables after `step` steps, with g in float64."""
         step = self._checked(step)
@@ -174,9 +181,7 @@ class Trace(Sequence[Frame]):
             # Even steps keep every seek short. Geometric ones catch the start, where most happens.
             spaced = [np.linspace(0, last, count // 2), np.geomspace(1, last, count // 2)]
             steps = np.unique(np.concatenate(spaced).round().astype(np.intp))
-        alphas = [self._start]
-        for start, step in itertools.pairwise(steps.tolist()):
-            alphas.append(self._replay(alphas[-1], start, step))
+        alphas = self.alphas(steps)
         # One pass over the kernel serves all of the steps.
         betas = (np.array(alphas) * self.dual.sign).reshape(len(steps), -1, n).sum(axis=1)
         used = np.flatnonzero(betas.any(axis=0))

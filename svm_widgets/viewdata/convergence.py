@@ -10,7 +10,7 @@ import numpy as np
 from svm_widgets.arrays import Floats
 from svm_widgets.traces.notation import Notation
 from svm_widgets.traces.trace import Trace
-from svm_widgets.viewdata.axes import Limits, round_up, span, tick_text
+from svm_widgets.viewdata.axes import Limits, decade_ticks, power, round_up, span, tick_text
 
 # A gap this far below the objective is rounding; a log axis shows it on its floor.
 GAP_FLOOR = 1e-9
@@ -53,6 +53,39 @@ class StepScale:
             if place <= 1 and min(abs(place - other) for other in ticks) * width >= TICK_ROOM:
                 ticks[place] = tick_text(step)
         return dict(sorted(ticks.items()))
+
+
+@dataclass(frozen=True)
+class WorkScale:
+    """Places multiplications from 0 to 1, logarithmically. The cold start is at 0."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, traces: Sequence[Trace]) -> "WorkScale":
+        work = np.concatenate(
+            [trace.work[[*np.flatnonzero(trace.work)[:1], -1]] for trace in traces]
+        )
+        work = work[work > 0] if work.any() else np.ones(1)
+        return cls(math.floor(math.log10(work.min() / 1.5)), math.log10(round_up(work.max())))
+
+    def place(self, work: Any) -> Floats:
+        return (np.log10(np.maximum(work, 10.0**self.low)) - self.low) / (self.high - self.low)
+
+    def ticks(self, width: float) -> dict[float, str]:
+        exponents = decade_ticks(self.low, self.high, max(int(width // TICK_ROOM), 2))
+        return {round(float(self.place(10.0**k)), 4): power(10, int(k)) for k in exponents}
+
+
+def gap_by_work(trace: Trace, notation: Notation) -> Floats:
+    """Rows of (work, gap). A gap holds until the step that changes it is paid for in full."""
+    steps, gap = Convergence.of(trace, notation).gap.T
+    work = trace.work[steps.astype(np.intp)]
+    corners = np.flatnonzero(np.diff(steps) == 1) + 1
+    return np.column_stack(
+        [np.insert(work, corners, work[corners]), np.insert(gap, corners, gap[corners - 1])]
+    )
 
 
 def _busy_steps(trace: Trace) -> int:

@@ -6,8 +6,10 @@ import numpy as np
 
 from svm_widgets.datasets import Dataset
 from svm_widgets.session.class_problems import problem_title
+from svm_widgets.session.race import is_race
 from svm_widgets.session.scene import Scene
 from svm_widgets.session.settings import SETTING_NAMES, Settings
+from svm_widgets.solvers import Ending
 from svm_widgets.traces.captions import caption
 from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation, count, number
@@ -21,6 +23,12 @@ ROLES = {
     "free": "free support vector",
     "bounded": "support vector at its cap",
 }
+ENDINGS = {
+    Ending.GAP_CLOSED: " The solver stopped with its gap within tol.",
+    Ending.CAP: " The solve stopped short of the optimum, at its cap.",
+    Ending.STALLED: " The solve stopped short of the optimum.",
+}
+LETTERS = "ABCD"
 
 
 def sentence(scene: Scene, at_rest: bool = True) -> str:
@@ -38,7 +46,9 @@ def model_sentence(frame: Frame) -> str:
     shape = "curve" if frame.variant.task == "regression" else "boundary"
     who = f"{used:,} of the {count(n, 'point')}" if used else "None of the points"
     who = f"All {n:,} points" if used == n > 1 else who
-    unfinished = "" if frame.trace.converged else " The solve stopped short of the optimum."
+    if used and not frame.has_exact_roles:
+        who = f"About {used:,} of the {count(n, 'point')}"
+    unfinished = ENDINGS.get(frame.trace.solution.ending, "")
     return f"{who} {_verb(used, 'hold')} this {shape} up{_misses(frame)}.{unfinished}"
 
 
@@ -69,7 +79,7 @@ def _verb(n: int, plural: str) -> str:
 
 
 def _support_vectors(frame: Frame) -> int:
-    return int(np.count_nonzero(frame.iterate.beta))
+    return int(np.count_nonzero(frame.role != "inactive"))
 
 
 def _error(frame: Frame) -> str:
@@ -102,7 +112,10 @@ def figures(scene: Scene, point: int | None = None) -> list[str]:
 def summary(scene: Scene) -> str:
     """A comparison's one line for a model."""
     frame = scene.current
-    facts = [_error(frame), *(_score(scene) or [count(_support_vectors(frame), "support vector")])]
+    used = ("" if frame.has_exact_roles else "about ") + count(
+        _support_vectors(frame), "support vector"
+    )
+    facts = [_error(frame), *(_score(scene) or [used])]
     if frame.is_last and not frame.trace.converged:
         facts.append("stopped short")
     return " · ".join(facts)
@@ -141,6 +154,12 @@ def differences(models: Sequence[Settings]) -> list[str]:
         for name in SETTING_NAMES
         if len({repr(getattr(model, name)) for model in models if model.applies(name)}) > 1
     ]
+
+
+def model_names(models: Sequence[Settings]) -> list[str]:
+    """Short names for a key: each model's letter, and in a race its solver."""
+    solvers = [f" {option_title(model.solver)}" if is_race(models) else "" for model in models]
+    return [letter + solver for letter, solver in zip(LETTERS, solvers, strict=False)]
 
 
 def model_title(model: Settings, differing: Sequence[str], notation: Notation) -> str:

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from contourpy import LineType, contour_generator
 
+from svm_widgets.arrays import Floats
 from svm_widgets.traces.notation import Notation
 from svm_widgets.traces.steps import Parabola, variable_name
+from svm_widgets.viewdata import outlines
+from svm_widgets.viewdata.axes import sample
 
 if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame
 
 MAX_LANES = 16
-_GRID = np.linspace(0, 1, 31)
-_LEVELS = np.linspace(0.12, 0.9, 6) ** 2
+_GRID = np.linspace(0, 1, 41)
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Lanes:
 def step_label(frame: Frame, notation: Notation) -> str:
     """What t measures."""
     if frame.plan is None:
-        return "share t"
+        return "share t" if frame.aim is None else "share t of the way"
     if len(frame.plan.variables) == 2:
         return "step t"
     change = "rise" if frame.plan.direction[0] > 0 else "fall"
@@ -61,22 +63,55 @@ def _extent(upper: np.ndarray, reach: float) -> np.ndarray:
     return np.where(upper <= 20 * reach, upper, 1.3 * reach or 1.0)
 
 
-def lanes(frame: Frame, notation: Notation, along: Parabola) -> Lanes:
-    """The intervals of the variables that a single step or a Newton round moved."""
+def lanes(frame: Frame, notation: Notation, along: Parabola, most: int = MAX_LANES) -> Lanes:
+    """The intervals of the variables that moved most, in any step but a pair's."""
     assert frame.before is not None
     factor, moved = notation.factor(frame), np.array(frame.moved)
     change = (frame.iterate.alpha - frame.before.alpha)[moved]
-    moved = np.sort(moved[np.argsort(-np.abs(change))[:MAX_LANES]])
+    moved = np.sort(moved[np.argsort(-np.abs(change))[: min(most, MAX_LANES)]])
     start, end = (factor * iterate.alpha[moved] for iterate in (frame.before, frame.iterate))
     upper = factor * frame.trace.dual.upper[moved]
-    size = float(_extent(upper, max(start.max(), end.max())).max())
     if frame.plan is None:
         name = variable_name(frame, notation)
-        unclipped = np.empty(0)
+        unclipped = np.empty(0) if frame.aim is None else factor * frame.aim[moved]
     else:
         name = variable_name(frame, notation, moved[0])
         unclipped = start + along.unclipped * frame.plan.direction[0]
+    reach = max(start.max(), end.max(), 0.0 if frame.aim is None else unclipped.max())
+    size = float(_extent(upper, reach).max())
     return Lanes(name, (-0.25 * size, 1.3 * size), upper, start, unclipped, end)
+
+
+def level_curves(
+    limits: Floats, centre: Floats, gradient: Floats, hessian: Floats, level: float, count: int = 6
+) -> Floats:
+    """Contours, separated by NaN, of a quadratic that is 0 at `centre`. One is at `level`."""
+    x, y = limits[:, :1] + np.diff(limits) * _GRID
+    dx, dy = x[None, :] - centre[0], y[:, None] - centre[1]
+    change = (
+        dx * (gradient[0] + 0.5 * hessian[0, 0] * dx)
+        + dy * (gradient[1] + 0.5 * hessian[1, 1] * dy)
+        + hessian[0, 1] * dx * dy
+    )
+    levels = change.min() + np.ptp(change) * np.linspace(0.7 / count, 0.9, count) ** 2
+    if level > change.min():
+        levels[np.abs(levels - level).argmin()] = min(level, change.max())
+    generator = contour_generator(x, y, change, line_type=LineType.ChunkCombinedNan)
+    curves = [generator.lines(each)[0][0] for each in levels]
+    return outlines.join([np.asarray(curve) for curve in curves if curve is not None])
+
+
+def clearances(frame: Frame, notation: Notation) -> Floats:
+    """log₁₀ of each variable's distance from its nearest bound, before a step and after it.
+
+    The variables are in the order in which they end, those that get nearest to a bound first.
+    """
+    trace = frame.trace
+    steps = np.array([frame.step - 1, frame.step, max(len(trace) - 2, frame.step)])
+    alphas = np.array(trace.alphas(steps))
+    distances = np.minimum(alphas, trace.dual.upper - alphas).clip(1e-12 * alphas.max())
+    order = distances[-1].argsort(kind="stable")[sample(alphas.shape[1])]
+    return np.log10(notation.factor(frame) * distances[:2, order])
 
 
 def box(frame: Frame, notation: Notation, along: Parabola) -> PairBox | None:
@@ -96,22 +131,11 @@ def box(frame: Frame, notation: Notation, along: Parabola) -> PairBox | None:
 
     signs = np.outer(dual.sign[pair], dual.sign[pair])
     hessian = signs * frame.trace.gram.block(dual.point[pair]) + np.diag(dual.ridge[pair])
-    x, y = limits[:, :1] + np.diff(limits) * _GRID
-    dx, dy = (x[None, :] - start[0]) / factor, (y[:, None] - start[1]) / factor
-    gradient = before.gradient[pair]
-    change = (
-        dx * (gradient[0] + 0.5 * hessian[0, 0] * dx)
-        + dy * (gradient[1] + 0.5 * hessian[1, 1] * dy)
-        + hessian[0, 1] * dx * dy
-    )
     # One contour is put through the line's lowest point, to show that it touches the line there.
-    touching = along.at(along.unclipped) / notation.units(frame).objective
-    levels = change.min() + np.ptp(change) * _LEVELS
-    levels[np.abs(levels - touching).argmin()] = np.clip(touching, change.min(), change.max())
-    generator = contour_generator(x, y, change, line_type=LineType.ChunkCombinedNan)
-    curves = [generator.lines(level)[0][0] for level in levels]
-    gap = np.full((1, 2), np.nan)
-    pieces = [piece for curve in curves if curve is not None for piece in (gap, curve)]
+    touching = float(along.at(along.unclipped)) / notation.units(frame).objective
+    contours = level_curves(
+        limits, start, before.gradient[pair] / factor, hessian / factor**2, touching
+    )
 
     return PairBox(
         names=(variable_name(frame, notation, pair[0]), variable_name(frame, notation, pair[1])),
@@ -122,5 +146,5 @@ def box(frame: Frame, notation: Notation, along: Parabola) -> PairBox | None:
         end=end,
         line=start + np.outer([-far, far], direction),
         allowed=start + np.outer(allowed, direction),
-        contours=np.concatenate(pieces)[1:] if pieces else np.empty((0, 2)),
+        contours=contours,
     )

@@ -5,22 +5,20 @@ from typing import Any
 
 from svm_widgets import export
 from svm_widgets.errors import choose
+from svm_widgets.session.scene import Scene
 from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.traces.trace import Trace
-from svm_widgets.viewdata.status import differences, model_title
+from svm_widgets.viewdata.status import LETTERS, differences, model_title
 from svm_widgets.widgets.base import BaseExplorer
 from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
-from svm_widgets.widgets.notes import LETTERS
 from svm_widgets.widgets.opening import open_session
-from svm_widgets.widgets.panels.race import RacePanel
+from svm_widgets.widgets.panels import panel_class
 from svm_widgets.widgets.saving import view_of
 from svm_widgets.widgets.slot import Slot
 from svm_widgets.widgets.toolkit.inputs import set_class, show_if, write
 from svm_widgets.widgets.toolkit.theme import put
-
-SHARED_VIEW = "convergence"
 
 
 class Column:
@@ -55,50 +53,59 @@ class Column:
 
 
 class ComparisonDashboard(Dashboard):
-    """A column for each model, and one chart on which their solves race."""
+    """A column for each model, over the views that they share."""
 
     def __init__(self, controller: Controller, on_draw: Callable[[], None]) -> None:
         super().__init__(controller, on_draw)
         self.columns = [Column(self, model) for model in range(len(self.displays))]
-        self.race = RacePanel(controller, LETTERS[: len(self.columns)])
-        self.race_slot = Slot(controller, self.kit, "svmw-race")
         self.row = self.kit.row([column.widget for column in self.columns], "svmw-columns")
-        charts = self.kit.column([self.row, self.race_slot.widget], "svmw-compared")
+        self.shared: list[Slot] = []
+        """The slots of shared views that are on screen."""
+        self._shared_slots: dict[Any, Slot] = {}
+        self.shared_row = self.kit.row([], "svmw-race")
+        charts = self.kit.column([self.row, self.shared_row], "svmw-compared")
         self.main.children = (self.tools.widget, charts)
         self.words.children = (self.notes.widget,)
         self.stage.add_class(f"svmw-models-{len(self.columns)}")
 
-    @property
-    def _has_race(self) -> bool:
-        return SHARED_VIEW in self.session.display.views_on_screen
-
     def arrange(self) -> None:
-        views = [view for view in self.session.display.views_on_screen if view != SHARED_VIEW]
-        views.sort(key=lambda view: view != "data")
+        on_screen = self.session.display.views_on_screen
+        shared = [view for view in on_screen if panel_class(view).is_shared]
+        views = sorted((v for v in on_screen if v not in shared), key=lambda view: view != "data")
         for column in self.columns:
             column.arrange(views)
-        self.race_slot.show(SHARED_VIEW, self.race)
-        show_if(self.race_slot.widget, self._has_race)
+        for view in shared:
+            if view not in self._shared_slots:
+                self._shared_slots[view] = Slot(self.controller, self.kit)
+            self._shared_slots[view].show(view, self.panel(view))
+        self.shared = [self._shared_slots[view] for view in shared]
+        put(self.shared_row, children=tuple(slot.widget for slot in self.shared))
+        show_if(self.shared_row, shared)
+        set_class(self.shared_row, "svmw-tall", len(shared) > 1 or "landscape" in shared)
         set_class(self.row, "svmw-words-only", not views)
         set_class(self.stage, "svmw-no-captions", not self.session.display.caption)
 
     def draw_charts(self, fleeting: bool) -> None:
         super().draw_charts(fleeting)
-        if self._has_race:
-            self.race.setups = [each.setup for each in self.displays if each.setup is not None]
-            self.race_slot.draw(self.race.setups[0])
-            self.race_slot.write_headline()
+        setups = [each.setup for each in self.displays if each.setup is not None]
+        for slot in self.shared:
+            assert slot.panel is not None
+            slot.panel.setups = setups
+            slot.draw(next((each for each in setups if isinstance(each, Scene)), setups[0]))
+            slot.write_headline()
 
     def columns_to_keep(self) -> list[list[export.View]]:
         columns = [column.views_to_keep() for column in self.columns]
-        return [*columns, [view_of(self.race)]] if self._has_race else columns
+        shared = [[view_of(slot.panel)] for slot in self.shared if slot.panel and slot.is_showing]
+        return [*columns, *shared]
 
 
 class Comparison(BaseExplorer):
     """Two to four SVMs on the same points. Make one with `sw.compare`.
 
     It has an explorer's transport, edits and traits. A trait holds the first model's value, and
-    assigning it sets every model. A model whose solve is over waits at its last step.
+    assigning it sets every model. A model whose solve is over waits at its last step. If the
+    solvers differ, the transport gives each the same work, and so not the same number of steps.
     """
 
     _dashboard_class = ComparisonDashboard
@@ -133,14 +140,17 @@ class Comparison(BaseExplorer):
     @property
     def frames(self) -> list[Frame | None]:
         session = self._controller.settled()
-        return [experiment.frame(session.position[0]) for experiment in session.experiments]
+        return [session.frame(experiment) for experiment in session.experiments]
 
     def panel(self, name: Any, model: int = 0) -> Any:
-        """One model's panel of a view that is in `views`; the models count from 0."""
-        if name == SHARED_VIEW:
-            raise ValueError(f"The models share one {SHARED_VIEW!r} chart, so none has its own.")
+        """One model's panel of a view that is in `views`; the models count from 0.
+
+        For a view that the models share, each gives the same panel.
+        """
         dashboard = self._dashboard()
-        return dashboard.panel(name, choose("model", model, range(len(dashboard.displays))))
+        model = choose("model", model, range(len(dashboard.displays)))
+        first = dashboard.panel(name)
+        return first if first.is_shared else dashboard.panel(name, model)
 
     def __repr__(self) -> str:
         session = self._controller.session
@@ -154,6 +164,6 @@ def compare(
     """Put two to four models side by side on the same data.
 
     The arguments are those of `sw.explore`; a keyword that sets a parameter sets it in every
-    model. Each model gets its own copy of each view, but for `convergence`, which is one chart.
+    model. Each model gets its own copy of each view, but they share `convergence` and `landscape`.
     """
     return Comparison(data, target, models, **settings)

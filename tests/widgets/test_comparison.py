@@ -22,7 +22,8 @@ def test_a_race_has_one_transport_and_one_gap_chart():
     race = sw.compare(models=[sw.SVC(selection=rule, solver="smo") for rule in rules])
     quick, slow = (len(trace) - 1 for trace in race.traces)
     assert quick < slow
-    assert [curve.x[-1] for curve in dashboard(race).race.chart.curves] == [quick, slow]
+    chart = race.panel("convergence").gap
+    assert [curve.x[-1] for curve in chart.curves[:2]] == list(chart.steps.place([quick, slow]))
     race.seek(quick + 1)
     assert [frame.step for frame in race.frames] == [quick, quick + 1]
     assert dashboard(race).columns[1].title == "B: C-SVC, random"

@@ -54,7 +54,8 @@ class Transport:
         (step, phase), last = self.session.position, self.session.last_step
         self.scrubber.show(step, max=max(last, 1), disabled=not last)
         if not self._is_waiting:
-            put(self.total, value=f"of {last:,}" + (f" · <b>{phase}</b>" if phase else ""))
+            note = f" · <b>{phase}</b>" if phase else " · equal work" if self.session.clock else ""
+            put(self.total, value=f"of {last:,}{note}")
 
     def _toggle(self) -> None:
         if self.session.fitter.is_stopped:

@@ -23,6 +23,7 @@ _CLASSES = {
     # How the solver finds it.
     "convergence": "ConvergencePanel",
     "step": "StepPanel",
+    "landscape": "LandscapePanel",
     "kkt": "KKTPanel",
     "offset": "OffsetPanel",
     # How good it is, and at which settings.

@@ -2,21 +2,27 @@
 
 import numpy as np
 
+from svm_widgets.session.race import is_race
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata.convergence import Convergence, curve_labels
+from svm_widgets.viewdata.status import model_names
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import LINE, Ruling, text_width, trace_out, write
-from svm_widgets.widgets.toolkit.gap_chart import GapChart, StepChart
+from svm_widgets.widgets.toolkit.gap_chart import STROKES, GapChart, StepChart
 
 
 class ConvergencePanel(SideView):
-    """With room for two charts, the second has the gap on a log scale."""
+    """With room for two charts, the second has the gap on a log scale.
+
+    A comparison has only that one, with a curve for each model.
+    """
 
     name = "convergence"
     title = "Convergence"
+    is_shared = True
 
     def build(self) -> None:
         self.chart, self.gap = StepChart(), GapChart()
@@ -28,6 +34,9 @@ class ConvergencePanel(SideView):
         self.assemble()
 
     def draw(self, scene: Scene) -> None:
+        if self.setups:
+            self._draw_race(scene)
+            return
         frame, shown = scene.current, Shown(scene.current, scene.notation)
         charts = [self.chart, self.gap] if self.is_roomy else [self.chart]
         if self.is_new("curves", frame.trace, scene.notation):
@@ -42,6 +51,21 @@ class ConvergencePanel(SideView):
         else:
             primal, dual = number(shown.primal_objective), number(shown.dual_objective)
             self.headline = f"gap {number(shown.gap, 2)} = {primal} − {dual}".replace("− −", "+ ")
+
+    def _draw_race(self, scene: Scene) -> None:
+        experiments = [setup.experiment for setup in self.setups]
+        traces, models = (
+            [each.trace for each in experiments],
+            [each.settings for each in experiments],
+        )
+        if self.is_new("gaps", traces, scene.notation):
+            named = zip(STROKES, model_names(models), strict=False)
+            key = [(f"{dash} {name}", color) for (color, _, dash), name in named]
+            self.gap.draw(traces, scene.notation, self.arrange(self.gap), key, is_race(models))
+        frames = [setup.frame for setup in self.setups if isinstance(setup, Scene)]
+        self.gap.draw_reached(frames)
+        work = max(frame.work for frame in frames)
+        self.headline = f"Each has had {number(work)} multiplications" if is_race(models) else ""
 
     def _draw_objectives(self, scene: Scene, size: tuple[float, float]) -> None:
         chart, found = self.chart, Convergence.of(scene.frame.trace, scene.notation)

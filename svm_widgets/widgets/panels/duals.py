@@ -69,9 +69,10 @@ class DualsPanel(SideView):
             checked = self._bins.bars(bars.heights(scene.check, notation), scene.check.iterate.beta)
         trace_out(self.check, outlines.join([bars.tops(*side) for side in checked]))
         free, bounded = (np.count_nonzero(frame.role == role) for role in ("free", "bounded"))
-        self.headline = f"{len(rows) - free - bounded:,} at 0 · {free:,} free"
+        at = "at" if frame.has_exact_roles else "near"
+        self.headline = f"{len(rows) - free - bounded:,} {at} 0 · {free:,} free"
         if np.isfinite(frame.trace.dual.upper[0]):
-            self.headline += f" · {bounded:,} at {notation.cap(frame)}"
+            self.headline += f" · {bounded:,} {at} {notation.cap(frame)}"
 
     def highlight(self, point: int | None) -> None:
         trace_out(self.lit, self._strips(self._bins.rows[[] if point is None else [point]]))

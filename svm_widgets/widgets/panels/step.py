@@ -8,8 +8,8 @@ import numpy as np
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.steps import PHASES, Parabola, parabola
-from svm_widgets.viewdata.axes import span
-from svm_widgets.viewdata.step import Lanes, PairBox, box, lanes, step_label
+from svm_widgets.viewdata.axes import decade_ticks, span
+from svm_widgets.viewdata.step import Lanes, PairBox, box, clearances, lanes, step_label
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import (
@@ -73,12 +73,17 @@ class BoxChart(MoveChart):
         unclipped = _within(pair.unclipped[None], *pair.limits)
         self.draw_move(pair.start, unclipped, pair.end, [pair.start, pair.end], stage)
 
-    def draw_lanes(self, size: Size, moved: Lanes, n_moved: int, stage: int) -> None:
+    def draw_lanes(self, size: Size, moved: Lanes, n_moved: int, stage: int, target: str) -> None:
         count = len(moved.start)
         x, x_limits = np.arange(count, dtype=float), (-1.0, float(count))
         several = f"{count} move" if count == n_moved else f"{count} of {n_moved:,}"
         name = {(count - 1) / 2: "alone" if n_moved == 1 else several}
-        self.frame(size, Ruling(x_limits, ticks=name), Ruling(moved.limits, moved.name), "")
+        self.frame(
+            size,
+            Ruling(x_limits, ticks=name),
+            Ruling(moved.limits, moved.name),
+            f"○ {target}" if target else "",
+        )
         tops = np.minimum(moved.upper, moved.limits[1])
         rectangles(self.allowed, [((i - 0.35, i + 0.35), (0, top)) for i, top in enumerate(tops)])
         theme.clear(self.contours, self.line, self.segment)
@@ -103,8 +108,8 @@ class ParabolaChart(MoveChart):
         bottom -= (
             (top - bottom) * 24 / max(size[1] - 95, 40)
         )  # Room for the word under the minimum.
-        lowest = along.points(np.array([along.unclipped] if along.unclipped <= high else []))
-        is_far = stage >= SOLVE and not len(lowest)
+        lowest = along.points(np.array([along.unclipped] if low <= along.unclipped <= high else []))
+        is_far = stage >= SOLVE and along.unclipped > high
         note = "Minimum far to the right" if is_far else "Shaded: within bounds"
         self.frame(size, Ruling((low, high), label), Ruling((bottom, top), "change in D"), note)
         rectangles(self.allowed, [(np.clip(along.allowed, low, high), (bottom, top))])
@@ -115,12 +120,31 @@ class ParabolaChart(MoveChart):
         write(self.labels, [(x, y, "minimum") for x, y in lowest if is_clear])
 
 
+class ClearanceChart(Chart):
+    """An interior-point step: each variable's distance from its nearest bound, which is never 0."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.before = theme.dots(self.scales, theme.MUTED, 14)
+        self.after = theme.dots(self.scales, theme.MOVED, 22)
+        self.build(self.before, self.after)
+
+    def draw(self, size: Size, exponents: np.ndarray) -> None:
+        x = np.arange(exponents.shape[1], dtype=float)
+        low, high = np.floor(exponents.min()) - 0.3, np.ceil(exponents.max()) + 0.3
+        y = Ruling((low, high), "to a bound", decade_ticks(low, high, max(int(size[1] // 50), 3)))
+        key = [("● before", theme.MUTED), ("● after", theme.MOVED)]
+        self.lay_out(size, Ruling((-1, len(x)), ticks={(len(x) - 1) / 2: "variables"}), y, key)
+        for mark, values in zip((self.before, self.after), exponents, strict=True):
+            theme.put(mark, x=x, y=values)
+
+
 class StepPanel(SideView):
     name = "step"
     title = "This step"
 
     def build(self) -> None:
-        self.box, self.line = BoxChart(), ParabolaChart()
+        self.box, self.line, self.clearance = BoxChart(), ParabolaChart(), ClearanceChart()
         self.assemble()
 
     def draw(self, scene: Scene) -> None:
@@ -129,24 +153,36 @@ class StepPanel(SideView):
         is_preview = frame.kind == "start" and not frame.is_last
         if is_preview:
             frame, stage = frame.trace[1], CHOOSE
+        if frame.kind == "qp" and not is_preview:
+            self.clearance.draw(self.arrange(self.clearance), clearances(frame, notation))
+            self.headline = "Nearer to the bounds, but never on one"
+            if frame.step == 1:
+                self.headline = "The start, well inside the box"
+            return
         along = parabola(frame, notation)
         if along is None:
-            reasons = {"newton": "Only the last digits changed", "start": "The start is optimal"}
-            self.headline = reasons.get(frame.kind, "This solver takes no SMO steps")
+            reason = "Only the last digits changed" if frame.moved else "Nothing moved"
+            self.headline = reason if frame.step else "The start is optimal"
             self.box.blank(self.arrange(self.box), "No step to draw")
             return
-        size = self.arrange(self.box, self.line)
+        size, target = self.arrange(self.box, self.line), frame.trace.solver.target
         if pair := box(frame, notation, along):
             self.box.draw_pair(size, pair, stage)
         else:
-            self.box.draw_lanes(size, lanes(frame, notation, along), len(frame.moved), stage)
+            moved = lanes(frame, notation, along, most=max(int(size[0] - 70) // 15, 4))
+            self.box.draw_lanes(size, moved, len(frame.moved), stage, target if stage else "")
         self.line.draw(size, along, step_label(frame, notation), stage)
-        if frame.plan is None:
+        if is_preview:
+            self.headline = "The first step, not yet taken"
+        elif frame.plan is not None:
+            self.headline = _headline(along, stage)
+        elif frame.aim is not None:
+            self.headline = f"{number(100 * along.length, 2)}% of the way to {target}"
+        elif frame.kind == "newton":
             self.headline = "A Newton round; go back for SMO"
         else:
-            self.headline = (
-                "The first step, not yet taken" if is_preview else _headline(along, stage)
-            )
+            change = float(along.at(along.length))
+            self.headline = f"D {'rises' if change > 0 else 'falls'} by {number(abs(change))}"
 
 
 def _within(points: np.ndarray, x_limits: Any, y_limits: Any) -> np.ndarray:

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation
 from svm_widgets.traces.trace import Trace
 from svm_widgets.viewdata.axes import decade_ticks
-from svm_widgets.viewdata.convergence import Convergence, StepScale
+from svm_widgets.viewdata.convergence import Convergence, StepScale, WorkScale, gap_by_work
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import Chart, Entries, Ruling, Size
 
 STROKES = [
     (theme.INK, "solid", "━"),
     (theme.CHECK, "dashed", "╍"),
-    (theme.MUTED, "dotted", "┉"),
+    (theme.NEGATIVE, "dotted", "┉"),
     (theme.SELECTED, "dash_dotted", "╸╺"),
 ]
 
@@ -38,27 +39,48 @@ class StepChart(Chart):
 
 
 class GapChart(StepChart):
-    def __init__(self, count: int = 1) -> None:
+    work: WorkScale | None = None
+    """The scale of the x axis, if that is not one of steps."""
+
+    def __init__(self) -> None:
         super().__init__()
         self.curves = [
             theme.line(self.scales, color, line_style=style, stroke_width=2.5)
-            for color, style, _ in STROKES[:count]
+            for color, style, _ in STROKES
         ]
         self.y_axis.grid_lines = "solid"
         self.build(*self.curves, self.cursor)
 
     def draw(
-        self, traces: Sequence[Trace | None], notation: Notation, size: Size, key: Entries = ()
+        self,
+        traces: Sequence[Trace | None],
+        notation: Notation,
+        size: Size,
+        key: Entries = (),
+        by_work: bool = False,
     ) -> None:
         """A curve for each trace; None stands for a model with no fit."""
-        x = self.along([trace for trace in traces if trace], size)
-        gaps = [
-            Convergence.of(trace, notation).gap if trace else np.empty((0, 2)) for trace in traces
-        ]
-        for curve, gap in zip(self.curves, gaps, strict=True):
-            theme.put(curve, x=self.steps.place(gap[:, 0]), y=np.log10(gap[:, 1]))
+        solved = [trace for trace in traces if trace]
+        self.work = WorkScale.of(solved) if by_work and solved else None
+        if self.work is None:
+            x = self.along(solved, size)
+        else:
+            x = Ruling((0, 1), "work, in multiplications", self.work.ticks(size[0] - 80))
+        theme.clear(*self.curves[len(traces) :])
+        for curve, trace in zip(self.curves, traces, strict=False):
+            gap = np.empty((0, 2))
+            if trace:
+                gap = (
+                    gap_by_work(trace, notation) if by_work else Convergence.of(trace, notation).gap
+                )
+            theme.put(curve, x=(self.work or self.steps).place(gap[:, 0]), y=np.log10(gap[:, 1]))
         exponents = np.concatenate([curve.y for curve in self.curves])
         high = np.ceil(exponents.max()) if len(exponents) else 0.0
         low = np.floor(exponents.min(initial=high - 1)) - 0.2
         ticks = decade_ticks(low, high, max(int(size[1] // 50), 3))
         self.lay_out(size, x, Ruling((low, high), "gap", ticks), key)
+
+    def draw_reached(self, frames: Sequence[Frame]) -> None:
+        """Put the cursor where the furthest of these frames is."""
+        reached = max((frame.work if self.work else frame.step for frame in frames), default=0)
+        theme.put(self.cursor, x=(self.work or self.steps).place([reached] * 2), y=np.arange(2.0))
