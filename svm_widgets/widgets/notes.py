@@ -13,11 +13,11 @@ from svm_widgets.session.experiment import Experiment
 from svm_widgets.solvers.jobs import Job
 from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.viewdata.notes import has_untried_advice, notes, try_advice
+from svm_widgets.viewdata.status import LETTERS
 from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.toolkit.inputs import Kit, show_if, write
 from svm_widgets.widgets.toolkit.theme import put
 
-LETTERS = "ABCD"
 """The names of compared models."""
 UNFOLDED = 2
 # Advice is tried once the hand has rested for this many seconds.
