@@ -40,7 +40,7 @@ class Errors(Sweep):
     @classmethod
     def of(cls, experiment: Experiment, solved: Path) -> Errors:
         """`solved` is the path of the problem on screen. Any other problems are solved here."""
-        data, model = experiment.data, experiment.settings.model()
+        data, model = experiment.data, experiment.settings.quick_model()
         param, values = solved.param, solved.values
         rows, held_out = data.train_rows, data.held_out
         X = data.X[rows] if data.X_held_out is None else np.vstack([data.X[rows], data.X_held_out])
@@ -129,7 +129,7 @@ def leave_one_out(
     The kernel and any preprocessing stay as they were fitted to all of the rows. Then a point
     that is no support vector changes nothing, and only the others need a solve.
     """
-    data, model = experiment.data, experiment.settings.model()
+    data, model = experiment.data, experiment.settings.quick_model()
     y, wrong = np.asarray(data.dataset.y), found.is_wrong.astype(float)
     positions = np.flatnonzero(np.isfinite(found.lines[TRAINING]))
     if len(positions) and (gamma := getattr(solved[positions[0]].problem.kernel, "gamma", None)):

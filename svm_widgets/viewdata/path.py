@@ -130,7 +130,7 @@ def path_of(
 ) -> Path:
     if not len(experiment.dataset.X):
         raise ValueError("There are no points yet")
-    model, data = experiment.settings.model(), experiment.data
+    model, data = experiment.settings.quick_model(), experiment.data
     return path(model, data.X, data.dataset.y, param, values, classes, data.weight, on_progress)
 
 

@@ -21,7 +21,7 @@ def controls_in(explorer, *boxes):
 
 
 def on_show(explorer):
-    return controls_in(explorer, dashboard(explorer).bar.shown)
+    return controls_in(explorer, *dashboard(explorer).bar.shown.children)
 
 
 def under_more(explorer):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
-from svm_widgets.widgets.controls.control import BAR, GROUPS, Control, Extra
+from svm_widgets.widgets.controls.control import BAR, GROUPS, Control, Extra, Slider
 from svm_widgets.widgets.controls.settings import CONTROLS, applicable
 from svm_widgets.widgets.toolkit.inputs import Input, Kit, set_class, show_if, write
 from svm_widgets.widgets.toolkit.theme import put
@@ -29,7 +29,9 @@ class ControlBar:
         full_screen = kit.make(
             widgets.Button, "svmw-icon", "svmw-full-screen", tooltip="Full screen"
         )
-        self.shown = kit.row([], "svmw-shown")
+        # The sliders move to a second line together, where they get long tracks.
+        self.menus, self.sliders = kit.row([], "svmw-menus"), kit.row([], "svmw-sliders")
+        self.shown = kit.row([self.menus, self.sliders], "svmw-shown")
         self.panel = kit.row([], "svmw-more", "svmw-hidden")
         buttons = kit.row([self.more.widget, full_screen], "svmw-corner")
         self.widget = kit.row([self.shown, buttons, self.panel], "svmw-bar")
@@ -43,7 +45,9 @@ class ControlBar:
             is_named = named is not None and CONTROLS[name].goes_by(name) & set(named)
             places[name] = BAR if is_named else CONTROLS[name].place(session)
         in_bar = tuple(self._draw_one(name, BAR) for name in places if places[name] == BAR)
-        put(self.shown, children=in_bar)
+        sliders = tuple(each for each in in_bar if isinstance(each, Slider.kind))
+        put(self.menus, children=tuple(each for each in in_bar if each not in sliders))
+        put(self.sliders, children=sliders)
         show_if(self.widget, in_bar or session.display.transport)
         set_class(self.widget, "svmw-bare", not in_bar)
         if self._is_open:
