@@ -189,7 +189,7 @@ def memory(_):
         ),
     ]:
         new = X.astype(np.float32)[np.arange(rows) % X.shape[0]]
-        model.fit(X, y).predict(new[:5000])
+        model.fit(X, y).predict(new)  # Compiling takes memory too.
         model.fit(X, y)
         tracemalloc.start()
         output = model.predict(new).nbytes

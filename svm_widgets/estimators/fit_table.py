@@ -1,6 +1,7 @@
 """The fits of all of a model's problems, in a few long arrays."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,7 +69,7 @@ class FitTable(NamedTuple):
     def alphas(self) -> list[Floats]:
         """Each problem's dual variables."""
         ends = (self.sizes.cumsum() * (len(self.alpha) // len(self.rows))).tolist()
-        return [self.alpha[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        return [self.alpha[start:end] for start, end in pairwise([0, *ends])]
 
 
 class LastFit(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from svm_widgets.variants import Decision, Sample
 
 FEWEST_PROBLEMS = 6
 # Classes are taken in runs of at most this many rows. Two runs share one kernel matrix.
-SHORTEST_RUN, LONGEST_RUN = 128, 512
+SHORTEST_RUN, LONGEST_RUN = 256, 512
 # A solution is taken as it is only if it is this much better than it need be.
 AMPLE = 1e-6
 
@@ -63,7 +64,8 @@ class SmallPairs:
 
     def _pose(self) -> bool:
         """Classes with the same weights are of one kind, and pairs of one kind have one dual."""
-        weights = np.split(self.whole.weight[self.members], self.class_starts[1:-1])
+        by_class = self.whole.weight[self.members]
+        weights = [by_class[start:end] for start, end in pairwise(self.class_starts.tolist())]
         examples: dict[bytes, int] = {}
         kinds = np.array([examples.setdefault(w.tobytes(), c) for c, w in enumerate(weights)])
         first, second = kinds[self.sides[self.small]].T

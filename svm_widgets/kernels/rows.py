@@ -101,7 +101,7 @@ class Rows(NamedTuple):
 
 def read_only(array: np.ndarray, dtype: type) -> np.ndarray:
     """Numba would compile once for arrays that can be written to, and once for the others."""
-    view = np.ascontiguousarray(array, dtype).view()
+    view: np.ndarray = np.ascontiguousarray(array, dtype).view()
     view.flags.writeable = False
     return view
 
