@@ -22,7 +22,12 @@ LINEAR_MODELS: tuple[type[KernelMachine], ...] = (LinearSVC, LinearSVR)
 
 def _defaults_of(cls: type) -> dict[str, Any]:
     """The parameters of an estimator class, with their defaults."""
-    return {name: parameter.default for name, parameter in signature(cls).parameters.items()}
+    found: dict[str, Any] = {}
+    for name, parameter in signature(cls).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:  # A subclass that passes the others on.
+            return _defaults_of(cls.__mro__[1]) | found
+        found[name] = parameter.default
+    return found
 
 
 defaults_of: Callable[[type], dict[str, Any]] = cache(_defaults_of)
@@ -53,10 +58,9 @@ def make_model(variant: str, like: type | None = None, /, **settings: Any) -> Ke
 
 
 def _allows(cls: type[KernelMachine], settings: dict[str, Any]) -> bool:
-    fixed = {"kernel", "multiclass", "probability"} - set(defaults_of(cls))
-    return all(
-        settings[name] == getattr(cls, name, settings[name]) for name in fixed & set(settings)
-    )
+    """Whether `settings` agree with what the class has fixed, where that changes the model."""
+    fixed = {"kernel", "multiclass", "probability"} & set(settings) - set(defaults_of(cls))
+    return all(settings[name] == getattr(cls, name) for name in fixed if hasattr(cls, name))
 
 
 def settings_of(model: KernelMachine) -> dict[str, Any]:

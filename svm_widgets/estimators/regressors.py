@@ -77,15 +77,17 @@ def _without_slack(problem: Problem) -> Problem:
     alpha = None
     for factor in 100.0 ** np.arange(1, 6):
         finite = problem.with_parameter("C", natural * factor)
-        solution = finite.solve(alpha=alpha)
-        alpha = solution.readout.iterate.alpha
-        if solution.shortfall:
+        try:
+            solution = finite.solve(alpha=alpha)
+        except Unsolvable:  # float64 can follow it no further.
             break
-        if (alpha < finite.dual.upper).all():
+        alpha = solution.readout.iterate.alpha
+        if solution.n_steps == problem.settings.max_steps or (alpha < finite.dual.upper).all():
             return finite
     raise Unsolvable(
         f"C=inf allows no target to be more than epsilon={problem.parameters['epsilon']:g} from "
-        "the fit, and this kernel has no such fit; use a finite C or a larger epsilon."
+        "the fit, and float64 finds no such fit with this kernel; use a finite C or a larger "
+        "epsilon."
     )
 
 

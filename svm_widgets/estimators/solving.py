@@ -1,5 +1,7 @@
 """Solves all problems of a fit: small ones in compiled batches, and several at once on threads."""
 
+import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from contextvars import copy_context
@@ -18,6 +20,9 @@ from svm_widgets.solvers.jobs import Stopped
 
 # A smaller problem spends most of its time in Python, where threads only hinder each other.
 WORTH_A_THREAD = 400
+# A helper that mostly waits, for the GIL or for a core, also holds the others up. So it leaves if,
+# after a trial of this many seconds, it has run for less than this share of the time.
+TRIAL, BUSY_ENOUGH = 0.02, 0.5
 
 
 def solve_all(
@@ -67,7 +72,7 @@ def _run(jobs: list[Callable[[], Any]], threads: int) -> list[Any]:
         return [job() for job in jobs]
     results: list[Any] = [None] * len(jobs)
     errors: dict[int, BaseException] = {}
-    context = copy_context()
+    context, caller, waiting = copy_context(), threading.get_ident(), iter(range(len(jobs)))
 
     def run_one(k: int) -> None:
         def stop_if_needless(_: object = None) -> None:
@@ -81,12 +86,17 @@ def _run(jobs: list[Callable[[], Any]], threads: int) -> list[Any]:
         except BaseException as error:
             errors[-1 if isinstance(error, KeyboardInterrupt) else k] = error
 
-    def work(start: int, stop: int) -> None:
-        for k in range(start, stop):
+    def work(*_: int) -> None:
+        started, cpu_before = time.perf_counter(), time.thread_time()
+        for k in waiting:
             context.copy().run(run_one, k)
+            elapsed, busy = time.perf_counter() - started, time.thread_time() - cpu_before
+            if threading.get_ident() != caller and elapsed > TRIAL and busy < BUSY_ENOUGH * elapsed:
+                return
 
     try:
-        share(work, len(jobs), 1, len(jobs), threads)
+        share(work, threads, 1, threads, threads)
+        work()
     except BaseException as error:  # Ctrl-C, while this thread waited for the others.
         errors[-1] = error
     if errors:

@@ -68,6 +68,29 @@ def test_other_problems_are_refused_by_name(settings):
         LinearSVC(**settings).fit(*classes(20))
 
 
+@pytest.mark.parametrize("n", [60, 800])
+def test_a_column_of_timestamps_does_not_hide_the_others(n):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(n, 3)) * [1e7, 1, 1] + [1.7e9, 0, 0]
+    y = 2 * X[:, 1] - X[:, 2] + 0.1 * random.normal(size=n)
+    features = np.column_stack([X, np.ones(n)])
+    ridge = np.vstack([features, np.eye(4) / 2**0.5]), np.append(y, np.zeros(4))
+    sizes = np.abs(features).max(axis=0)
+    expected = features @ (np.linalg.lstsq(ridge[0] / sizes, ridge[1])[0] / sizes)
+    model = LinearSVR(loss="squared_epsilon_insensitive").fit(X, y)
+    np.testing.assert_allclose(model.predict(X), expected, atol=1e-3)
+
+
+def test_a_subclass_that_passes_its_settings_on_can_be_traced():
+    class Named(LinearSVC):
+        def __init__(self, name="", **settings):
+            super().__init__(**settings)
+            self.name = name
+
+    model = sw.trace(Named("mine", C=3), *classes(20)).model
+    assert (model.name, model.C) == ("mine", 3)
+
+
 def test_a_linear_model_is_made_again_while_its_settings_allow():
     model = LinearSVC(C=3, intercept_scaling=2)
     settings = settings_of(model)

@@ -45,9 +45,8 @@ def test_a_batch_of_small_pairs_takes_the_steps_of_their_traces(model, weighted,
     traced = sw.trace(model, X, y, sample_weight=weight).model
     monkeypatch.delattr(Problem, "solve")
     model.fit(X, y, weight)
-    # With weights, the total of α is summed in another order, and its last digit can change a step.
-    if not (weighted and isinstance(model, sw.NuSVC)):
-        np.testing.assert_array_equal(model.n_iter_, traced.n_iter_)
+    # ν's cold start has a g, which is summed in another order. Its last digit can change a step.
+    np.testing.assert_allclose(model.n_iter_, traced.n_iter_, atol=4 * isinstance(model, sw.NuSVC))
     for name in ("dual_coef_", "intercept_", "support_", "duality_gap_", "rho_"):
         np.testing.assert_allclose(getattr(model, name, 0), getattr(traced, name, 0), atol=1e-10)
     np.testing.assert_allclose(
