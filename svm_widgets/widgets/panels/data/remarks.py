@@ -57,7 +57,7 @@ def _caveats(canvas: Canvas) -> Entries:
     needs = {name: unmet_need(name, setup) for name in sorted(canvas.layers)}
     found = [(f"Layer “{name}” needs {need}.", theme.INK) for name, need in needs.items() if need]
     if canvas.has_fit and plane.is_slice:
-        within = f" of f in {len(plane.projection.origin):,} dimensions: the points lie off it"
+        within = f" of f in {len(plane.projection.origin):,} dimensions"
         found.append(("A slice" if canvas.is_narrow else f"A slice{within}", theme.MUTED))
     if canvas.has_fit and not plane.is_exact and not is_defined(canvas.points.data, plane):
         found.append(("Outside the data's range, f is as at its edge", theme.MUTED))

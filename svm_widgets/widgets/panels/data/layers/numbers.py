@@ -6,7 +6,7 @@ from svm_widgets.viewdata import outlines
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import NOTE_SIZE, write
+from svm_widgets.widgets.toolkit.chart import write
 
 MOST_NUMBERS = 200
 
@@ -18,7 +18,7 @@ class Numbers(Layer):
 
     def build(self) -> None:
         self.step = self.add(Depth.RINGS, theme.line(self.scales, theme.MOVED, stroke_width=3))
-        self.numbers = self.add(Depth.WORDS, theme.text(self.scales, default_size=NOTE_SIZE))
+        self.numbers = self.add(Depth.WORDS, theme.text(self.scales))
 
     def draw(self, canvas: Canvas) -> None:
         rows, radius = canvas.setup.experiment.rows, canvas.halo
@@ -35,5 +35,5 @@ class Numbers(Layer):
         write(self.numbers, zip(*canvas.spots[named].T, map(str, rows[named]), strict=True))
         if named:
             colors = [theme.MOVED if point in moved else theme.LABEL for point in named]
-            away = round(0.75 * radius)
+            away = round(0.85 * radius)
             theme.put(self.numbers, colors=colors, x_offset=away, y_offset=-away - 3)

@@ -36,9 +36,10 @@ class Support(Layer):
         if self.is_new(canvas.points, canvas.setup.notation, is_exact):
             roles, area = canvas.solved.role[canvas.is_drawn], canvas.size[0] * canvas.size[1]
             free, bounded = (np.count_nonzero(roles == role) for role in ("free", "bounded"))
-            self._is_loud = free <= max(area / LOUD_RING, RARE)
-            # An exact picture has them all in a row, where many rings would run together.
-            self._has_rings = self._is_loud or (free <= area / QUIET_RING and not is_exact)
+            # An exact picture has the free ones in a row, where rings run together sooner.
+            room = area / 3 if is_exact else area
+            self._is_loud = free <= max(room / LOUD_RING, RARE)
+            self._has_rings = free <= max(room / QUIET_RING, RARE)
             self._has_boxes = bounded <= np.clip(area / BOX, RARE, MOST_BOXES)
             self._is_absent = not free, not bounded
             self._tallest = np.abs(Shown(canvas.solved, canvas.setup.notation).heights).max() or 1.0
