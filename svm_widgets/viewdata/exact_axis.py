@@ -48,7 +48,7 @@ def window(plane: Plane, solved: Frame, cast: DrawnPoints, notation: Notation) -
             upwards = np.concatenate([upwards, heights(shown, data.X[bystanders])])
         if cast.held_out is not None:
             held_out = floor.of(data.transform(cast.held_out.X))[:, 0]
-        labels = "widest direction at right angles to w", f"{target} − f" if is_regression else "f"
+        labels = "spread at right angles to w", f"{target} − f" if is_regression else "f"
         ranges = span(across[np.isfinite(across)], padding=0.05), span(upwards, -level, level)
     elif is_regression:
         across[trace.rows] = trace.y

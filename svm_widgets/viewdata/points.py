@@ -127,12 +127,14 @@ def places_on(plane: Plane, dataset: Dataset) -> Floats:
 
 
 def class_names(dataset: Dataset, length: int) -> list[str]:
-    """A class that is a number is called a class, so that it is not taken for a point's number."""
+    """A class that is a number gets a word in front, so that it is not taken for a point's."""
     names = [label_text(label) for label in np.asarray(dataset.classes).tolist()]
     if names == ["-1", "1"]:
         return ["−1", "+1"]
     if all(name.lstrip("-").replace(".", "").isdigit() for name in names):
-        return [f"class {name}" for name in names]
+        target = str(dataset.target_name)
+        is_telling = len(names) == 2 and target != "y" and len(target) + 4 <= length
+        return [f"{target} = {name}" if is_telling else f"class {name}" for name in names]
     return short_names(names, length)
 
 

@@ -10,7 +10,6 @@ from svm_widgets.session.plane import Plane
 from svm_widgets.session.projection import COMPONENTS
 from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.viewdata import exact_axis
-from svm_widgets.viewdata.axes import short_names
 from svm_widgets.viewdata.canvas import NARROW, Canvas, layers_on
 from svm_widgets.viewdata.guess import Guess
 from svm_widgets.viewdata.points import MOST_MOVING, MOST_PLAYING, MOST_STILL, DrawnPoints
@@ -163,7 +162,8 @@ def _serves(old: Plane, new: Plane, canvas: Canvas) -> bool:
 
 
 def _shortened(label: str, pixels: float) -> str:
-    return short_names([label], int(pixels // PIXELS_PER_LETTER))[0]
+    length = max(int(pixels // PIXELS_PER_LETTER), 2)
+    return label if len(label) <= length else f"{label[: length - 1].rstrip()}…"
 
 
 def _axis_names(canvas: Canvas) -> Entries:
