@@ -13,6 +13,8 @@ from svm_widgets.widgets.toolkit.chart import LINE, text_width, write
 
 IN_PROBLEM, OUT_OF_PROBLEM, TIE = 0.18, 0.06, 0.14
 MOST_NAMED, NAME_SIZE = 20, 12
+# A name may hide this many points of the problem's classes.
+MOST_COVERED = 4
 
 
 class ClassMap(Layer):
@@ -69,21 +71,22 @@ class ClassNames(Layer):
         if not self.is_new(points, canvas.plane):
             return
         codes, names = class_codes(points.data.dataset, rows), short_class_names(canvas)
-        placed: dict[int, np.ndarray] = {}
+        placed: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        in_problem = canvas.places[rows[np.isin(codes, [k for k in points.sides if k is not None])]]
         for code in sorted(set(codes.tolist()) - set(points.sides)):
             width = text_width(names[code], NAME_SIZE)
             centre = np.median(canvas.places[rows[codes == code]], axis=0)
-            for lines in (0, 1, -1):
+            for lines in (0, 1, -1, 2, -2):
                 place = canvas.inset(centre + (0, lines * LINE) * canvas.pixel, width)
-                if all(
-                    abs(dx) > (width + text_width(names[other], NAME_SIZE)) / 2
-                    or abs(dy) > LINE - 1
-                    for other, taken in placed.items()
-                    for dx, dy in [(place - taken) / canvas.pixel]
+                reach = np.array([width / 2, LINE / 2]) * canvas.pixel
+                covered = (np.abs(in_problem - place) < reach).all(axis=1).sum()
+                if covered <= MOST_COVERED and all(
+                    (np.abs(place - other) >= reach + its_reach).any()
+                    for other, its_reach in placed.values()
                 ):
-                    placed[code] = place
+                    placed[code] = place, reach
                     break
-        write(self.names, [(x, y, names[code]) for code, (x, y) in placed.items()])
+        write(self.names, [(x, y, names[code]) for code, ((x, y), _) in placed.items()])
         colors = [class_colors(points)[code] for code in placed]
         is_one_side = points.sides[1] is None
         theme.put(self.names, colors=colors if colors and not is_one_side else [theme.MUTED])

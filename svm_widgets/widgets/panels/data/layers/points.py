@@ -43,7 +43,9 @@ class Points(Layer):
             entries.append((f"● {names[positive or 0]}", theme.POSITIVE))
             other = "the rest" if negative is None else names[negative]
             entries.append((f"▲ {other}", theme.NEGATIVE))
-        if isinstance(canvas.plane, Window) and len(canvas.plane.bystanders):
+        plane = canvas.plane
+        others = plane.bystanders if isinstance(plane, Window) else points.members[2]
+        if len(others) and not canvas.is_narrow:
             entries.append(("▪ other classes", theme.MUTED))
         if points.held_out is not None and not canvas.is_narrow:
             entries.append(("◇ held out", theme.MUTED))
