@@ -131,7 +131,8 @@ def work_by_hand(notebook):
     notebook.wait_until("(ex.X.tolist() == sw.dataset('five-points')[0].tolist())")
 
     choose(notebook, "View", "Optimality (KKT)", nth=1)
-    under_more(notebook, choose, "Notation", "λ and γ")
+    notation = output.locator(".svmw-control-notation select")
+    under_more(notebook, lambda _: notation.select_option(label="λ and γ"))
     output.locator(".svmw-control-lam").wait_for()
     assert notebook.value("ex.views") == ("data", "duals", "kkt")
     press(notebook, "Play")

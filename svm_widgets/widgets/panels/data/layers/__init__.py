@@ -1,5 +1,6 @@
 """The layers of the data view, in the order of the key and, at equal depth, from back to front."""
 
+from svm_widgets.widgets.panels.data.layer import Layer
 from svm_widgets.widgets.panels.data.layers.class_map import ClassMap, ClassNames
 from svm_widgets.widgets.panels.data.layers.fit import Boundary, Check, Margins, Regions
 from svm_widgets.widgets.panels.data.layers.guess import GuessLine
@@ -14,7 +15,7 @@ from svm_widgets.widgets.panels.data.layers.selection import Selection
 from svm_widgets.widgets.panels.data.layers.slack import Slack
 from svm_widgets.widgets.panels.data.layers.support import Support
 
-LAYER_CLASSES = (
+LAYER_CLASSES: tuple[type[Layer], ...] = (
     *(Points, Support, Regions, ClassMap, Probability, Hulls, Margins, Slack, Boundary, Check),
     *(References, GuessLine, Normal, ClassNames, Numbers, Selection, Probe),
 )
