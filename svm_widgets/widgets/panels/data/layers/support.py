@@ -80,7 +80,8 @@ def _meanings(canvas: Canvas) -> tuple[str, str]:
         ring, box = ("on the curve", "off it") if has_no_tube else PLACES[variant.task]
     elif has_caps:
         cap = notation.cap(frame).removeprefix("the ")
-        ring, box = f"0 < {symbol} < {cap}", f"{symbol} = {cap}"
+        equals = "=" if frame.has_exact_roles else "≈"
+        ring, box = f"0 < {symbol} < {cap}", f"{symbol} {equals} {cap}"
     else:
         ring, box = "support vector" if frame.is_last else f"{symbol} > 0", ""
     return ring, box if has_caps else ""
