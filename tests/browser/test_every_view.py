@@ -69,7 +69,7 @@ def test_hovering_the_matrix_draws_that_points_term_on_the_data(notebook):
 def test_the_step_view_changes_with_the_kind_of_step(notebook):
     view = side_view(open_explorer(notebook, "views=['step']"))
     for change, words in (
-        ("ex.solver = 'qp'", "No step to draw"),
+        ("ex.solver = 'qp'; ex.seek(3)", "to a bound"),
         ("ex.update(solver='smo', fit_intercept=False); ex.seek(1)", "alone"),
         ("ex.fit_intercept = True; ex.seek(1)", "Shaded: within bounds"),
     ):

@@ -3,7 +3,9 @@ import pytest
 from sklearn import svm
 
 import svm_widgets as sw
+from svm_widgets.widgets.panels.data import layers
 from tests.widgets.inside import control, dashboard
+from tests.widgets.picture import spots
 
 
 def test_each_model_gets_its_own_fit_of_the_shared_edited_points():
@@ -14,7 +16,10 @@ def test_each_model_gets_its_own_fit_of_the_shared_edited_points():
     peers = [svm.SVC(gamma=2, tol=1e-8), svm.NuSVC(nu=0.3, gamma=2, tol=1e-8)]
     for model, (frame, peer) in enumerate(zip(both.frames, peers, strict=True)):
         assert frame.decision == pytest.approx(peer.fit(X, y).decision_function(X), abs=2e-3)
-        assert np.array_equal(both.panel("data", model).points.places, X)
+        points = both.panel("data", model).layer(layers.Points)
+        assert np.allclose(
+            np.unique(spots(*points.plain, *points.solid), axis=0), np.unique(X, axis=0)
+        )
 
 
 def test_a_race_has_one_transport_and_one_gap_chart():

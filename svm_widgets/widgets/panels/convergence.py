@@ -65,7 +65,7 @@ class ConvergencePanel(SideView):
         frames = [setup.frame for setup in self.setups if isinstance(setup, Scene)]
         self.gap.draw_reached(frames)
         work = max(frame.work for frame in frames)
-        self.headline = f"Each has had {number(work)} multiplications" if is_race(models) else ""
+        self.headline = f"Up to {number(work)} multiplications each" if is_race(models) else ""
 
     def _draw_objectives(self, scene: Scene, size: tuple[float, float]) -> None:
         chart, found = self.chart, Convergence.of(scene.frame.trace, scene.notation)

@@ -31,9 +31,11 @@ class LandscapePanel(SideView):
         self.dots = [theme.dots(scales, color, 28) for color in colors]
         self.heads = theme.dots(scales, size=90, colors=colors)
         self.optimum = theme.rings(scales, theme.MOVED, 260)
-        self.labels = theme.text(scales, theme.LABEL, align="middle", y_offset=15)
+        self.labels = [
+            theme.text(scales, theme.LABEL, align="middle", y_offset=y) for y in (-18, 15)
+        ]
         under, over = [self.feasible, self.contours, *self.ahead], [self.heads, self.optimum]
-        self.chart.build(*under, *self.paths[::-1], *self.dots, *over, self.labels)
+        self.chart.build(*under, *self.paths[::-1], *self.dots, *over, *self.labels)
         self.assemble()
         self.land: Landscape | None = None
         self._drawn: list[int] = []
@@ -75,7 +77,8 @@ class LandscapePanel(SideView):
         trace_out(self.optimum, land.optimum)
         start = land.paths[0][0]
         is_apart = (np.abs(start - land.optimum) > 0.15 * np.ptp(land.limits, axis=1)).any()
-        write(self.labels, [(*land.optimum, "optimum"), *[(*start, "start")] * bool(is_apart)])
+        write(self.labels[0], [(land.optimum[0], land.optimum[1], "optimum")])
+        write(self.labels[1], [(start[0], start[1], "start")] if is_apart else [])
 
         names = model_names([setup.experiment.settings for setup in setups])
         key = [(f"━ {names[at]}", STROKES[at][0]) for at in self._drawn]
