@@ -47,15 +47,16 @@ def require_symmetric(K: Floats, what: str, threads: int = 1) -> None:
 
 
 def _looks_symmetric(K: Floats, threads: int) -> bool:
-    """Whether K v = K' v for a random v (Freivalds, 1977), which reads K once and only by rows."""
+    """Whether K v = K' v for an irregular v, as in Freivalds' test. It reads K once, by rows."""
     n, rows = len(K), Rows.dense(K)
-    v = np.append(np.random.default_rng(0).uniform(1, 2, n), 0.0)
-    parts = np.array_split(np.arange(n), PARTS)
+    v = 1 + np.arange(n + 1) ** 2 * 2**0.5 % 1  # Scattered between 1 and 2.
     across, down = np.empty(n), np.zeros((PARTS, n + 1))
 
     def work(start: int, stop: int) -> None:
         for part in range(start, stop):
-            _times_both_ways(rows, parts[part], v, across, down[part])
+            _times_both_ways(
+                rows, n * part // PARTS, n * (part + 1) // PARTS, v, across, down[part]
+            )
 
     share(work, PARTS, 1, K.size * SECONDS_PER_VALUE, threads)
     with np.errstate(invalid="ignore", over="ignore"):
@@ -65,8 +66,10 @@ def _looks_symmetric(K: Floats, threads: int) -> bool:
 
 
 @jit
-def _times_both_ways(rows: Rows, which: Indices, v: Floats, across: Floats, down: Floats) -> None:
-    for i in which:
+def _times_both_ways(
+    rows: Rows, first: int, end: int, v: Floats, across: Floats, down: Floats
+) -> None:
+    for i in range(first, end):
         add_row(rows, i, v[i], down)
         across[i] = dot(rows, i, v)
 
@@ -87,10 +90,16 @@ class StoredGram(Gram):
 @jit
 def _copy_block(K: Floats, rows: Indices, out: Floats) -> None:
     """From one half of K alone, so that the block is exactly symmetric."""
-    for a in range(len(rows)):
-        source = K[rows[a]]
-        for b in range(a + 1):
-            out[a, b] = out[b, a] = source[np.uintp(rows[b])]
+    # Eight rows are mirrored together, since they fill a line of the cache.
+    for top in range(0, len(rows), 8):
+        bottom = min(top + 8, len(rows))
+        for a in range(top, bottom):
+            source, target = K[rows[a]], out[a]
+            for b in range(a + 1):
+                target[b] = source[np.uintp(rows[b])]
+        for b in range(bottom):
+            for a in range(max(top, b + 1), bottom):
+                out[b, np.uintp(a)] = out[np.uintp(a), b]
 
 
 def _combine(coefficients: Points, K: Floats) -> Floats:
@@ -116,7 +125,7 @@ class Precomputed(Kernel):
                 "pass k(x, z) for all pairs of training points, or choose another kernel."
             )
         require_symmetric(K, "The precomputed kernel", threads)
-        is_constant = np.allclose(K.diagonal(), K[0, 0], rtol=1e-6, atol=0)
+        is_constant = np.abs(K.diagonal() - K[0, 0]).max() <= 1e-6 * abs(K[0, 0])
         return cls(float(K[0, 0]) if is_constant else None)
 
     def gram(self, X: Points, threads: int = 1) -> Gram:
