@@ -5,6 +5,8 @@ import sys
 import numba
 import pytest
 
+from svm_widgets.compiled.threads import usable_cores
+
 EVERY_FIT = """
 import sys
 import svm_widgets as sw
@@ -59,3 +61,19 @@ print(tiles.fill.stats.cache_path, simd.SIMD_WIDTH, violation <= 1e-3)
 """
     only = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
     assert run(script, NUMBA_CPU_NAME="generic", **only) == "None 8 True"
+
+
+@pytest.mark.skipif(usable_cores() < 2, reason="One core compiles everything itself.")
+def test_with_an_empty_cache_two_processes_share_the_compiling(tmp_path):
+    script = """
+import gc
+from svm_widgets import solvers
+from svm_widgets.kernels import tiles
+from svm_widgets.solvers.block import smo
+was_compiled = solvers.is_compiled()
+solvers.warm_up()
+compiled_here = [bool(f.stats.cache_misses) for f in (smo.take_steps, tiles.fill)]
+print(was_compiled, solvers.is_compiled(), *compiled_here, gc.isenabled())
+"""
+    only = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
+    assert run(script, NUMBA_CACHE_DIR=str(tmp_path), **only) == "False True True False True"

@@ -13,8 +13,10 @@ import scipy.sparse as sp
 from sklearn import svm
 
 import svm_widgets as sw
+from svm_widgets.compiled.simd import padded
 from svm_widgets.compiled.threads import thread_count
 from svm_widgets.solvers import SELECTION_RULES, watching
+from svm_widgets.solvers.block import cholesky
 from tests.truth import FORMS, kernel_matrix, model_for, problem_for, violation_of
 
 
@@ -182,3 +184,35 @@ def test_a_crawl_in_float32_gives_way_to_float64():
     with pytest.raises(sw.Unsolvable, match="overlap"), watching(seen.append):
         sw.NuSVC(kernel="poly", gamma=2**-9, coef0=1.0, nu=0.3).fit(X, y)
     assert seen[-1].steps < 300_000
+
+
+@pytest.mark.parametrize(("name", "intercept"), [("epsilon-svr", True), ("nu-svr", False)])
+def test_blocks_of_neighbours_spare_most_steps_where_many_variables_are_free(name, intercept):
+    X, y, _ = problem_for(name, 2500, d=6)
+    model = model_for(name, intercept, C=100, gamma=0.15, nu=0.7, cache_size=4).fit(X, y)
+    assert np.sum(np.abs(model.dual_coef_) < 100) > 600
+    assert violation_of(model, X, y) <= 1e-3
+    assert model.n_iter_ < svm.SVR(C=100, gamma=0.15, tol=0.1).fit(X, y).n_iter_
+
+
+def test_least_squares_with_a_tiny_ridge_ends_with_one_large_newton_round():
+    X, y, _ = problem_for("ls-svr", 1300, d=8)
+    trace = sw.trace(model_for("ls-svr", False, C=1000, gamma=0.1), X, y)
+    beta = np.linalg.solve(kernel_matrix(X, X, gamma=0.1) + np.eye(1300) / 2000, y)
+    np.testing.assert_allclose(trace.model.dual_coef_[0], beta, atol=1e-5)
+    assert len(trace[-1].moved) >= 1300  # A point whose β changes sign moves two variables.
+
+
+@pytest.mark.parametrize("size", [5, 192, 193, 450])
+def test_the_cholesky_factor_is_numpys_and_has_the_same_bits_on_any_threads(size):
+    A = np.random.default_rng(0).normal(size=(size, size + 3))
+    H, factors = A @ A.T + np.eye(size), []
+    for threads in (1, 2):
+        R = np.zeros((size, padded(size + 3)))
+        R[:, :size], R[:, size : size + 3] = H, A[:, :3]
+        cholesky.factor(R, size, size + 3, 1e-14, threads)
+        factors.append(np.triu(R[:, : size + 3]))
+    lower = np.linalg.cholesky(H)
+    truth = np.hstack([lower.T, np.linalg.solve(lower, A[:, :3])])
+    np.testing.assert_allclose(factors[0], truth, atol=1e-10)
+    np.testing.assert_array_equal(*factors)
