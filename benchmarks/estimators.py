@@ -49,7 +49,7 @@ def against_peers(title, group, folder):
     ratios = []
     for workload in group:
         X, y = workloads.load(workload.data, folder)
-        new = X[np.random.default_rng(0).integers(X.shape[0], size=5000)]
+        new = workloads.rows_to_predict(X)
         own_time, model = ours(workload, X, y)
         theirs = {
             name: best_time(partial(peer(**workload.settings).fit, X, y))
@@ -199,6 +199,7 @@ def tracing(folder):
 
 SECTIONS = {
     "large": partial(against_peers, "Large", workloads.LARGE),
+    "generated": partial(against_peers, "Generated", workloads.GENERATED),
     "classroom": partial(against_peers, "Classroom size", workloads.CLASSROOM),
     "stiff": partial(against_peers, "Badly conditioned", workloads.BADLY_CONDITIONED),
     "wide": partial(against_peers, "Wide and sparse", workloads.WIDE_AND_SPARSE),

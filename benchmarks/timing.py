@@ -1,16 +1,9 @@
 """Timing and table printing that the benchmarks share."""
 
-import argparse
-import platform
 import time
-import warnings
-from pathlib import Path
 
 import numpy as np
 from sklearn import svm
-from threadpoolctl import threadpool_info
-
-from svm_widgets.compiled.threads import usable_cores
 
 try:
     from sklearnex import svm as intelex
@@ -67,19 +60,3 @@ def heading(title, *columns):
 
 def row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def main(sections, description):
-    """Run the sections named on the command line, or all. Each takes the data folder, or None."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; default all")
-    parser.add_argument("--data", type=Path, help="folder of public data sets; default generated")
-    options = parser.parse_args()
-    if unknown := set(options.sections) - set(sections):
-        parser.error(f"unknown section {unknown.pop()!r}; choose from {', '.join(sections)}")
-    warnings.filterwarnings("ignore", category=FutureWarning)
-    blas = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
-    print(f"{usable_cores()} {platform.machine()} cores; BLAS kernels: {', '.join(blas)}")
-    print(f"Peers: {', '.join(PEERS)}. Data: {'public' if options.data else 'generated'}.")
-    for name in options.sections or sections:
-        sections[name](options.data)

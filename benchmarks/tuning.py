@@ -18,8 +18,6 @@ from benchmarks.timing import (
     row,
 )
 
-DATA = {"heart_scale": "SVC", "svmguide1": "SVC", "phoneme": "SVC", "abalone": "SVR"}
-
 
 def paths(folder):
     heading(
@@ -30,7 +28,7 @@ def paths(folder):
         "Share",
     )
     values = np.logspace(-2, 2, 50)
-    for name, estimator in DATA.items():
+    for name, estimator in workloads.SEARCHED.items():
         X, y = workloads.load(name, folder)
         model = getattr(sw, estimator)
         sw.path(model(), X, y, "C", values)
@@ -43,9 +41,9 @@ def searches(folder):
     ours = ["Search, ms", "On processes"]
     heading("A 7 × 7 grid with 5 folds", "Data", *ours, *PEERS, "Ratio", "On processes", "Scores")
     ratios = []
-    for name, estimator in DATA.items():
+    for name, estimator in workloads.SEARCHED.items():
         X, y = workloads.load(name, folder)
-        grid = {"C": np.logspace(-1, 2, 7), "gamma": np.logspace(-1.5, 1.5, 7) / X.shape[1]}
+        grid = workloads.grid_for(X)
         search = partial(sw.search, getattr(sw, estimator)(), X, y, grid, progress=False)
         result = search()
         own = [best_time(search)[0]]

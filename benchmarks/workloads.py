@@ -37,6 +37,8 @@ LARGE = [
     Workload("abalone", "NuSVR", {"nu": 0.5, "C": 10}),
     Workload("magic", "OneClassSVM", {"nu": 0.1}),
 ]
+GENERATED = [Workload("26 classes", "SVC", {"C": 10}), Workload("smooth", "SVR", {"C": 30})]
+SEARCHED = {"heart_scale": "SVC", "svmguide1": "SVC", "phoneme": "SVC", "abalone": "SVR"}
 CLASSROOM = [
     Workload("ripley", "SVC", {"C": 1}),
     Workload("heart_scale", "SVC", {"C": 1}),
@@ -121,8 +123,37 @@ def text_like(n, d, density, seed=0):
     return X, (X @ random.normal(size=d) + 0.3 * random.normal(size=n) > 0).astype(int)
 
 
+def many_classes(n, d, classes, seed=0):
+    """Two clusters for each class, which overlap a little."""
+    X, y = make_classification(
+        n, d, n_informative=d - 4, n_classes=classes, class_sep=2.0, random_state=seed
+    )
+    return standardised(X), y
+
+
+def arm_reach(n, joints, seed=0):
+    """How far a jointed arm's end is from a fixed spot, given noisy readings of its angles."""
+    random = np.random.default_rng(seed)
+    X, lengths = random.uniform(-np.pi / 2, np.pi / 2, (n, joints)), np.linspace(0.2, 0.05, joints)
+    angles = np.cumsum(X + 0.12 * random.normal(size=X.shape), axis=1)
+    reach = np.hypot(np.cos(angles) @ lengths - 0.1, np.sin(angles) @ lengths - 0.1)
+    return standardised(X), standardised(reach)
+
+
+def rows_to_predict(X):
+    return X[np.random.default_rng(0).integers(X.shape[0], size=5000)]
+
+
+def grid_for(X):
+    return {"C": np.logspace(-1, 2, 7), "gamma": np.logspace(-1.5, 1.5, 7) / X.shape[1]}
+
+
 def load(name: str, folder: Path | None):
     """X and y: from `folder`, or without one, generated in the same shape."""
+    if name == "26 classes":
+        return many_classes(16_000, 16, 26)
+    if name == "smooth":
+        return arm_reach(8000, 8)
     if name == "wide":
         return generated(5000, 784, 2)
     if name == "sparse":
