@@ -1,12 +1,12 @@
-"""Pictures of bqplot figures that outlive the kernel: stills, GIFs and an offline player.
+"""Pictures of bqplot figures that outlive the kernel: files, Matplotlib axes and offline pages.
 
-`capture` copies figures into plain values, a `Sheet` lays those out, and `save` or a `Still`
-hands the sheet to the one translator. Matplotlib loads only when something is drawn.
+`capture` copies figures into plain values, and a `Sheet` lays those out. One translator, in
+`marks.py` and `axes.py`, draws them for every form. Matplotlib loads only when something is drawn.
 """
 
 from svm_widgets.export.capture import capture
-from svm_widgets.export.files import SUFFIXES, save
-from svm_widgets.export.sheet import Block, Heading, Maths, Sheet, Table, View
+from svm_widgets.export.files import SUFFIXES
+from svm_widgets.export.sheet import Block, Heading, Maths, Picture, Sheet, TextTable
 from svm_widgets.export.still import Still
 
 __all__ = [
@@ -14,10 +14,9 @@ __all__ = [
     "Block",
     "Heading",
     "Maths",
+    "Picture",
     "Sheet",
     "Still",
-    "Table",
-    "View",
+    "TextTable",
     "capture",
-    "save",
 ]

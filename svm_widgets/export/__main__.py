@@ -3,6 +3,6 @@
 import pickle
 import sys
 
-from svm_widgets.export.page import picture
+from svm_widgets.export.page import encoded
 
-sys.stdout.buffer.write(picture(pickle.load(sys.stdin.buffer), "png", zoom=float(sys.argv[1])))
+sys.stdout.buffer.write(encoded(pickle.load(sys.stdin.buffer), "png", zoom=float(sys.argv[1])))

@@ -12,8 +12,9 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
-from svm_widgets.export.paper import FAINT, FONT_SIZE, INK, Box, Paper, text_width
-from svm_widgets.export.sheet import Block, Heading, Maths, Table
+from svm_widgets.export.layout import Box
+from svm_widgets.export.paper import FAINT, FONT_SIZE, INK, Paper, text_width
+from svm_widgets.export.sheet import Block, Heading, Maths, TextTable
 
 _LINE, _COLUMN_GAP, _SECTION_GAP = 20, 14, 30
 _BOLD = 1.15  # How much wider bold text is.
@@ -67,7 +68,7 @@ def _piece(paper: Paper, block: Block, box: Box) -> _Piece:
     if isinstance(block, Maths):
         return _maths(paper, block.latex)
     if isinstance(block, str):
-        return _table(paper, Table([[block]]))
+        return _table(paper, TextTable([[block]]))
     return _table(paper, _legible(block, box))
 
 
@@ -78,15 +79,15 @@ def _heading(paper: Paper, words: str) -> _Piece:
     return _Piece(_BOLD * text_width(words), 1.5 * _LINE, draw)
 
 
-def _legible(table: Table, box: Box) -> Table:
+def _legible(table: TextTable, box: Box) -> TextTable:
     """A long list loses its last rows, and says so, before it becomes too small to read."""
     kept = int(box.height / (_LINE * _SMALLEST_LIST)) - 1
     if not table.is_list or len(table.rows) <= kept + 1:
         return table
-    return Table([*table.rows[:kept], ["⋮"] * len(table.rows[0])], is_list=True)
+    return TextTable([*table.rows[:kept], ["⋮"] * len(table.rows[0])], is_list=True)
 
 
-def _table(paper: Paper, table: Table) -> _Piece:
+def _table(paper: Paper, table: TextTable) -> _Piece:
     room = _BOLD if table.is_list else 1.0
     widths = [room * max(map(text_width, column)) for column in zip(*table.rows, strict=True)]
     starts = [0.0, *accumulate(width + _COLUMN_GAP for width in widths)]
@@ -100,7 +101,7 @@ def _table(paper: Paper, table: Table) -> _Piece:
                 x = left + zoom * (start + size * table.is_list)
                 paper.text(x, y, cell, size=zoom * FONT_SIZE, ha=align, weight=weight)
         if table.is_list:
-            paper.path([left, left + zoom * width], [top + zoom * _LINE] * 2, FAINT)
+            paper.line([left, left + zoom * width], [top + zoom * _LINE] * 2, FAINT)
 
     return _Piece(width, _LINE * len(table.rows), draw)
 

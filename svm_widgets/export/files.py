@@ -1,57 +1,47 @@
-"""Save a solve under a file name, whose suffix says in which form."""
+"""The checks on a request to save, and the writing of the file."""
 
 import os
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
+from typing import Any, TypeVar
 from uuid import uuid4
 
 import numpy as np
 
-from svm_widgets.errors import checked_number, choose
-from svm_widgets.export.sheet import Sheet
+from svm_widgets.errors import choose
+from svm_widgets.export.sheet import Size
+
+Item = TypeVar("Item")
 
 SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
 DEFAULT_FRAMES = 150
 MAX_FRAMES = 1000
+MAX_INCHES = 40
 
 
-def save(
-    path: str | os.PathLike[str],
-    sheet_at: Callable[[int], Sheet],
-    step: int,
-    last_step: int,
-    steps: Iterable[int] | None = None,
-    speed: float = 8,
-) -> Path:
-    """Write a still of `step`, or an animation of `steps` at `speed` a second; return the path.
-
-    `sheet_at` gives the picture of any step from 0 to `last_step`. An animation shows them all by
-    default, or an even sample of a long solve. An existing file is replaced only by a whole one.
-    """
+def checked_path(path: str | os.PathLike[str]) -> Path:
     path = Path(path).expanduser()
-    suffix = choose("file type", path.suffix.lower(), SUFFIXES)
+    choose("file type", path.suffix.lower(), SUFFIXES)
     if not path.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {str(path.parent)!r}; create it first.")
-    checked_number("speed", speed, lambda rate: 0 < rate < np.inf, "frames a second, above 0")
-
-    # These import Matplotlib, which an explorer that saves nothing should not wait for.
-    from tqdm.auto import tqdm
-
-    from svm_widgets.export import movies, page
-
-    if animate := {".gif": movies.gif, ".html": movies.player}.get(suffix):
-        shown = _steps_to_show(steps, last_step)
-        with tqdm(shown, f"Saving {suffix}", unit="frame", leave=False, delay=0.5) as progress:
-            content = animate(map(sheet_at, progress), sheet_at(shown[-1]), speed)
-    else:
-        content = page.picture(sheet_at(step), suffix[1:])
-    _replace(path.resolve(), content)
     return path
 
 
-def _steps_to_show(steps: Iterable[int] | None, last_step: int) -> list[int]:
+def checked_inches(size: Any) -> Size:
+    sides = list(size) if isinstance(size, Iterable) else []
+    if len(sides) != 2 or not all(isinstance(s, Real) and 1 <= s <= MAX_INCHES for s in sides):
+        raise ValueError(
+            f"size={size!r} is not a width and a height in inches, each from 1 to {MAX_INCHES}; "
+            "use one such as size=(6, 4)."
+        )
+    return float(sides[0]), float(sides[1])
+
+
+def steps_to_show(steps: Iterable[int] | None, last_step: int) -> list[int]:
+    """By default all, or an even sample of a long solve."""
     if steps is None:
         count = min(last_step + 1, DEFAULT_FRAMES)
         return np.linspace(0, last_step, count).round().astype(int).tolist()
@@ -69,10 +59,29 @@ def _steps_to_show(steps: Iterable[int] | None, last_step: int) -> list[int]:
     return shown
 
 
-def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{uuid4().hex}.part")
+def with_progress(items: Sequence[Item], path: Path) -> Iterator[Item]:
+    """The bar is text: a widget would leave an error behind in the saved notebook."""
+    from tqdm import tqdm
+
+    name = f"Saving {path.name}"
+    yield from tqdm(items, name, unit="frame", leave=False, delay=0.5, file=sys.stdout)
+
+
+def write(path: Path, content: bytes) -> None:
+    """An existing file is replaced only by a whole one."""
+    target = path.resolve()
+    draft = target.with_name(f".{uuid4().hex}.part")
     try:
         draft.write_bytes(content)
-        draft.replace(path)
+        draft.replace(target)
+    except PermissionError as error:
+        # Windows refuses to replace a file that is open anywhere.
+        is_locked = draft.exists() and target.is_file()
+        advice = (
+            "It may be open in another program, or read-only. Close it, or choose another name."
+            if is_locked
+            else "Choose a name in a folder that you may write to."
+        )
+        raise PermissionError(f"{str(path)!r} cannot be written. {advice}") from error
     finally:
         draft.unlink(missing_ok=True)

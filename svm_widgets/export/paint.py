@@ -5,16 +5,13 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from svm_widgets.export.sheet import Scale
-
 RGBA = tuple[float, float, float, float]
 
-DASHES = {"solid": None, "dashed": (10, 10), "dotted": (2, 10), "dash_dotted": (10, 5, 2, 5)}
+DASHES = {"solid": None, "dashed": (7, 5), "dotted": (2, 4), "dash_dotted": (10, 5, 2, 5)}
 
 
 @cache
@@ -31,20 +28,11 @@ def color(css: str | None) -> RGBA:
     return to_rgba("none" if css == "transparent" else css)
 
 
-def cycled(colors: Sequence[str | None], count: int) -> np.ndarray:
-    """`count` rows of RGBA; bqplot repeats a list of colours that is too short."""
-    return np.resize([color(css) for css in colors or [None]], (count, 4))
-
-
-def scaled(scale: Scale, values: np.ndarray) -> np.ndarray:
-    """The RGBA that a colour scale gives each value."""
-    shares = scale.share(values)
-    if scale.mid is not None:
-        shares = np.interp(shares, [0, float(scale.share(scale.mid)), 1], [0, 0.5, 1])
-    if not scale.colors:
-        return colormaps[scale.scheme](shares)
-    colors = cycled(scale.colors, len(scale.domain) or len(scale.colors))
-    return LinearSegmentedColormap.from_list("scale", colors, len(scale.domain) or 256)(shares)
+def cycled(colors: Sequence[str], opacities: Sequence[float], count: int) -> np.ndarray:
+    """`count` rows of RGBA; bqplot repeats a list of colours or opacities that is too short."""
+    rows = np.resize([color(css) for css in colors] or [color(None)], (count, 4))
+    rows[:, 3] *= np.resize(np.clip(opacities, 0, 1) if len(opacities) else [1.0], count)
+    return rows
 
 
 def _polygon(*corners: tuple[float, float]) -> Path:

@@ -1,87 +1,52 @@
-"""A Matplotlib figure that is drawn on in CSS pixels, from the top left, as a browser does."""
+"""Part of a Matplotlib figure that is drawn on in CSS pixels, from the top left."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PathCollection
-from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.image import BboxImage
+from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, TransformedBbox
+from matplotlib.transforms import Bbox, IdentityTransform, Transform, TransformedBbox
 
+from svm_widgets.export.layout import Box
 from svm_widgets.export.paint import DASHES, SYMBOLS
 
-PIXELS_PER_INCH = 96
-POINTS_PER_PIXEL = 72 / PIXELS_PER_INCH
 INK, MUTED, FAINT = "#1c1e21", "#697079", "#dfe2e6"
 FONT_SIZE = 14
 # Matplotlib's DejaVu Sans is this much wider than the fonts for which the charts are laid out.
-_FONT_WIDTH = 1.1
-# Far enough outside any page to be clipped, and near enough for every renderer.
-_FAR = 1e6
+FONT_WIDTH = 1.1
 
 
-def text_width(words: str) -> float:
-    """In pixels, at the usual size."""
-    font = FontProperties(size=FONT_SIZE / _FONT_WIDTH)
+@lru_cache(maxsize=1024)
+def text_width(words: str, size: float = FONT_SIZE, weight: str = "normal") -> float:
+    """In pixels."""
+    font = FontProperties(size=size / FONT_WIDTH, weight=weight)
     return text_to_path.get_text_width_height_descent(words, font, ismath=False)[0]
 
 
-@dataclass(frozen=True)
-class Box:
-    left: float
-    top: float
-    width: float
-    height: float
-
-    @property
-    def right(self) -> float:
-        return self.left + self.width
-
-    @property
-    def bottom(self) -> float:
-        return self.top + self.height
-
-    def x(self, share: Any) -> Any:
-        return np.clip(self.left + share * self.width, -_FAR, _FAR)
-
-    def y(self, share: Any) -> Any:
-        return np.clip(self.bottom - share * self.height, -_FAR, _FAR)
-
-    def inset(self, top: float = 0, right: float = 0, bottom: float = 0, left: float = 0) -> "Box":
-        width, height = self.width - left - right, self.height - top - bottom
-        return Box(self.left + left, self.top + top, max(width, 1), max(height, 1))
-
-
 class Paper:
-    """What is drawn later lies on top. While `clip` is set, drawing stays inside that box."""
+    """What is drawn later lies on top. While `clip` is set, drawing stays inside that box.
 
-    def __init__(self, width: float, height: float) -> None:
-        self.box = Box(0, 0, width, height)
+    `locate` turns pixels into the coordinates that the artists keep, and `transform` turns those
+    into the figure's. A pixel is `points` printer's points, and `take` gets each artist.
+    """
+
+    def __init__(
+        self, locate: Transform, transform: Transform, points: float, take: Callable[[Artist], Any]
+    ) -> None:
+        self.locate, self.transform, self.points, self._take = locate, transform, points, take
         self.clip: Box | None = None
-        inches = (width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
-        self.figure = Figure(inches, dpi=PIXELS_PER_INCH, facecolor="white")
-        self.canvas = FigureCanvasAgg(self.figure)
-        to_inches = (
-            Affine2D().translate(0, -height).scale(1 / PIXELS_PER_INCH, -1 / PIXELS_PER_INCH)
-        )
-        self.transform = to_inches + self.figure.dpi_scale_trans
 
-    def bbox(self, box: Box) -> TransformedBbox:
-        return TransformedBbox(Bbox([[box.left, box.top], [box.right, box.bottom]]), self.transform)
-
-    def add(self, artist: Artist) -> None:
-        artist.set_zorder(1)
-        if self.clip is not None:
-            artist.set_clip_box(self.bbox(self.clip))
-        self.figure.add_artist(artist)
+    def font_points(self, size: float) -> float:
+        return size * self.points / FONT_WIDTH
 
     def text(
         self,
@@ -91,74 +56,75 @@ class Paper:
         color: Any = INK,
         size: float = FONT_SIZE,
         **style: Any,
-    ) -> Text:
-        """Text as typed, by default with its middle at height `y`."""
-        style = {"va": "center_baseline", "rotation_mode": "anchor"} | style
-        points = size * POINTS_PER_PIXEL / _FONT_WIDTH
-        text = Text(x, y, words, color=color, size=points, transform=self.transform, **style)
-        text.set_parse_math(False)
-        self.add(text)
-        return text
-
-    def width_of(self, text: Text) -> float:
-        pixels = text.get_window_extent(self.canvas.get_renderer()).width
-        return pixels * PIXELS_PER_INCH / self.figure.dpi
-
-    def path(
-        self,
-        x: Any,
-        y: Any,
-        stroke: Any = "none",
-        width: float = 1,
-        fill: Any = "none",
-        dashes: str = "solid",
     ) -> None:
-        """A line or an outline, broken wherever a coordinate is NaN."""
-        points = np.column_stack([x, y])
-        present = np.isfinite(points).all(axis=1)
-        if present.sum() < 2:
-            return
-        codes = np.where(np.r_[False, present[:-1]], Path.LINETO, Path.MOVETO)
-        pattern = DASHES[dashes]
-        patch = PathPatch(
-            Path(points[present], codes[present]),
-            transform=self.transform,
-            facecolor=fill,
-            edgecolor=stroke,
-            linewidth=width * POINTS_PER_PIXEL,
-            # Matplotlib measures dashes in line widths.
-            linestyle=(0, [part / width for part in pattern]) if pattern and width else "solid",
-            joinstyle="round",
-        )
-        self.add(patch)
+        """Text as typed, by default with its middle at height `y`."""
+        if words:
+            style = {"va": "center_baseline", "rotation_mode": "anchor"} | style
+            style |= {"size": self.font_points(size), "parse_math": False, "usetex": False}
+            ((x, y),) = self._located([x], [y])
+            self._add(Text(x, y, words, color=color, transform=self.transform, **style))
 
-    def shapes(self, paths: Sequence[Path], fill: Any, stroke: Any, width: Any) -> None:
-        style = {"facecolors": fill, "edgecolors": stroke, "linewidths": width * POINTS_PER_PIXEL}
-        self.add(PathCollection(paths, transform=self.transform, **style))
+    def line(self, x: Any, y: Any, color: Any, width: float = 1, dashes: str = "solid") -> None:
+        """It is broken wherever a coordinate is NaN."""
+        pattern = DASHES[dashes]
+        line = Line2D(
+            *self._located(x, y).T,
+            transform=self.transform,
+            color=color,
+            linewidth=width * self.points,
+            # Matplotlib measures dashes in line widths.
+            linestyle=(0, [part / width for part in pattern]) if pattern else "solid",
+            solid_capstyle="butt",
+        )
+        self._add(line)
+
+    def area(self, x: Any, y: Any, color: Any) -> None:
+        """Polygons, with NaN between each two."""
+        points = self._located(x, y)
+        present = np.isfinite(points).all(axis=1)
+        if present.sum() > 2:
+            codes = np.where(np.r_[False, present[:-1]], Path.LINETO, Path.MOVETO)
+            path = Path(points[present], codes[present])
+            self._add(PathPatch(path, transform=self.transform, facecolor=color, linewidth=0))
+
+    def shapes(self, paths: Sequence[Path], fill: Any, stroke: Any, width: float) -> None:
+        style = {"facecolors": fill, "edgecolors": stroke, "linewidths": width * self.points}
+        located = [self.locate.transform_path(path) for path in paths]
+        self._add(PathCollection(located, transform=self.transform, **style))
 
     def markers(
-        self,
-        x: Any,
-        y: Any,
-        symbol: str,
-        areas: Any,
-        fill: Any,
-        stroke: Any,
-        width: Any,
-        degrees: Any = None,
+        self, x: Any, y: Any, symbol: str, area: float, fill: Any, stroke: Any, width: float
     ) -> None:
-        paths = [SYMBOLS[symbol]]
-        if degrees is not None:
-            paths = [paths[0].transformed(Affine2D().rotate_deg(-turn)) for turn in degrees]
         markers = PathCollection(
-            paths,
-            sizes=np.atleast_1d(areas) * POINTS_PER_PIXEL**2,
-            offsets=np.column_stack([x, y]),
+            [SYMBOLS[symbol]],
+            sizes=[area * self.points**2],
+            offsets=self._located(x, y),
             offset_transform=self.transform,
             transform=IdentityTransform(),
             facecolors=fill,
             edgecolors=stroke,
-            linewidths=width * POINTS_PER_PIXEL,
+            linewidths=width * self.points,
         )
         markers.set_snap(False)  # Snapping to pixels turns a ring into a polygon.
-        self.add(markers)
+        self._add(markers)
+
+    def image(self, pixels: np.ndarray, box: Box, is_sharp: bool) -> None:
+        """`pixels` has its top row first."""
+        smoothing = "nearest" if is_sharp else "bilinear"
+        image = BboxImage(self._bbox(box), interpolation=smoothing, origin="upper")
+        image.set_data(pixels)
+        self._add(image)
+
+    def _located(self, x: Any, y: Any) -> np.ndarray:
+        return self.locate.transform(np.column_stack([x, y]))
+
+    def _bbox(self, box: Box) -> TransformedBbox:
+        corners = self._located([box.left, box.right], [box.bottom, box.top])
+        return TransformedBbox(Bbox(np.sort(corners, axis=0)), self.transform)
+
+    def _add(self, artist: Artist) -> None:
+        artist.set_zorder(1)
+        self._take(artist)
+        artist.set_clip_on(self.clip is not None)
+        if self.clip is not None:
+            artist.set_clip_box(self._bbox(self.clip))

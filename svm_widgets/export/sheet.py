@@ -3,35 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+
+Size = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Scale:
-    """A bqplot scale with its range settled. An ordinal one has a `domain` and counts along it."""
+    """A linear or logarithmic bqplot scale, with the values at the start and end of its axis."""
 
-    low: float = 0.0
-    high: float = 1.0
+    start: float = 0.0
+    end: float = 1.0
     log: bool = False
-    reverse: bool = False
-    domain: tuple[Any, ...] = ()
-    mid: float | None = None
-    colors: tuple[str, ...] = ()
-    scheme: str = "viridis"
 
     def share(self, values: Any) -> np.ndarray:
         """How far along the scale each value lies, from 0 to 1; NaN where it has no place."""
-        if self.domain:
-            place = {name: at for at, name in enumerate(self.domain)}
-            values = [place.get(value, np.nan) for value in np.ravel(values).tolist()]
         warp = np.log if self.log else np.positive
         with np.errstate(all="ignore"):
-            low, high = warp(self.low), warp(self.high)
-            shares = (warp(np.asarray(values, dtype=float)) - low) / ((high - low) or 1.0)
-        shares = np.where(np.isfinite(shares), shares, np.nan)
-        return 1 - shares if self.reverse else shares
+            start, end = warp(self.start), warp(self.end)
+            shares = (warp(np.asarray(values, dtype=float)) - start) / ((end - start) or 1.0)
+        return np.where(np.isfinite(shares), shares, np.nan)
 
 
 class Part(SimpleNamespace):
@@ -39,15 +32,15 @@ class Part(SimpleNamespace):
 
 
 @dataclass(frozen=True)
-class Chart:
-    """One bqplot figure. `margin` is in pixels; a `square` one has a square plotting area."""
+class Plot:
+    """One bqplot figure. `margin` is in pixels, and `x` and `y` are the scales of its axes."""
 
     marks: tuple[Part, ...]
     axes: tuple[Part, ...]
     margin: dict[str, float]
+    x: Scale
+    y: Scale
     title: str = ""
-    legend_location: str = "top-right"
-    square: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,40 +52,53 @@ class Heading:
 
 @dataclass(frozen=True)
 class Maths:
-    """One line of LaTeX, in the part of it that both MathJax and Matplotlib can set."""
+    """One line of LaTeX, in the part of it that Matplotlib can set."""
 
     latex: str
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Rows of plain text. A list has its headings in the first, and may lose its last ones."""
 
     rows: Sequence[Sequence[str]]
     is_list: bool = False
 
 
-Block = str | Heading | Maths | Table
+Block = str | Heading | Maths | TextTable
+
+
+class Tips(NamedTuple):
+    """What a page tells of the points of a plot: a row of `table` for each (x, y) of `places`."""
+
+    places: np.ndarray
+    table: TextTable
 
 
 @dataclass(frozen=True)
-class View:
-    """Charts side by side under one heading, or else `blocks`, one under another."""
+class Picture:
+    """One view: plots that share `size` equally, or else `blocks`, one under another.
 
-    charts: tuple[Chart, ...]
+    `size` is in pixels, and leaves out the heading that a picture with a `title` has.
+    """
+
+    size: Size
+    plots: tuple[Plot, ...] = ()
+    blocks: Sequence[Block] = ()
     title: str = ""
     headline: str = ""
-    blocks: Sequence[Block] = ()
+    is_stacked: bool = False
+    tips: Tips | None = None
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A page: `columns` of views from left to right, each from top to bottom.
+    """A page: `columns` of pictures from left to right, each from top to bottom."""
 
-    `title` stands at the top left, `status` at the top right and `caption` at the foot.
-    """
-
-    columns: Sequence[Sequence[View]]
+    columns: Sequence[Sequence[Picture]]
     title: str = ""
-    status: str = ""
     caption: str = ""
+    caption_lines: int = 0
+    """If given, the room for the caption, which then is the same for all frames of a solve."""
+    inches: Size | None = None
+    """By default, 96 of its pixels make an inch."""

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+from uuid import uuid4
 
 from IPython import get_ipython
 from IPython.display import display
@@ -20,10 +21,11 @@ from svm_widgets.export.sheet import Sheet
 ZOOM = 1.25
 QUIET_SECONDS = 1.0
 
-# The picture hides while its widget lives. Once that is gone, it hides the error left behind.
+# The picture hides while its widget lives anywhere on the page, whatever the host puts round the
+# two. Once the widget is gone, the error that ipywidgets leaves in the output above is hidden.
 _STYLE = """<style>
-.jp-OutputArea-child:has(.svmw > *) + .jp-OutputArea-child:has(.svmw-still),
-.jp-OutputArea-child:not(:has(.svmw > *)):has(+ * .svmw-still > *) {display: none}
+:root:has(.NAME > *) .NAME-still,
+:has(+ * > * > .NAME-still > *):not(:has(.svmw > *)) > .jupyter-widgets {display: none}
 </style>"""
 
 # One at a time, so that a notebook full of widgets leaves the other cores to the user.
@@ -31,7 +33,7 @@ _QUEUE = ThreadPoolExecutor(1, "svm-widgets-still")
 
 
 class Still:
-    """A second output, right under a widget whose root has the CSS class `svmw`.
+    """A second output, right under a widget whose root has the CSS classes `svmw` and `name`.
 
     `sheet` returns what the widget shows now, or a sentence to keep when it shows no chart.
     The picture is drawn once the widget has been quiet for a moment, and in another process:
@@ -39,6 +41,7 @@ class Still:
     """
 
     def __init__(self, sheet: Callable[[], Sheet | str]) -> None:
+        self.name = f"svmw-{uuid4().hex}"
         self._sheet = sheet
         self._handle: Any = None
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -51,7 +54,7 @@ class Still:
         # A terminal shows no pictures, and Voila saves no notebook.
         if kernel is None or "VOILA_REQUEST_URL" in os.environ:
             return
-        self._handle = display(_bundle(""), raw=True, display_id=True)
+        self._handle = display(_bundle(self.name, ""), raw=True, display_id=True)
         # nbconvert and its kin take no input, and stop listening when the cell ends.
         if kernel.get_parent().get("content", {}).get("allow_stdin", True):
             self._loop = asyncio.get_running_loop()
@@ -84,13 +87,13 @@ class Still:
         self._loop = self._handle = self._due = None
 
     def _draw_as_cell_ends(self) -> None:
-        from svm_widgets.export.page import picture
+        from svm_widgets.export.page import encoded
 
         get_ipython().events.unregister("post_execute", self._draw_as_cell_ends)
         if self._handle is None:
             return
         sheet = self._sheet()
-        self._show(sheet, b"" if isinstance(sheet, str) else picture(sheet, "png", ZOOM))
+        self._show(sheet, b"" if isinstance(sheet, str) else encoded(sheet, "png", ZOOM))
         self._due = None
 
     def _start(self) -> None:
@@ -119,7 +122,7 @@ class Still:
     def _show(self, sheet: Sheet | str, png: bytes) -> None:
         if self._handle is not None:
             words = sheet if isinstance(sheet, str) else f"{sheet.title}. {sheet.caption}"
-            self._handle.update(_bundle(words, png), raw=True)
+            self._handle.update(_bundle(self.name, words, png), raw=True)
 
 
 def _draw_apart(sheet: Sheet) -> bytes:
@@ -141,11 +144,12 @@ def _draw_apart(sheet: Sheet) -> bytes:
     return done.stdout
 
 
-def _bundle(words: str, png: bytes = b"") -> dict[str, str]:
+def _bundle(name: str, words: str, png: bytes = b"") -> dict[str, str]:
     """HTML for Jupyter's own front ends, and a plain picture for viewers that allow none."""
     bundle, content = {"text/plain": words}, words and f"<p>{html.escape(words)}</p>"
     if png:
         bundle["image/png"] = base64.b64encode(png).decode()
         source = f"data:image/png;base64,{bundle['image/png']}"
-        content = f'<img src="{source}" alt="{html.escape(words)}" width="950">'
-    return bundle | {"text/html": f'<div class="svmw-still">{content}</div>{_STYLE}'}
+        content = f'<img src="{source}" alt="{html.escape(words)}" style="max-width: 100%">'
+    style = _STYLE.replace("NAME", name)
+    return bundle | {"text/html": f'<div class="svmw-still {name}-still">{content}</div>{style}'}

@@ -1,7 +1,7 @@
 """The traits and methods that an explorer and a comparison both have."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -20,7 +20,7 @@ from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.lifetime import Lifetime
 from svm_widgets.widgets.recipe import to_code
-from svm_widgets.widgets.saving import Saver
+from svm_widgets.widgets.saving import Keeper, Request, Saver, plot
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.traits import TRAIT_NAMES, SettingTraits, checked_display
 
@@ -34,9 +34,9 @@ class BaseExplorer(SettingTraits, widgets.VBox):
         session.change(**checked_display(display_settings))
         self._controller = controller = Controller(session, self._announce_changes)
         self._notified = {name: session.value_of(name) for name in TRAIT_NAMES}
-        super().__init__(_view_count=0, _dom_classes=[theme.ROOT_CLASS])
-        self._saver = Saver(controller)
-        still = Still(lambda: self._saver.latest(self._lifetime.dashboard, still.is_following))
+        keeper = Keeper(controller)
+        still = Still(lambda: keeper.latest(self._lifetime.dashboard, still.is_following))
+        super().__init__(_view_count=0, _dom_classes=[theme.ROOT_CLASS, still.name])
         self._lifetime: Lifetime = Lifetime(self, controller, self._dashboard_class, still)
         try:
             self._lifetime.wake()
@@ -152,13 +152,32 @@ class BaseExplorer(SettingTraits, widgets.VBox):
     # Keeping and closing
 
     def save(
-        self, path: str | os.PathLike[str], steps: Iterable[int] | None = None, speed: float = 8
+        self,
+        path: str | os.PathLike[str],
+        steps: Iterable[int] | None = None,
+        speed: float = 8,
+        *,
+        title: str | bool | None = None,
+        size: tuple[float, float] | None = None,
+        caption: str | bool | None = None,
+        sliders: Iterable[str] | Mapping[str, Iterable[float] | None] | None = None,
     ) -> Path:
         """Save the charts on screen as .png, .svg or .pdf, or the solve as .gif or .html.
 
-        An animation shows `steps` at `speed` a second; by default all, or an even sample of many.
+        `title` states the settings and `caption` the scores, unless given as text or as False.
+        `size` is a width and a height in inches. An animation shows `steps` at `speed` a second;
+        by default all, or an even sample of many. With `sliders`, such as ["C", "gamma"], an .html
+        page has one or two sliders that move the fitted picture, and needs no Python.
         """
-        return self._saver.save(self._dashboard(), path, steps, speed)
+        request = Request(steps, speed, title, size, caption, sliders)
+        return Saver(self._dashboard(), path, request).save()
+
+    def plot(self, view: Any = "data", ax: Any = None) -> Any:
+        """Draw a view, on screen or not, into a Matplotlib Axes, by default of a new figure.
+
+        Returns the Axes, which is in the chart's own units, or an array for several charts.
+        """
+        return plot(self._dashboard(), view, ax)
 
     def to_code(self) -> str:
         """A notebook cell that rebuilds this state: points, settings, views and steps."""

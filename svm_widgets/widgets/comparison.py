@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from svm_widgets import export
 from svm_widgets.errors import choose
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.frame import Frame
@@ -15,7 +14,7 @@ from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.opening import open_session
 from svm_widgets.widgets.panels import panel_class
-from svm_widgets.widgets.saving import view_of
+from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.slot import Slot
 from svm_widgets.widgets.toolkit.inputs import set_class, show_if, write
 from svm_widgets.widgets.toolkit.theme import put
@@ -26,7 +25,6 @@ class Column:
 
     def __init__(self, dashboard: Dashboard, model: int) -> None:
         self.dashboard, self.model = dashboard, model
-        self.title = ""
         self.heading = dashboard.kit.text("svmw-title")
         self.slots: dict[Any, Slot] = {}
         self.widget = dashboard.kit.column([], "svmw-column")
@@ -35,8 +33,7 @@ class Column:
         dashboard, display = self.dashboard, self.dashboard.displays[self.model]
         models, notation = dashboard.session.settings, dashboard.session.display.notation
         title = model_title(models[self.model], differences(models), NOTATIONS[notation])
-        self.title = f"{LETTERS[self.model]}: {title}"
-        write(self.heading, self.title)
+        write(self.heading, f"{LETTERS[self.model]}: {title}")
         for view in views:
             if view not in self.slots:
                 classes = ["svmw-data"] if view == "data" else []
@@ -46,10 +43,6 @@ class Column:
         display.slots = [self.slots[view] for view in views]
         charts = [slot.widget for slot in display.slots]
         put(self.widget, children=(self.heading, *charts, display.caption, display.figures))
-
-    def views_to_keep(self) -> list[export.View]:
-        panels = self.dashboard.displays[self.model].showing
-        return [view_of(panel, "" if at else self.title) for at, panel in enumerate(panels)]
 
 
 class ComparisonDashboard(Dashboard):
@@ -94,10 +87,9 @@ class ComparisonDashboard(Dashboard):
             slot.draw(next((each for each in setups if isinstance(each, Scene)), setups[0]))
             slot.write_headline()
 
-    def columns_to_keep(self) -> list[list[export.View]]:
-        columns = [column.views_to_keep() for column in self.columns]
-        shared = [[view_of(slot.panel)] for slot in self.shared if slot.panel and slot.is_showing]
-        return [*columns, *shared]
+    def columns_to_keep(self) -> list[list[View]]:
+        shared = [slot.panel for slot in self.shared if slot.panel and slot.is_showing]
+        return [*self.panels(), shared]
 
 
 class Comparison(BaseExplorer):

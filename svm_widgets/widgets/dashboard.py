@@ -6,7 +6,6 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from svm_widgets import export
 from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.controls.bar import ControlBar
 from svm_widgets.widgets.controls.code_box import CodeBox
@@ -59,8 +58,8 @@ class Dashboard:
         """Put the views in their places."""
         raise NotImplementedError
 
-    def columns_to_keep(self) -> list[list[export.View]]:
-        """The charts on screen, as the columns of a saved picture."""
+    def columns_to_keep(self) -> list[list[View]]:
+        """The panels on screen, as the columns of a saved picture."""
         raise NotImplementedError
 
     def panel(self, view: Any, model: int = 0) -> View:
@@ -132,13 +131,17 @@ class Dashboard:
         self.displays[0].say(words, alarm=True)
         show_if(self.words, True)
 
+    def all_widgets(self) -> list[widgets.Widget]:
+        """Every widget, on screen or not."""
+        return list(_widgets_under(self, {id(self.controller)}))
+
     def close(self) -> None:
         """Close every widget; closing a container leaves its parts alive in kernel and browser."""
         self.notes.stop()
         self.tools.detach()
         for display in self.displays:
             display.hide_all_but([])
-        for widget in list(_widgets_under(self, {id(self.controller)})):
+        for widget in self.all_widgets():
             widget.close()
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from svm_widgets import export
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.trace import Trace
@@ -14,13 +13,13 @@ from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.opening import open_session
 from svm_widgets.widgets.panels import VIEWS, panel_class
-from svm_widgets.widgets.saving import view_of
+from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.slot import Slot
 from svm_widgets.widgets.toolkit.inputs import set_class
 from svm_widgets.widgets.toolkit.theme import put
 
 BESIDE = 2
-"""How many views fit beside the data, or on their own; the rest go under the transport."""
+"""How many views fit beside the data, and one more in its place; the rest go further down."""
 
 
 class ExplorerDashboard(Dashboard):
@@ -54,19 +53,21 @@ class ExplorerDashboard(Dashboard):
         if has_data:
             self.data.show("data", self.panel("data"))
         self.displays[0].slots = [self.data, *slots] if has_data else slots
-        put(self.side, children=tuple(slot.widget for slot in slots[:BESIDE]))
-        put(self.below, children=tuple(slot.widget for slot in slots[BESIDE:]))
+        on_stage = BESIDE if has_data else BESIDE + 1
+        put(self.side, children=tuple(slot.widget for slot in slots[:on_stage]))
+        put(self.below, children=tuple(slot.widget for slot in slots[on_stage:]))
         # A chart that is only hidden would go on drawing, at no size.
         boxes = ((self.left, has_data), (self.side, slots))
         put(self.main, children=tuple(box for box, is_used in boxes if is_used))
         set_class(self.side, "svmw-alone", not has_data)
         self._arranged = wanted
 
-    def columns_to_keep(self) -> list[list[export.View]]:
+    def columns_to_keep(self) -> list[list[View]]:
         (panels,) = self.panels()
-        data = [[view_of(panel)] for panel in panels if panel is self.data.panel]
-        side = [view_of(panel) for panel in panels if panel is not self.data.panel]
-        return data + [side[first : first + BESIDE] for first in range(0, len(side), BESIDE)]
+        data = [[panel] for panel in panels if panel is self.data.panel]
+        side = [panel for panel in panels if panel is not self.data.panel]
+        each = BESIDE if data or len(side) > BESIDE + 1 else 1
+        return data + [side[first : first + each] for first in range(0, len(side), each)]
 
     def _choose(self, slot: int, view: Any) -> None:
         """Choosing a view that is in another slot makes the two change places."""

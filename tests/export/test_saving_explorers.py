@@ -1,11 +1,15 @@
 from xml.etree import ElementTree
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
+from PIL import Image
 
 import svm_widgets as sw
+from svm_widgets.export import capture
 from svm_widgets.widgets.panels import panel_class
+from tests.widgets.inside import dashboard
 
 
 def texts_of(path):
@@ -15,10 +19,11 @@ def texts_of(path):
 @pytest.mark.parametrize("variant", ["c-svc", "nu-svr", "one-class"])
 def test_every_chart_view_exports_with_its_axis_labels(tmp_path, variant):
     explorer = sw.explore(model=variant)
-    explorer.seek(3)
     for name in sw.VIEWS:
         if panel_class(name).applies(sw.VARIANTS[variant]):
             explorer.views = [name]
+            explorer.panel(name).size = (1000, 480)
+            explorer.seek(3)
             if figures := explorer.panel(name).figures:
                 labels = {axis.label for figure in figures for axis in figure.axes if axis.visible}
                 assert labels - {""} <= set(texts_of(explorer.save(tmp_path / "view.svg"))), name
@@ -75,15 +80,49 @@ def test_a_notebook_run_with_no_browser_keeps_a_still_of_the_last_state():
     assert sw.explore().trace[2].caption in still["text/plain"]
 
 
-@pytest.mark.parametrize(
-    ("name", "options", "message"),
-    [
-        ("a.gif", {"steps": 5}, "not a list of steps"),
-        ("a.gif", {"speed": "8"}, "frames a second"),
-    ],
-)
-def test_an_option_that_is_of_the_wrong_kind_is_refused(tmp_path, name, options, message):
-    explorer = sw.explore("five-points")
-    with pytest.raises(ValueError, match=message):
-        explorer.save(tmp_path / name, **options)
+def test_a_figure_states_its_settings_and_scores_unless_told_otherwise(tmp_path):
+    explorer, path = sw.explore("moons", C=3, gamma="scale", split=0.25), tmp_path / "a.svg"
+    words = " ".join(texts_of(explorer.save(path)))
+    assert f"C = 3, γ = {explorer.trace.kernel.gamma:.3g}" in words
+    assert f"held out: {explorer.model.score(*explorer.held_out):.1%} right" in words
+    words = " ".join(texts_of(explorer.save(path, title="Figure 1", caption="Two moons")))
+    assert [each in words for each in ("Figure 1", "Two moons", "γ", "right")] == [1, 1, 0, 0]
+    words = " ".join(texts_of(explorer.save(path, title=False, caption="")))
+    assert "γ" not in words
+    assert "right" not in words
+    explorer.close()
+
+
+@pytest.mark.parametrize("size", [None, (3, 5), (9, 2.5)])
+def test_a_figure_has_the_size_asked_for_and_equal_units_whatever_the_screen(tmp_path, size):
+    square = [[0, 0], [1, 0], [0, 1], [1, 1]]
+    explorer = sw.explore(square, [1] * 3 + [-1], views=["data"], layers=[])
+    explorer.panel("data").size = (1500, 300)
+    path = explorer.save(tmp_path / "a.png", size=size, title=False, caption=False)
+    pixels = np.asarray(Image.open(path).convert("RGB"))
+    assert pixels.shape[1::-1] == ((2176, 1224) if size is None else (192 * size[0], 192 * size[1]))
+    below_key = pixels[70:]
+    rows, columns = np.nonzero((below_key == (0x1F, 0x6F, 0xC4)).all(axis=-1))
+    assert np.ptp(rows) == pytest.approx(np.ptp(columns), abs=2)
+    assert np.ptp(rows) > 100
+    explorer.close()
+
+
+def test_the_browser_is_sent_nothing_but_what_it_already_shows(tmp_path, monkeypatch):
+    explorer = sw.explore(views=["data", "duals", "convergence", "kernel"])
+    explorer.seek(5)
+    explorer.pinned = 3
+    figures = [figure for panel in dashboard(explorer).panels()[0] for figure in panel.figures]
+    code, shown, sent = explorer.to_code(), {each: repr(capture(each)) for each in figures}, []
+    for figure in figures:
+
+        def send(*_, figure=figure, **__):
+            sent.append(repr(capture(figure)) == shown[figure])
+
+        for part in (figure, *figure.axes, *figure.marks[-6:]):
+            monkeypatch.setattr(part, "_send", send)
+    explorer.save(tmp_path / "a.png", size=(20, 12))
+    explorer.save(tmp_path / "a.html", sliders={"C": [0.1, 50]})
+    assert set(sent) == {True}
+    assert explorer.to_code() == code
     explorer.close()

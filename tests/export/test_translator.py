@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from svm_widgets.export import Sheet, capture
-from svm_widgets.export.page import picture
+from svm_widgets.export import Picture, Sheet, capture
+from svm_widgets.export.page import encoded
 from svm_widgets.export.paint import color
 
 RED, BLUE, GREEN, WHITE = (255, 0, 0), (0, 0, 255), (0, 255, 0), (255, 255, 255)
@@ -20,14 +20,18 @@ def scales(x=None):
     return {"x": x or bq.LinearScale(min=0, max=10), "y": bq.LinearScale(min=0, max=10)}
 
 
+def sheet_of(figure):
+    return Sheet([[Picture((900, 560), (capture(figure),))]])
+
+
 def render(*marks):
     """The plotting area's pixels, found by a green frame drawn along its edge."""
     frame = bq.Lines(
         x=[0, 10, 10, 0, 0], y=[0, 0, 10, 10, 0], scales=scales(), colors=["#00ff00"],
         apply_clip=False,
     )  # fmt: skip
-    sheet = pickle.loads(pickle.dumps(Sheet([[capture([bq.Figure(marks=[*marks, frame])])]])))
-    page = np.asarray(Image.open(BytesIO(picture(sheet, "png", zoom=1))).convert("RGB"))
+    sheet = pickle.loads(pickle.dumps(sheet_of(bq.Figure(marks=[*marks, frame]))))
+    page = np.asarray(Image.open(BytesIO(encoded(sheet, "png", zoom=1))).convert("RGB"))
     rows, columns = np.nonzero((page == GREEN).all(axis=-1))
     outside = np.concatenate([page[: rows.min() - 2], page[rows.max() + 3 :]])
     assert (outside == WHITE).all(), "a mark was not clipped"
@@ -74,11 +78,10 @@ def test_a_filled_band_keeps_its_hole_and_stays_inside_the_chart():
     assert [at(area, 2, 5), at(area, 5, 5), at(area, 0.5, 5)] == [BLUE, WHITE, WHITE]
 
 
-def test_bars_have_their_own_heights_colours_and_selection():
+def test_bars_have_their_own_heights_and_colours():
     bars = bq.Bars(x=[2, 5, 8], y=[3, 7, 5], scales=scales(), colors=["red", "blue"], padding=0.5)
-    bars.selected, bars.selected_style = [2], {"fill": "black"}
     area = render(bars)
-    assert [at(area, 2, 2.8), at(area, 5, 6.8), at(area, 8, 4.8)] == [RED, BLUE, (0, 0, 0)]
+    assert [at(area, 2, 2.8), at(area, 5, 6.8), at(area, 8, 4.8)] == [RED, BLUE, RED]
     assert [at(area, 2, 3.2), at(area, 3.5, 1)] == [WHITE, WHITE]
 
 
@@ -94,27 +97,35 @@ def test_axes_are_labelled_as_in_the_browser():
     axis = bq.Axis(
         scale=bq.LinearScale(min=-1, max=1), tick_values=[-0.5, 0.25, 7], tick_format=".1~%"
     )
-    svg = picture(Sheet([[capture([bq.Figure(axes=[axis])])]]), "svg").decode()
+    svg = encoded(sheet_of(bq.Figure(axes=[axis])), "svg").decode()
     assert ">−50%<" in svg
     assert ">25%<" in svg
     assert "700%" not in svg
 
 
-def test_a_legend_names_only_the_marks_that_ask_for_one():
-    shown = bq.Lines(x=[0, 1], y=[0, 1], scales=scales(), labels=["primal"], display_legend=True)
-    dots = bq.Scatter(x=[0], y=[0], scales=scales(), labels=["points"], display_legend=True)
-    quiet = bq.Lines(x=[0, 1], y=[1, 0], scales=scales(), labels=["dual"])
-    svg = picture(Sheet([[capture([bq.Figure(marks=[shown, dots, quiet])])]]), "svg").decode()
-    assert [f">{label}<" in svg for label in ("primal", "points", "dual")] == [True, True, False]
+def test_an_open_scale_holds_all_of_each_bar():
+    own = {"x": bq.LinearScale(), "y": bq.LinearScale()}
+    area = render(bq.Bars(x=[0, 1], y=[5, 10], scales=own, colors=["red", "blue"], padding=0))
+    assert [at(area, 0.5, 0.5), at(area, 0.5, 6), at(area, 9.5, 9.5)] == [RED, WHITE, BLUE]
 
 
 def test_a_capture_does_not_follow_later_changes():
     line = bq.Lines(x=[0, 1], y=[2, 3], scales=scales())
-    view = capture([bq.Figure(marks=[line])])
+    plot = capture(bq.Figure(marks=[line]))
     line.y[0] = 9
-    assert view.charts[0].marks[0].y.tolist() == [2, 3]
+    assert plot.marks[0].y.tolist() == [2, 3]
 
 
-def test_a_mark_that_cannot_be_translated_is_never_dropped_silently():
-    with pytest.raises(ValueError, match="Pie cannot be exported"):
-        render(bq.Pie(sizes=[1, 2]))
+@pytest.mark.parametrize(
+    ("kind", "traits", "named"),
+    [
+        (bq.Pie, {"sizes": [1, 2]}, "Pie"),
+        (bq.Bars, {"x": ["a"], "y": [1], "scales": scales(bq.OrdinalScale())}, "OrdinalScale"),
+        (bq.Bars, {"x": [1, 2], "y": [[1, 2], [3, 4]], "scales": scales()}, "series of bars"),
+        (bq.Lines, {"x": [1, 2], "y": [1, 2], "interpolation": "basis"}, "interpolation='basis'"),
+        (bq.Scatter, {"x": [1], "y": [1], "scales": {"color": bq.ColorScale()}}, "color scale"),
+    ],
+)
+def test_what_cannot_be_translated_is_never_dropped_silently(kind, traits, named):
+    with pytest.raises(ValueError, match=f"{named} cannot be exported"):
+        render(kind(**traits))

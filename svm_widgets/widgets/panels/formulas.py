@@ -8,7 +8,7 @@ from typing import NamedTuple
 import ipywidgets as widgets
 from latex2mathml.converter import convert
 
-from svm_widgets.export import Block, Heading, Maths, Table
+from svm_widgets.export import Block, Heading, Maths, TextTable
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation
@@ -17,12 +17,12 @@ from svm_widgets.viewdata import formulas as numbers
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
 
-Reading = str | Table
+Reading = str | TextTable
 
 
 def _dual(frame: Frame, notation: Notation) -> list[Reading]:
     rows = numbers.dual_numbers(frame, notation)
-    return [numbers.dual_value(frame, notation), Table(rows, is_list=True) if rows else ""]
+    return [numbers.dual_value(frame, notation), TextTable(rows, is_list=True) if rows else ""]
 
 
 def _solution(frame: Frame, notation: Notation) -> list[Reading]:
@@ -31,11 +31,13 @@ def _solution(frame: Frame, notation: Notation) -> list[Reading]:
 
 def _checks(frame: Frame, notation: Notation) -> list[Reading]:
     checks = numbers.conditions(frame, notation)
-    return [Table([("✓" if c.holds else "✗", c.source, c.statement, c.reading) for c in checks])]
+    return [
+        TextTable([("✓" if c.holds else "✗", c.source, c.statement, c.reading) for c in checks])
+    ]
 
 
 def _names(frame: Frame, notation: Notation) -> list[Reading]:
-    return ["In scikit-learn, and here:", Table(numbers.scikit_learn_names(frame, notation))]
+    return ["In scikit-learn, and here:", TextTable(numbers.scikit_learn_names(frame, notation))]
 
 
 @lru_cache(maxsize=128)

@@ -19,6 +19,7 @@ class SideView(View):
     """Its controls redraw it from the `scene` that `draw` has kept."""
 
     scene: Scene | None = None
+    is_stacked = False
     _is_adjusting = False
 
     def assemble(self, *controls: widgets.Widget, body: widgets.Box | None = None) -> None:
@@ -37,12 +38,16 @@ class SideView(View):
 
     def arrange(self, *charts: Chart) -> Size:
         """Show these charts side by side, or stacked in a tall slot, and return their size."""
-        width, height = self.size[0], self.size[1] - (TOOLS_HEIGHT if self._shown else 0)
-        is_tall = height > 0.85 * width
+        width, height = self.size[0], self.size[1] - self.tools_height
+        is_tall = self.is_stacked = height > 0.85 * width
         self.figures = tuple(chart.figure for chart in charts)
         theme.put(self.body, children=self.figures)
         set_class(self.body, "svmw-stacked", is_tall)
         return (width, height / len(charts)) if is_tall else (width / len(charts), height)
+
+    @property
+    def tools_height(self) -> int:
+        return TOOLS_HEIGHT if self._shown else 0
 
     @property
     def is_roomy(self) -> bool:

@@ -5,7 +5,7 @@ from html import escape
 import ipywidgets as widgets
 import numpy as np
 
-from svm_widgets.export import Block, Table
+from svm_widgets.export import Block, TextTable
 from svm_widgets.session.class_problems import label_text
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
@@ -65,7 +65,7 @@ class TablePanel(SideView):
         )
 
     def blocks(self) -> list[Block]:
-        return [Table([list(self.columns), *map(self._texts, self.points)], is_list=True)]
+        return [TextTable([list(self.columns), *map(self._texts, self.points)], is_list=True)]
 
     def _texts(self, point: int) -> list[str]:
         return [

@@ -1,19 +1,13 @@
-"""A run of sheets as a GIF, or as one HTML file that plays and scrubs it offline."""
+"""A run of sheets as a looping GIF."""
 
-import base64
-import gzip
-import html
-import json
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 from io import BytesIO
 from itertools import chain, islice
-from string import Template
 
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from svm_widgets.export.page import draw_sheet, encode, house_style, paper_for
-from svm_widgets.export.paper import Paper
+from svm_widgets.export.page import figure_of, house_style
 from svm_widgets.export.sheet import Sheet
 
 _PAUSE_AT_END_MS = 2500
@@ -25,8 +19,7 @@ _WHITE = (255, 255, 255)
 def gif(sheets: Iterable[Sheet], last: Sheet, speed: float) -> bytes:
     """`sheets` at `speed` a second, for ever. `last` is drawn early, for the colours it has."""
     with house_style():
-        paper = paper_for(last)
-        frames = list(_in_one_palette((_pixels(paper, s) for s in sheets), _pixels(paper, last)))
+        frames = list(_in_one_palette(map(_pixels, sheets), _pixels(last)))
     durations = [max(round(1000 / speed), _SHORTEST_FRAME_MS)] * len(frames)
     durations[-1] += _PAUSE_AT_END_MS
     file = BytesIO()
@@ -34,11 +27,10 @@ def gif(sheets: Iterable[Sheet], last: Sheet, speed: float) -> bytes:
     return file.getvalue()
 
 
-def _pixels(paper: Paper, sheet: Sheet) -> Image.Image:
-    draw_sheet(paper, sheet)
-    paper.canvas.draw()
-    size = paper.canvas.get_width_height()
-    return Image.frombytes("RGBA", size, paper.canvas.buffer_rgba()).convert("RGB")
+def _pixels(sheet: Sheet) -> Image.Image:
+    canvas = FigureCanvasAgg(figure_of(sheet))
+    canvas.draw()
+    return Image.frombytes("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
 
 
 def _in_one_palette(frames: Iterator[Image.Image], last: Image.Image) -> Iterator[Image.Image]:
@@ -57,20 +49,3 @@ def _in_one_palette(frames: Iterator[Image.Image], last: Image.Image) -> Iterato
         indexed = frame.quantize(palette=palette, dither=Image.Dither.NONE)
         indexed.putpalette(colors)
         yield indexed
-
-
-def player(sheets: Iterable[Sheet], last: Sheet, speed: float) -> bytes:
-    """A page with its frames inside it as compressed SVG, which stays sharp on any projector."""
-    frames = []
-    with house_style():
-        paper = paper_for(last)
-        for sheet in sheets:
-            draw_sheet(paper, sheet)
-            svg = encode(paper, "svg", zoom=1).decode()
-            frames.append({"svg": svg[svg.index("<svg") :], "caption": sheet.caption})
-    page = Template(files(__package__).joinpath("player.html").read_text(encoding="utf-8"))
-    return page.substitute(
-        title=html.escape(last.title or "SVM"),
-        speed=float(speed),
-        frames=base64.b64encode(gzip.compress(json.dumps(frames).encode(), 6)).decode(),
-    ).encode()
