@@ -11,6 +11,13 @@ def open_cell(notebook, name, variable, board=None):
     return output
 
 
+def test_reveal_shows_the_widest_street_beside_the_guess(notebook):
+    output = open_cell(notebook, "01-the-widest-street", "game")
+    assert "f = ±1" not in output.inner_text()
+    output.get_by_role("button", name="Reveal").click()
+    output.get_by_text("f = ±1").wait_for()
+
+
 def test_dragging_the_ringed_point_ends_the_hard_margin_only(notebook):
     open_cell(notebook, "02-soft-margin", "street")
     mouse = notebook.page.mouse

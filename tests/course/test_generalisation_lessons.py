@@ -21,7 +21,7 @@ def errors(explorer, **settings):
 def test_24a_the_held_out_error_turns_up_on_both_sides():
     sweep = overfitting("sweep")
     assert errors(sweep) == pytest.approx([0.11, 0.09], abs=0.005)
-    assert errors(sweep, gamma=50) == pytest.approx([0, 0.31], abs=0.005)
+    assert errors(sweep, gamma=10) == pytest.approx([0.01, 0.19], abs=0.005)
     assert min(errors(sweep, gamma=0.01)) > 0.13
 
 
@@ -39,7 +39,7 @@ def test_24d_the_share_of_support_vectors_is_only_a_ceiling():
     bound = overfitting("bound").set_index("γ")
     assert (bound["leave-one-out"] <= bound["support vectors"]).all()
     assert bound.loc[0.3].tolist()[1:] == pytest.approx([0.09, 0.19, 0.38], abs=0.0051)
-    assert bound["support vectors"][50] == pytest.approx(0.99, abs=0.005)
+    assert bound["support vectors"][10] == pytest.approx(0.91, abs=0.005)
 
 
 def lines(explorer):

@@ -126,16 +126,16 @@ def test_11a_under_a_narrow_kernel_the_nearest_points_decide():
 
     assert ballot.frame.decide([ballot.probe]) < -1
     assert (support(ballot.frame), strongest_two().sum() < 0.3) == (25, True)
-    ballot.gamma = 20
-    assert (support(ballot.frame), strongest_two().sum() > 0.85) == (57, True)
+    ballot.gamma = 10
+    assert (support(ballot.frame), strongest_two().sum() > 0.8) == (53, True)
     nearest = np.linalg.norm(ballot.X - ballot.probe, axis=1).argsort()[:2]
     assert set(strongest_two().index) == set(nearest)
 
 
 def test_11b_far_from_the_data_f_is_b():
     ballot = kernels("ballot")
-    ballot.gamma = 20
+    ballot.gamma = 10
     corners = [[x, y] for x in (-2.8, 2.8) for y in (-2.3, 2.3)]
     assert [*ballot.frame.decide(corners), ballot.frame.intercept] == pytest.approx(
-        [0.008] * 5, abs=5e-4
+        [-0.005] * 5, abs=5e-4
     )

@@ -32,6 +32,19 @@ def test_28b_frank_wolfe_zigzags_where_smo_does_not():
     assert len(walk.trace) < len(moves) / 3
 
 
+def test_28c_smo_walks_a_staircase_to_the_optimum_that_all_share():
+    smo, *others = solvers("paths").traces
+
+    def moved(trace):
+        return np.count_nonzero(np.diff([frame.alpha for frame in trace], axis=0), axis=1)
+
+    assert set(moved(smo)) == {2}
+    assert len({frozenset(frame.moved) for frame in smo[1:]}) == 2
+    for other in others:
+        assert moved(other).max() == 3
+        assert other[-1].alpha == pytest.approx(smo[-1].alpha, abs=0.02)
+
+
 def test_29a_smo_takes_most_steps_and_least_work():
     smo, gradient, qp = solvers("contest").traces
     assert len(smo) > max(len(gradient), 3 * len(qp))
