@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from concurrent.futures import wait
 from dataclasses import replace
+from functools import cache
 
+from svm_widgets import solvers
 from svm_widgets.datasets import Dataset
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.settings import Settings
@@ -15,6 +17,10 @@ PATIENCE = 0.25
 # A large solve that ends within this is drawn with no progress bar flashing up before it.
 GRACE = 0.08
 STOPPED = "The solve was stopped. Choose Solve to start it again, or change a setting."
+COMPILING = "Compiling the solver for this machine. This happens once, and takes a few seconds…"
+
+# All that small problems need comes with the first, so that no later gesture waits for it.
+_warm_up = cache(solvers.warm_up)
 
 
 class Fitter:
@@ -48,14 +54,17 @@ class Fitter:
         self._asked = None
 
         def run() -> list[Experiment]:
+            _warm_up()
             return [Experiment.run(dataset, settings, test) for settings in models]
 
-        solved = None
+        solved, waiting = None, f"Solving on {len(dataset.X):,} rows…"
         if not self.may_defer:
             solved = run()
+        elif not solvers.is_compiled():
+            waiting = COMPILING
         elif len(dataset.X) <= ONE_BLOCK:
+            _warm_up()  # Loading it from disk is no part of the solve's time.
             solved = within(PATIENCE, run)
-        waiting = f"Solving on {len(dataset.X):,} rows…"
         self.experiments = solved or [
             Experiment(dataset, settings, None, waiting, test, is_pending=True)
             for settings in models

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from IPython import get_ipython
-from IPython.display import HTML, display
-
-from svm_widgets import datasets, solvers
+from svm_widgets import datasets
 from svm_widgets.datasets import SAMPLE_OPTIONS
 from svm_widgets.session.loading import drawn, loaded, revision
 from svm_widgets.session.session import Session
@@ -16,11 +13,6 @@ from svm_widgets.session.settings import Settings
 from svm_widgets.session.source import Source
 from svm_widgets.variants import DEFAULT_VARIANTS, PARAMETERS, VARIANTS
 from svm_widgets.widgets.traits import DISPLAY_CHECKS
-
-COMPILING = (
-    "<p role='status'>Compiling the solver for this machine. This happens only once, "
-    "and takes a few seconds…</p>"
-)
 
 
 def open_session(
@@ -59,7 +51,6 @@ def open_session(
     ]
     session = Session(revision(Source(dataset, data, target, test)), settings)
     session.checked(classes=settings[0].classes, split=settings[0].split)
-    _compile()
     return session, shown
 
 
@@ -74,14 +65,3 @@ def _warn_of_idle_parameters(default: str, given: dict[str, Any]) -> None:
             f"pass model={best.name!r}.",
             stacklevel=5,
         )
-
-
-def _compile() -> None:
-    """Compile now, so that no gesture has to wait, and say so if it will take a while."""
-    in_notebook = hasattr(get_ipython(), "kernel")
-    notice = None
-    if in_notebook and not solvers.is_compiled():
-        notice = display(HTML(COMPILING), display_id=True)
-    solvers.warm_up()
-    if notice is not None:
-        notice.update(HTML(""))

@@ -1,26 +1,34 @@
-from types import SimpleNamespace
+import asyncio
+import threading
 
 import numpy as np
 import pytest
 
 import svm_widgets as sw
-from svm_widgets.widgets import opening
+from svm_widgets.session import fitter
+from tests.widgets.inside import dashboard
 
 
-@pytest.mark.parametrize("compiled", [False, True])
-def test_a_notebook_is_told_of_a_compile_for_as_long_as_it_lasts(monkeypatch, compiled):
-    events = []
+def test_the_points_are_shown_while_the_solver_compiles(monkeypatch):
+    compiled = threading.Event()
+    monkeypatch.setattr(fitter.solvers, "is_compiled", compiled.is_set)
+    monkeypatch.setattr(fitter, "_warm_up", lambda: compiled.wait(60))
 
-    def display(notice, display_id):
-        events.append(notice.data)
-        return SimpleNamespace(update=lambda notice: events.append(notice.data))
+    async def main():
+        explorer = sw.explore("five-points", kernel="linear")
+        explorer.C = 10
+        (shown,) = dashboard(explorer).displays
+        assert shown.words == fitter.COMPILING
+        assert [panel.name for panel in shown.showing] == ["data"]
+        compiled.set()
+        async with asyncio.timeout(60):
+            while shown.words == fitter.COMPILING:
+                await asyncio.sleep(0.01)
+        boundary = shown.showing[0].boundary
+        assert boundary.x + boundary.y == pytest.approx(3, abs=1e-6)
+        explorer.close()
 
-    monkeypatch.setattr(opening, "get_ipython", lambda: SimpleNamespace(kernel=None))
-    monkeypatch.setattr(opening, "display", display)
-    monkeypatch.setattr(opening.solvers, "is_compiled", lambda: compiled)
-    monkeypatch.setattr(opening.solvers, "warm_up", lambda: events.append("warm up"))
-    opening.open_session(None, None, [None], {})
-    assert events == (["warm up"] if compiled else [opening.COMPILING, "warm up", ""])
+    asyncio.run(main())
 
 
 @pytest.mark.parametrize(
