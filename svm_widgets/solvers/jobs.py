@@ -13,6 +13,7 @@ from sklearn import config_context, get_config
 from svm_widgets.solvers import Progress, watching
 
 Result = TypeVar("Result")
+THREAD_NAME = "svm-widgets-job"
 
 
 class Stopped(BaseException):
@@ -41,7 +42,7 @@ class Job(Generic[Result]):
         self.progress: Progress | None = None
         self._stop = StopFlag()
         # A daemon, unlike a pool's thread, does not keep a kernel from shutting down.
-        threading.Thread(target=self._run, args=(as_configured(work),), daemon=True).start()
+        threading.Thread(None, self._run, THREAD_NAME, (as_configured(work),), daemon=True).start()
 
     def stop(self) -> None:
         self._stop.is_set = True
@@ -59,6 +60,10 @@ class Job(Generic[Result]):
     def _watch(self, progress: Progress) -> None:
         self._stop()
         self.progress = progress
+
+
+def any_job_runs() -> bool:
+    return any(thread.name == THREAD_NAME for thread in threading.enumerate())
 
 
 def as_configured(work: Callable[..., Result]) -> Callable[..., Result]:

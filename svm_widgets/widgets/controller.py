@@ -13,7 +13,7 @@ from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.loading import resample
 from svm_widgets.session.session import DISPLAY_NAMES, Session
 from svm_widgets.widgets.player import Player
-from svm_widgets.widgets.toolkit.dispatcher import Dispatcher
+from svm_widgets.widgets.toolkit.colab import dispatcher_class
 from svm_widgets.widgets.toolkit.playback import Playback
 from svm_widgets.widgets.toolkit.pointer import Pointer
 
@@ -40,7 +40,7 @@ class Controller:
         """`on_change` is called after each change has been drawn."""
         self.session = session
         self.screen: Screen | None = None
-        self.dispatcher = Dispatcher(self._report)
+        self.dispatcher = dispatcher_class()(self._report)
         self.pointer = Pointer(self.dispatcher.post)
         self.pointer.on_change = self._pointer_changed
         self.player = Player(self)

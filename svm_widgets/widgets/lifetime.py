@@ -9,6 +9,7 @@ from IPython import get_ipython
 from svm_widgets.export import Still
 from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
+from svm_widgets.widgets.toolkit.browser import Echo
 
 # An output that is moved or shown again loses its view just before it gets the next.
 GRACE = 1.0
@@ -42,7 +43,9 @@ class Lifetime:
             if self.dashboard is None:
                 with controller.changing():
                     controller.screen = self.dashboard = self._kind(controller, self.still.refresh)
-                root.children = self.dashboard.children
+                echo = Echo(layout=self.dashboard.kit.layout, _dom_classes=["svmw-hidden"])
+                controller.dispatcher.echo = echo
+                root.children = (*self.dashboard.children, echo)
             return self.dashboard
 
     def sleep(self) -> None:
@@ -50,10 +53,11 @@ class Lifetime:
         controller, fitter = self.controller, self.controller.session.fitter
         with controller.dispatcher.lock:
             dashboard, self.dashboard, controller.screen = self.dashboard, None, None
-            controller.player.playback.close()
+            echo, controller.dispatcher.echo = controller.dispatcher.echo, None
+            controller.player.playback.stop()
             self.root.children = ()
-            if dashboard is not None:
-                dashboard.close()
+            for part in filter(None, (dashboard, echo)):
+                part.close()
             self.still.rest()
             if fitter.is_pending:
                 fitter.start_again()

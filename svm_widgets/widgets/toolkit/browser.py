@@ -14,14 +14,32 @@ def source(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
+def script(name: str) -> str:
+    """A widget's script, which works however long it takes to load."""
+    return source("late_start.js") + source(name)
+
+
 class Viewport(anywidget.AnyWidget):
     """A hidden child that fits its root to the window and the theme, and takes it full screen."""
 
-    _esm = source("viewport.js")
+    _esm = script("viewport.js")
 
 
 class SizeSensor(anywidget.AnyWidget):
     """Reports the width and height of its parent in pixels; `size` is empty until it is shown."""
 
-    _esm = source("size_sensor.js")
+    _esm = script("size_sensor.js")
     size = traitlets.Tuple().tag(sync=True)
+
+
+class Echo(anywidget.AnyWidget):
+    """The browser sends a number back once it has taken in all that came before it."""
+
+    _esm = script("echo.js")
+    asked = traitlets.Tuple((0, 0.0)).tag(sync=True)
+    answered = traitlets.Int(0).tag(sync=True)
+
+    def ask(self, seconds: float = 0.0) -> int:
+        """The number that `answered` will reach, `seconds` after the browser has got this far."""
+        self.asked = (self.asked[0] + 1, seconds)
+        return self.asked[0]

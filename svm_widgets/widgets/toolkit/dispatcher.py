@@ -7,6 +7,8 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
+from svm_widgets.widgets.toolkit.browser import Echo
+
 SHORTEST_TURN = 1 / 60
 
 
@@ -26,6 +28,8 @@ class Dispatcher:
     def __init__(self, report: Callable[[Exception], None]) -> None:
         self.loop = running_loop()
         self.lock = threading.RLock()
+        self.echo: Echo | None = None
+        """The line to the browser, while there is something on screen."""
         self._report = report
         self._queue: dict[Hashable, Callable[[], object]] = {}
         self._queue_lock = threading.Lock()
@@ -79,10 +83,13 @@ class Dispatcher:
             loop.call_soon_threadsafe(self._drain_when_rested, loop)
 
     def _drain_when_rested(self, loop: asyncio.AbstractEventLoop) -> None:
+        if (rest := self._rested_at - time.monotonic()) > 0:
+            loop.call_later(rest, self._drain_when_rested, loop)
+        else:
+            self._drain_and_rest()
+
+    def _drain_and_rest(self) -> None:
         started = time.monotonic()
-        if started < self._rested_at:
-            loop.call_later(self._rested_at - started, self._drain_when_rested, loop)
-            return
         self.drain()
         # The pause lets the kernel read the gestures that came meanwhile; only the newest is run.
         finished = time.monotonic()

@@ -8,6 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.colab import with_tooltip
 from svm_widgets.widgets.toolkit.dispatcher import Dispatcher
 
 
@@ -63,7 +64,7 @@ class Kit:
     def make(self, kind: type, *classes: str, **traits: Any) -> Any:
         if kind in self._styles:
             traits["style"] = self._styles[kind]
-        widget = kind(layout=self.layout, **traits)
+        widget = with_tooltip(kind)(layout=self.layout, **traits)
         if widget.has_trait("style"):
             self._styles[kind] = widget.style
         return theme.styled(widget, *classes)

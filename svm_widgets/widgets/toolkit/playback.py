@@ -1,12 +1,11 @@
 """Plays a solve no faster than the browser can paint it."""
 
-import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 
-import ipywidgets as widgets
-
-from svm_widgets.widgets.toolkit.dispatcher import Dispatcher
+from svm_widgets.widgets.toolkit.browser import Echo
+from svm_widgets.widgets.toolkit.dispatcher import SHORTEST_TURN, Dispatcher
 
 FRAME_RATE = 30
 LARGEST_BATCH = 4
@@ -17,7 +16,7 @@ PATIENCE = 10
 class Playback:
     """Calls `advance(count)` at `rate()` counts a second, for as long as it returns True.
 
-    Frames go out in small batches, each followed by a number that the browser copies back. Waiting
+    Frames go out in small batches, each followed by a number that the browser sends back. Waiting
     for that receipt keeps frames from queueing up, which would make Pause take seconds.
     """
 
@@ -30,80 +29,59 @@ class Playback:
     ) -> None:
         self._dispatcher, self._advance = dispatcher, advance
         self._rate, self._on_stop = rate, on_stop
-        self._run: object = None
-        self._receipt = asyncio.Event()
-        self._ping: widgets.IntText | None = None
-        self.link: widgets.Widget | None = None
+        self._run: Iterator[float] | None = None
 
     @property
     def playing(self) -> bool:
         return self._run is not None
 
     def start(self) -> None:
-        loop = self._dispatcher.loop
-        if self.playing or loop is None:
-            return
-        if self._ping is None:
-            self._ping, pong = widgets.IntText(), widgets.IntText()
-            self.link = widgets.jsdlink((self._ping, "value"), (pong, "value"))
-            pong.observe(lambda _: loop.call_soon_threadsafe(self._receipt.set), "value")
-        self._run = object()
-        self._task = asyncio.run_coroutine_threadsafe(self._play(self._run, self._ping), loop)
+        echo = self._dispatcher.echo
+        if not self.playing and self._dispatcher.is_live and echo is not None:
+            self._run = self._play(echo)
+            self._resume(self._run)
 
     def stop(self) -> None:
-        if self.playing:
-            self._run = None
-            self._task.cancel()
+        self._run = None
 
-    def close(self) -> None:
-        """Stop, and free the widgets that carry the receipts."""
-        self.stop()
-        if self.link is not None:
-            (ping, _), (pong, _) = self.link.source, self.link.target
-            for widget in (self.link, ping.layout, ping.style, ping, pong.layout, pong.style, pong):
-                widget.close()
-            self.link = self._ping = None
+    close = stop
 
-    async def _play(self, run: object, ping: widgets.IntText) -> None:
-        clock = asyncio.get_running_loop().time
-        batch, owed, due = 2, 0.0, clock()
-        self._receipt.set()
-        while self._run is run:
+    def _resume(self, run: Iterator[float]) -> None:
+        if self._run is not run:
+            return
+        pause = None
+        try:
+            pause = next(run, None)
+        finally:
+            if pause is not None:
+                self._dispatcher.post_later(pause, partial(self._resume, run))
+            elif self._run is run:
+                self.stop()
+                self._on_stop()
+
+    def _play(self, echo: Echo) -> Iterator[float]:
+        """Draws the frames, and yields the seconds to wait between them."""
+        batch, owed, due, receipt = 2, 0.0, time.monotonic(), 0
+        while True:
             for _ in range(batch):
-                rate = self._rate()
-                interval = 1 / min(rate, FRAME_RATE)
+                rate, now = self._rate(), time.monotonic()
                 # Timed from the last deadline, so that a late wake-up is made good.
-                due = max(due + interval, clock() + 0.001)
-                await asyncio.sleep(due - clock())
+                due = max(due + 1 / min(rate, FRAME_RATE), now)
+                yield due - now
                 count, owed = divmod(owed + max(rate / FRAME_RATE, 1), 1)
-                self._frame(run, int(count))
-            batch = min(batch + 1, LARGEST_BATCH) if self._receipt.is_set() else max(batch // 2, 1)
-            if not await self._is_received():
-                self._dispatcher.guarded(self._finish)
-            self._receipt.clear()
-            ping.value += 1
+                if not self._advance(int(count)):
+                    return
+            keeps_up = echo.answered >= receipt
+            batch = min(batch + 1, LARGEST_BATCH) if keeps_up else max(batch // 2, 1)
+            if not (yield from _wait_for(echo, receipt)):
+                return
+            receipt = echo.ask()
 
-    async def _is_received(self) -> bool:
-        # Second by second, so that a long cell, which holds up the receipt, counts as one.
-        for _ in range(PATIENCE):
-            with suppress(TimeoutError):
-                async with asyncio.timeout(1):
-                    return await self._receipt.wait()
-        return False
 
-    def _frame(self, run: object, count: int) -> None:
-        def draw() -> None:
-            more = False
-            try:
-                more = self._advance(count)
-            finally:
-                if not more:
-                    self._finish()
-
-        with self._dispatcher.lock:
-            if self._run is run:
-                self._dispatcher.guarded(draw)
-
-    def _finish(self) -> None:
-        self.stop()
-        self._on_stop()
+def _wait_for(echo: Echo, receipt: int) -> Generator[float, None, bool]:
+    # Counted in turns, so that a long cell, which holds up the receipt, counts as one.
+    for _ in range(round(PATIENCE / SHORTEST_TURN)):
+        if echo.answered >= receipt:
+            return True
+        yield SHORTEST_TURN
+    return False

@@ -161,4 +161,4 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+export default patient({ render });

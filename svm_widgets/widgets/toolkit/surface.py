@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from svm_widgets.arrays import Floats
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.browser import source
+from svm_widgets.widgets.toolkit.browser import script, source
 
 
 @dataclass(eq=False)
@@ -38,11 +38,11 @@ class PointerSurface(anywidget.AnyWidget):
     through `post`, with a target's position in the last `set_targets`.
     """
 
-    _esm = source("surface.js")
+    _esm = script("surface.js")
     _css = source("surface.css")
     limits = traitlets.List([0.0, 1.0, 0.0, 1.0]).tag(sync=True)
     targets = traitlets.Bytes().tag(sync=True)
-    tip: traitlets.List[Any] = traitlets.List().tag(sync=True)
+    tip: "traitlets.List[Any]" = traitlets.List().tag(sync=True)
     #: Whether a drag that starts away from every movable target is reported too.
     drags_background = traitlets.Bool(False).tag(sync=True)
     #: The CSS cursor away from every target.

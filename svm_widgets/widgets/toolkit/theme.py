@@ -16,6 +16,8 @@ import ipywidgets as widgets
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svm_widgets.widgets.toolkit.colab import if_known
+
 POSITIVE = "var(--svmw-positive, #1f6fc4)"  # labels, coefficients and f above zero
 NEGATIVE = "var(--svmw-negative, #e07400)"  # and below zero
 INK = "var(--svmw-ink, #1c1e21)"  # the model: boundary, curve, support vectors, the dual
@@ -78,6 +80,7 @@ def axis(scale: bq.Scale, label: str = "", side: str = "bottom", **traits: Any) 
         "grid_lines": "none",
         "label_offset": "34px" if side in ("bottom", "top") else "42px",
         "tick_format": "~g",
+        **if_known(bq.Axis, orientation="horizontal" if side in ("bottom", "top") else "vertical"),
     }
     return bq.Axis(scale=scale, label=label, side=side, **(defaults | traits))
 
@@ -91,7 +94,7 @@ def figure(marks: Sequence[bq.Mark], axes: Sequence[bq.Axis], **margin: int) -> 
         axes=list(axes),
         fig_margin={"top": 8, "right": 14, "bottom": 40, "left": 58} | margin,
         padding_y=0,
-        display_toolbar=False,
+        **if_known(bq.Figure, display_toolbar=False),
         **shared,
     )
 

@@ -133,4 +133,4 @@ function render({ el }) {
   };
 }
 
-export default { render };
+export default patient({ render });
