@@ -1,9 +1,9 @@
 """What all estimators share: the settings, the course of a fit, and the decision function."""
 
 import warnings
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -30,6 +30,13 @@ from svm_widgets.solvers import SolverOptions
 from svm_widgets.variants import TUNABLE, VARIANTS, Variant
 
 _SOLVER = SolverOptions()
+_SCALARS = (str, float, np.floating)
+
+
+@cache
+def _variants_of(cls: Any) -> list[Variant]:
+    names = [ancestor.__name__ for ancestor in cls.__mro__]
+    return [variant for variant in VARIANTS.values() if variant.estimator in names]
 
 
 # A dataclass writes the long __init__ that scikit-learn wants, and leaves repr and hash to it.
@@ -65,13 +72,12 @@ class KernelMachine(BaseEstimator):
     @property
     def variant(self) -> Variant:
         """The variant that these settings describe."""
-        names = [cls.__name__ for cls in type(self).__mro__]
-        candidates = [variant for variant in VARIANTS.values() if variant.estimator in names]
+        candidates = _variants_of(type(self))
         for variant in candidates:
-            if all(
-                np.isscalar(own := getattr(self, key)) and own == value
-                for key, value in variant.fixed.items()
-            ):
+            for key, value in variant.fixed.items():
+                if not (isinstance(own := getattr(self, key), _SCALARS) and own == value):
+                    break
+            else:
                 return variant
         losses = [variant.fixed["loss"] for variant in candidates if "loss" in variant.fixed]
         choose("loss", getattr(self, "loss", None), losses)
@@ -79,7 +85,8 @@ class KernelMachine(BaseEstimator):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Train on the rows of X. If that fails or is interrupted, nothing changes."""
-        with self._all_or_nothing():
+        before = dict(vars(self))
+        try:
             X, problems = self.pose(X, y, sample_weight)
             is_warm = self.warm_start and "_last_fit" in vars(self)
             start = WarmStarts(self._last_fit, self.alpha_) if is_warm else None
@@ -87,16 +94,10 @@ class KernelMachine(BaseEstimator):
             self.set_fits(X, fits)
             for message, is_unfinished in fits.warnings:
                 warnings.warn(message, ConvergenceWarning if is_unfinished else UserWarning, 2)
-        return self
-
-    @contextmanager
-    def _all_or_nothing(self) -> Iterator[None]:
-        before = dict(vars(self))
-        try:
-            yield
         except BaseException:
             self.__dict__ = before
             raise
+        return self
 
     def pose(self, X: Any, y: Any = None, sample_weight: Any = None) -> tuple[Points, Problems]:
         """The first part of `fit`: check the input, and return it with the problems to solve."""
@@ -107,13 +108,14 @@ class KernelMachine(BaseEstimator):
         sample_weight = inputs.check_weights(sample_weight, n)
         weight, splits = self._split(y, sample_weight, n)
 
-        kept = weight.nonzero()[0]
-        if len(kept) < n and self.kernel != "precomputed":  # Absent rows must not shape the kernel.
+        # Absent rows must not shape the kernel.
+        if np.count_nonzero(weight) < n and self.kernel != "precomputed":
+            kept = weight.nonzero()[0]
             counted = X[kept], None if sample_weight is None else sample_weight[kept]
         else:
             counted = X, sample_weight
         self._kernel = kernel = self._make_kernel(*counted)
-        parameters, intercept = self.parameters, self._has_free_intercept
+        parameters, intercept = self._values_of(variant), self._has_free_intercept
         settings = SolverOptions(
             self.solver,
             self.selection,
@@ -123,11 +125,13 @@ class KernelMachine(BaseEstimator):
             self.cache_size * 2**20,
         )
         threads, weight_in = thread_count(self.n_jobs), self._weights_by_problem(weight)
+        is_one_of_many = len(splits) > 1
 
         def problem(split: Split) -> Problem:
             points = X if len(split.rows) == n else kernel.subset(X, split.rows)
-            sides = " against ".join([*map(repr, split.classes), "the rest"][:2])
-            context = f"Class {sides}: " if len(splits) > 1 else ""
+            context = ""
+            if is_one_of_many:
+                context = f"Class {' against '.join([*map(repr, split.classes), 'the rest'][:2])}: "
             return Problem(
                 variant,
                 parameters,
@@ -159,7 +163,7 @@ class KernelMachine(BaseEstimator):
         return bool(getattr(self, "fit_intercept", False))
 
     def _make_kernel(self, X: Points, weight: Floats | None) -> Kernel:
-        return make_kernel(self, X, weight, self.variant.ignores_origin(self._has_free_intercept))
+        return make_kernel(self, X, weight, self._has_free_intercept)
 
     def _step_cap(self, n: int) -> int | None:
         return None if self.max_iter < 0 else int(self.max_iter)
@@ -167,7 +171,10 @@ class KernelMachine(BaseEstimator):
     @property
     def parameters(self) -> dict[str, float]:
         """The values of the variant's own parameters, such as C and epsilon."""
-        return {name: float(getattr(self, name)) for name in self.variant.parameters}
+        return self._values_of(self.variant)
+
+    def _values_of(self, variant: Variant) -> dict[str, float]:
+        return {name: float(getattr(self, name)) for name in variant.parameters}
 
     @property
     def fitted_kernel(self) -> Kernel:

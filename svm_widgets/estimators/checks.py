@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
+from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -74,10 +75,14 @@ CHECKS: dict[str, Check] = {
 
 def check_settings(model: Any, exempt: Collection[str]) -> None:
     """Check every setting that is neither the class's default nor named in `exempt`."""
-    defaults = type(model)
-    for name, value in vars(model).items():
-        if name in CHECKS and value is not getattr(defaults, name) and name not in exempt:
+    for name, default in _checked_defaults(type(model)):
+        if (value := getattr(model, name)) is not default and name not in exempt:
             CHECKS[name](name, value)
+
+
+@cache
+def _checked_defaults(cls: Any) -> list[tuple[str, Any]]:
+    return [(name, getattr(cls, name)) for name in CHECKS if hasattr(cls, name)]
 
 
 def seed_of(random_state: Any) -> int:

@@ -50,15 +50,14 @@ class Classifier(ClassifierMixin, KernelMachine):
         if self.class_weight is not None:
             class_weight = self._weigh_classes(classes, codes, weight)
             weight = weight * class_weight[codes]
-        is_present = np.bincount(codes, weight) > 0
-        if not is_present.all():
+        n_given = len(classes)
+        if np.count_nonzero(weight) < n:
+            is_present = np.bincount(codes, weight) > 0
             codes = np.where(weight > 0, is_present.cumsum()[codes] - 1, -1)
             classes, class_weight = classes[is_present], class_weight[is_present]
-        elif not weight.all():
-            codes = np.where(weight > 0, codes, -1)
         count = len(classes)
         if count < 2:
-            why = "" if is_present.all() else " once rows of weight 0 are left out"
+            why = "" if count == n_given else " once rows of weight 0 are left out"
             raise Unsolvable(
                 f"y has {count} class{why}, and a classifier needs at least 2 classes; "
                 "add points of another class, or use OneClassSVM."
@@ -90,18 +89,22 @@ class Classifier(ClassifierMixin, KernelMachine):
         splits, count = self._posed[0], len(self.classes_)
         entries = fits.coefficients.nonzero()[0]
         rows, values = fits.rows[entries], fits.coefficients[entries]
-        lines = np.arange(len(splits)).repeat(fits.sizes)[entries]
-        if self._is_pairwise:  # A support vector has a line for each other class.
-            own = splits.codes[rows]
-            other = splits.sides.sum(axis=1)[lines] - own
-            lines, values = other - (other > own), -values
-        used = np.bincount(rows).nonzero()[0]
-        support = used[splits.codes[used].argsort(kind="stable")]
-        columns = np.empty(len(splits.codes), np.intp)
-        columns[support] = np.arange(len(support))
-        table = np.zeros((count - 1 if self._is_pairwise else len(splits), len(support)))
-        table[lines, columns[rows]] = values
-        sizes = np.bincount(splits.codes[used], minlength=count)
+        used = rows if count == 2 else np.bincount(rows).nonzero()[0]
+        codes = splits.codes[used]
+        order, sizes = codes.argsort(kind="stable"), np.bincount(codes, minlength=count)
+        support = used[order]
+        if count == 2:
+            table = values[order][None]
+        else:
+            lines = np.arange(len(splits)).repeat(fits.sizes)[entries]
+            if self._is_pairwise:  # A support vector has a line for each other class.
+                own = splits.codes[rows]
+                other = splits.sides.sum(axis=1)[lines] - own
+                lines, values = other - (other > own), -values
+            columns = np.empty(len(splits.codes), np.intp)
+            columns[support] = np.arange(len(support))
+            table = np.zeros((count - self._is_pairwise, len(support)))
+            table[lines, columns[rows]] = values
         self.n_support_ = sizes.astype(np.int32)
         return support, table, sizes if self._is_pairwise else None
 

@@ -1,7 +1,8 @@
 """The fits of all of a model's problems, in a few long arrays."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,19 +36,34 @@ class FitTable(NamedTuple):
 
     @classmethod
     def of(cls, fits: Sequence[Fit]) -> "FitTable":
+        (
+            splits,
+            alphas,
+            coefficients,
+            caps,
+            intercepts,
+            decisions,
+            learnt,
+            gaps,
+            steps,
+            found,
+            ws,
+        ) = zip(*fits, strict=True)
+        join: Any = np.concatenate if len(fits) > 1 else itemgetter(0)
+        rows, (gain, _, spherical) = [split.rows for split in splits], decisions[0]
         return cls(
-            np.array([len(fit.split.rows) for fit in fits]),
-            np.concatenate([fit.split.rows for fit in fits]),
-            np.concatenate([fit.coefficients for fit in fits]),
-            np.concatenate([fit.alpha for fit in fits]),
-            np.array([fit.first_cap for fit in fits]),
-            np.array([fit.intercept for fit in fits]),
-            fits[0].decision._replace(offset=np.array([[fit.decision.offset] for fit in fits])),
-            {name: np.array([fit.learnt[name] for fit in fits]) for name in fits[0].learnt},
-            np.array([fit.gap for fit in fits]),
-            np.array([fit.n_steps for fit in fits]),
-            list(dict.fromkeys(warning for fit in fits for warning in fit.warnings)),
-            [(position, fit.w) for position, fit in enumerate(fits) if fit.w is not None],
+            np.array(list(map(len, rows))),
+            join(rows),
+            join(coefficients),
+            join(alphas),
+            np.array(caps),
+            np.array(intercepts),
+            Decision(gain, np.array([each.offset for each in decisions])[:, None], spherical),
+            {name: np.array([each[name] for each in learnt]) for name in learnt[0]},
+            np.array(gaps),
+            np.array(steps),
+            list(dict.fromkeys(chain(*found))),
+            [(position, w) for position, w in enumerate(ws) if w is not None],
         )
 
     def put(self, positions: Indices, fits: Sequence[Fit]) -> None:
@@ -68,6 +84,8 @@ class FitTable(NamedTuple):
 
     def alphas(self) -> list[Floats]:
         """Each problem's dual variables."""
+        if len(self.sizes) == 1:
+            return [self.alpha]
         ends = (self.sizes.cumsum() * (len(self.alpha) // len(self.rows))).tolist()
         return [self.alpha[start:end] for start, end in pairwise([0, *ends])]
 

@@ -10,7 +10,7 @@ from svm_widgets.estimators.inputs import require_finite
 from svm_widgets.kernels import Formula, Function, Kernel, Linear, Precomputed
 
 
-def make_kernel(model: Any, X: Points, weight: Floats | None, ignores_origin: bool) -> Kernel:
+def make_kernel(model: Any, X: Points, weight: Floats | None, intercept: bool) -> Kernel:
     if callable(model.kernel):
         return Function(model.kernel, model.cache_size * 2**20)
     if model.kernel == "precomputed":
@@ -20,7 +20,7 @@ def make_kernel(model: Any, X: Points, weight: Floats | None, ignores_origin: bo
             require_finite(model, X)
             raise
     if model.kernel == "linear":
-        return Linear.centred_on(X) if ignores_origin else Linear()
+        return Linear.centred_on(X) if model.variant.ignores_origin(intercept) else Linear()
     gamma = model.gamma
     if isinstance(gamma, str):
         variance = _pooled_variance(X, weight) if gamma == "scale" else 1.0
@@ -37,8 +37,9 @@ def _pooled_variance(X: Points, weight: Floats | None) -> float:
         weight = weight.repeat(X.shape[1] if is_dense else np.diff(X.indptr))
 
     def weighted_sum(a: Floats, b: Floats | None = None) -> float:
-        factors = [factor for factor in (a, b, weight) if factor is not None]
-        return float(np.einsum(",".join("i" * len(factors)) + "->", *factors))
+        factors = [a] if b is None else [a, b]
+        factors += [] if weight is None else [weight]
+        return float(np.einsum(("i->", "i,i->", "i,i,i->")[len(factors) - 1], *factors))
 
     mean = weighted_sum(values) / size
     variance = weighted_sum(values, values) / size - mean * mean

@@ -61,7 +61,8 @@ class LinearModel(KernelMachine):
         del self._predictor, self.support_vectors_
         self.coef_ = weights[:, : X.shape[1]].copy(order="F")
         self.intercept_ = self.intercept_scaling * weights[:, -1] if self.fit_intercept else 0.0
-        self.n_iter_ = max(1, -(-int(np.max(self.n_iter_)) // X.shape[0]))
+        self.n_steps_ = self.n_iter_
+        self.n_iter_ = max(1, -(-int(np.max(self.n_steps_)) // X.shape[0]))
 
     @property
     def coef_(self) -> Any:

@@ -31,8 +31,8 @@ def pair_position(a: Any, b: Any, count: int) -> Any:
 def problem_rows(y: np.ndarray, classes: Sequence[Any]) -> tuple[Indices, Floats]:
     """The rows of y that take part in the problem of these `classes`, and their targets of ±1."""
     is_second = y == classes[-1]
-    rows = np.arange(len(y)) if len(classes) == 1 else np.flatnonzero(is_second | (y == classes[0]))
-    return rows, 2.0 * is_second[rows] - 1
+    rows = np.arange(len(y)) if len(classes) == 1 else (is_second | (y == classes[0])).nonzero()[0]
+    return rows, np.where(is_second[rows], 1.0, -1.0)
 
 
 class ClassSplits(Sequence[Split]):
@@ -43,7 +43,7 @@ class ClassSplits(Sequence[Split]):
         """Each row's position in `labels`, or -1 for a row that is left out."""
         self.sides = _sides(len(labels), multiclass)
         """The class numbers of each problem."""
-        self._kept = np.flatnonzero(codes >= 0)
+        self._kept = (codes >= 0).nonzero()[0]
         self._kept_codes = codes[self._kept]
 
     def __len__(self) -> int:
@@ -54,7 +54,12 @@ class ClassSplits(Sequence[Split]):
             return [self[each] for each in range(len(self))[position]]
         sides = self.sides[position].tolist()
         rows, targets = problem_rows(self._kept_codes, sides)
-        return Split(self._kept[rows], targets, tuple(self.labels[side] for side in sides))
+        return Split(self._kept[rows], targets, tuple(map(self.labels.__getitem__, sides)))
+
+    @property
+    def mean_size(self) -> float:
+        """The rows of an average problem."""
+        return len(self._kept) * (2 / len(self.labels) if self.sides.shape[1] == 2 else 1)
 
     def most_lopsided(self, weight: Floats) -> Split:
         """The problem whose lighter side has the smallest share of its weight."""

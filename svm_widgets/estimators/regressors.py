@@ -55,8 +55,8 @@ class SVR(Regressor):
     loss: str = "epsilon_insensitive"
 
     def _unchecked(self) -> Collection[str]:
-        is_hard = self.loss == "epsilon_insensitive" and np.array_equal(self.C, math.inf)
-        return ("C",) if is_hard else ()
+        is_infinite = isinstance(self.C, float | np.floating) and math.inf == self.C
+        return ("C",) if is_infinite and self.loss == "epsilon_insensitive" else ()
 
     def pose(self, X: Any, y: Any = None, sample_weight: Any = None) -> tuple[Points, Problems]:
         X, problems = super().pose(X, y, sample_weight)

@@ -18,7 +18,7 @@ from svm_widgets.solvers.batch import FIRST_CAP, RESULTS, ROUNDING, STEPS, VIOLA
 from svm_widgets.solvers.block.methods import ONE_BLOCK
 from svm_widgets.variants import Decision, Sample
 
-FEWEST_PROBLEMS = 6
+FEWEST_PROBLEMS = 3
 # Classes are taken in runs of at most this many rows. Two runs share one kernel matrix.
 SHORTEST_RUN, LONGEST_RUN = 256, 512
 # A solution is taken as it is only if it is this much better than it need be.

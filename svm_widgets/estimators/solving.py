@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from contextvars import copy_context
 from functools import partial
 from typing import Any
@@ -12,6 +11,7 @@ from svm_widgets.arrays import Floats
 from svm_widgets.compiled.threads import share
 from svm_widgets.estimators.fit_table import FitTable
 from svm_widgets.estimators.fits import Fit
+from svm_widgets.estimators.multiclass import ClassSplits
 from svm_widgets.estimators.problems import Problem, Problems
 from svm_widgets.estimators.small_pairs import SmallPairs
 from svm_widgets.kernels import Function
@@ -31,8 +31,11 @@ def solve_all(
     """`start` gives a problem's first iterate. With a `title`, each solve shows a progress bar."""
 
     def fit(problem: Problem) -> Fit:
-        with progress_bar(problem.context.rstrip(": ") or title) if title else nullcontext():
-            return Fit.of(problem, problem.solve(alpha=start(problem) if start else None))
+        alpha = start(problem) if start else None
+        if not title:
+            return Fit.of(problem, problem.solve(alpha=alpha))
+        with progress_bar(problem.context.rstrip(": ") or title):
+            return Fit.of(problem, problem.solve(alpha=alpha))
 
     splits = problems.splits
     first = problems.set_up(splits[0])
@@ -47,7 +50,7 @@ def solve_all(
         first.threads = 1 if side_by_side > 1 else first.threads
 
         def fit_at(position: int) -> Fit:
-            problem = problems.set_up(splits[position])
+            problem = problems.set_up(splits[position]) if position else first
             problem.threads = first.threads
             if problem.X is first.X:  # One against the rest.
                 problem.gram = first.gram
@@ -57,8 +60,8 @@ def solve_all(
 
     small = None if start or title else SmallPairs.of(problems)
     if small is None:
-        sample = [len(splits[k].rows) for k in range(0, len(splits), 1 + len(splits) // 8)]
-        return FitTable.of(fit_each(range(len(splits)), sum(sample) / len(sample)))
+        assert isinstance(splits, ClassSplits)
+        return FitTable.of(fit_each(range(len(splits)), splits.mean_size))
     _run(small.jobs(), threads)
     table, left = small.fits()
     if len(left):

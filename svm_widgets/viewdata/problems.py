@@ -40,9 +40,10 @@ class ClassGrid:
         # Where a point has two variables, their difference is its coefficient.
         if model.variant.loss.two_sided:
             alphas = [np.subtract(*alpha.reshape(2, -1)) for alpha in alphas]
+        steps = getattr(model, "n_steps_", model.n_iter_)  # A linear model counts passes.
         places = np.array(list(cells)).T
         tables = np.full((2, *(places.max(axis=1) + 1)), np.nan)
-        tables[:, *places] = [list(map(np.count_nonzero, alphas)), model.n_iter_]
+        tables[:, *places] = [list(map(np.count_nonzero, alphas)), steps]
         return cls(labels, is_pairwise, cells, dict(zip(MEASURES, tables, strict=True)))
 
     @property
