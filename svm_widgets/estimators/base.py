@@ -72,7 +72,7 @@ class KernelMachine(BaseEstimator):
     @property
     def variant(self) -> Variant:
         """The variant that these settings describe."""
-        candidates = _variants_of(type(self))
+        candidates = _variants_of(type(self))  # type: ignore[arg-type]
         for variant in candidates:
             for key, value in variant.fixed.items():
                 if not (isinstance(own := getattr(self, key), _SCALARS) and own == value):

@@ -75,7 +75,7 @@ CHECKS: dict[str, Check] = {
 
 def check_settings(model: Any, exempt: Collection[str]) -> None:
     """Check every setting that is neither the class's default nor named in `exempt`."""
-    for name, default in _checked_defaults(type(model)):
+    for name, default in _checked_defaults(model.__class__):
         if (value := getattr(model, name)) is not default and name not in exempt:
             CHECKS[name](name, value)
 

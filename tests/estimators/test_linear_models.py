@@ -6,6 +6,7 @@ from sklearn.datasets import make_classification
 
 import svm_widgets as sw
 from svm_widgets.estimators import LinearSVC, LinearSVR, make_model, settings_of
+from svm_widgets.viewdata.problems import ClassGrid
 
 TIGHT = {"tol": 1e-9, "max_iter": 10**6}
 
@@ -98,3 +99,11 @@ def test_a_linear_model_is_made_again_while_its_settings_allow():
     assert make_model("c-svc", LinearSVC, **settings).loss == "hinge"
     curved = make_model("c-svc", LinearSVC, **settings | {"kernel": "rbf"})
     assert (type(curved), curved.C, curved.max_iter) == (sw.SVC, 3, -1)
+
+
+def test_the_problems_view_counts_a_linear_models_steps_and_not_its_passes():
+    X, y = classes(60, 3)
+    model = LinearSVC().fit(X, y)
+    steps = [len(sw.trace(model, X, y, classes=label)) - 1 for label in range(3)]
+    assert ClassGrid.of(model).tables["steps"].tolist() == [steps]
+    assert model.n_iter_ == -(-max(steps) // 60)
