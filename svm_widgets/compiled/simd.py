@@ -168,6 +168,32 @@ def add_to(_: Any, matrix: Any, row: Any, column: Any, strip: Any) -> Any:
 
 
 @intrinsic
+def transpose(_: Any, source: Any, rows: Any, column: Any, target: Any, top: Any, left: Any) -> Any:
+    """target[top + j, left + i] = source[rows[i], column + j], for a tuple of four rows, j < 4."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def address(matrix: Any, *place: Any) -> Any:
+            return _address(context, builder, types.none(matrix, types.intp, types.intp), place, 4)
+
+        def interleave(a: Any, b: Any, half: int) -> Any:
+            order = [half, half + 4, half + 1, half + 5]
+            return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), 4)(order))
+
+        lines = []
+        for row in cgutils.unpack_tuple(builder, values[1]):
+            pointer, vector_type = address(source, values[0], row, values[2])
+            lines.append(builder.load(pointer, align=1, typ=vector_type))
+        for _ in range(2):
+            lines = [interleave(lines[k], lines[k + 2], half) for k in (0, 1) for half in (0, 2)]
+        for j, line in enumerate(lines):
+            row = builder.add(values[4], values[4].type(j))
+            builder.store(line, address(target, values[3], row, values[5])[0], align=1)
+
+    index = types.intp
+    return types.none(source, rows, index, target, index, index), generate
+
+
+@intrinsic
 def spread(_: Any, value: Any, like: Any) -> Any:
     """A strip full of `value`, with the type of the array `like`."""
     strip = Strip(like.dtype)

@@ -4,14 +4,29 @@ import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.dual.problem import Dual
+from svm_widgets.kernels import Gram
 
 NEGLIGIBLE = 1e-12
+FEW_POINTS, SAMPLE = 1500, 64
 
 
-def cold_start(dual: Dual) -> Floats:
-    """Zero, or where the variables must have a total, the first ones filled to their caps."""
-    alpha = np.zeros(len(dual.sign))
-    return alpha if dual.total is None else repair(dual, alpha)
+def cold_start(dual: Dual, gram: Gram | None = None) -> Floats:
+    """Zero, or where the variables must have a total, the first ones filled to their caps.
+
+    In a large one-class problem, those first ones are the points that a sample shows to lie
+    furthest out. Most of them stay, and each that does saves two passes over all points.
+    """
+    alpha, n = np.zeros(len(dual.sign)), dual.n_points
+    if dual.total is None:
+        return alpha
+    if gram is None or n <= FEW_POINTS or dual.sign.min() < 0:
+        return repair(dual, alpha)
+    sample = np.arange(0, n, n // SAMPLE)
+    weights = np.minimum(dual.upper[sample], dual.total)
+    g = gram.product(np.arange(n), sample, weights * (dual.total / weights.sum()))
+    order = (g + dual.linear).argsort(kind="stable")
+    alpha[order] = _with_total(alpha[order], dual.upper[order], dual.total)
+    return alpha
 
 
 def warm_start(dual: Dual, alpha: Floats, old_cap: float) -> Floats:

@@ -20,7 +20,7 @@ LONGEST_CALL = 10e-3
 Groups = tuple[Indices, Indices]
 """Where each group of sources ends, and the output that each row of coefficients adds to in it."""
 
-_NO_INDICES, _NO_SLOTS = np.zeros(0, np.intp), np.zeros((0, 0, 0), np.uint32)
+_NO_INDICES = np.zeros(0, np.intp)
 _NO_BLOCK = {np.dtype(dtype): np.zeros((0, 0), dtype) for dtype in (np.float32, np.float64)}
 
 
@@ -36,11 +36,11 @@ def _one_group(outputs: int) -> Indices:
 
 @lru_cache(maxsize=16)
 def _scratch(thread: int, seats: int, rows: int, dtype: np.dtype, columns: int | None) -> Any:
-    """A tile and a panel for each seat, and slots if sparse. They cost as much as a small job."""
+    """A tile and a panel for each seat, and an index. Making them costs as much as a small job."""
     lanes = (STRIP_BYTES if columns is None else WIDE_BYTES) // dtype.itemsize
-    memory = aligned(seats * (tiles.TILE_ROWS + 1 + rows), lanes, dtype).reshape(seats, -1, lanes)
-    memory[:, : tiles.TILE_ROWS + 2] = 0.0
-    return memory, _NO_SLOTS if columns is None else np.zeros((seats, 3, columns + 1), np.uint32)
+    memory = aligned(seats * (tiles.PANEL + rows), lanes, dtype).reshape(seats, -1, lanes)
+    memory[:, : tiles.PANEL + 1] = 0.0
+    return memory, np.zeros((seats, columns or 0), np.uint32), np.zeros((seats, 2, rows), np.uint32)
 
 
 def _equipment(targets: Operand, sources: Operand, threads: int) -> tuple[Any, np.ndarray, Team]:
@@ -50,10 +50,10 @@ def _equipment(targets: Operand, sources: Operand, threads: int) -> tuple[Any, n
     if targets.is_sparse:  # Rounded up, so that other points can use the same memory.
         columns = 1 << (max(rows, sources.n_features) - 1).bit_length()
         rows = 1 + min(columns, WIDE_BYTES // dtype.itemsize << targets.longest.bit_length())
-    scratch, slots = _scratch(threading.get_ident(), int(team[1][THREADS]), rows, dtype, columns)
+    scratch, *index = _scratch(threading.get_ident(), int(team[1][THREADS]), rows, dtype, columns)
     # Small problems need only the dense float64 loop, which is thus quicker to compile.
     is_plain = columns is None and dtype == np.float64
-    return None if is_plain else (targets.pattern, sources.pattern, slots), scratch, team
+    return None if is_plain else (targets.pattern, sources.pattern, *index), scratch, team
 
 
 def evaluate(

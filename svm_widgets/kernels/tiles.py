@@ -24,21 +24,25 @@ from svm_widgets.compiled.simd import (
     maximum,
     spread,
     store,
+    transpose,
 )
 from svm_widgets.compiled.team import THREADS, Team, disband, gather, next_piece, this_call
 
 DOT, SQUARED_DISTANCE, MANHATTAN = range(3)
 POWER, EXP2, TANH = range(3)
 TILE_ROWS = 32
+PANEL = TILE_ROWS + 1
 PIECES_PER_THREAD = 16
-# Rows of a thread's slots: each feature's row in a sparse panel, the way back, and a mark.
-SLOT, FEATURE, MARK = range(3)
+# What is noted for each row of a sparse panel.
+FEATURE, MARK = range(2)
 
 Array = np.ndarray
 Rows = tuple[Array, Array, Array]
 """The points' values (all in one row, if sparse), their terms, and which points to take."""
 Pattern = tuple[Array, Array]
 """Where each sparse point starts among the values, and each value's feature. Empty if dense."""
+Index = tuple[Array, Array]
+"""Each feature's slot, which is its row in a sparse panel, and the notes on each slot."""
 Sums = tuple[Array, Array, Array, Array]
 """Coefficients, where each group of sources but the last ends, outputs, and the result.
 
@@ -62,13 +66,33 @@ def distance(metric: int, difference: Any) -> Any:
 
 
 @inlined
+def four_of(rows: Array, first: int) -> tuple[Any, Any, Any, Any]:
+    """rows[first : first + 4], going on with the last. Unsigned, Numba need not test their sign."""
+    last = len(rows) - 1
+    a, b = np.uintp(rows[min(first, last)]), np.uintp(rows[min(first + 1, last)])
+    return a, b, np.uintp(rows[min(first + 2, last)]), np.uintp(rows[min(first + 3, last)])
+
+
+@inlined
+def pack_dense(X: Array, n_features: int, terms: Array, rows: Array, tile: Array) -> None:
+    """Put these points' terms in the row after the tile, and their features in the panel."""
+    for lane in range(0, tile.shape[1], 4):
+        four = four_of(rows, lane)
+        for k in range(4):
+            tile[TILE_ROWS, lane + k] = terms[four[k]]
+            for feature in range(n_features if n_features < 4 else 0):
+                tile[PANEL + feature, lane + k] = X[four[k], feature]
+        for feature in range(0, n_features if n_features >= 4 else 0, 4):
+            left = min(feature, n_features - 4)
+            transpose(X, four, left, tile, PANEL + left, lane)
+
+
+@inlined
 def dense_metric(metric: int, panel: Array, own: Any, sources: Rows, tile: Array) -> None:
     """Fill the tile four rows at a time, so that each load of the panel is used four times."""
     X, terms, rows = sources
-    last = len(rows) - 1
     for j in range(0, len(rows), 4):
-        a, b = np.uintp(rows[j]), np.uintp(rows[min(j + 1, last)])
-        c, d = np.uintp(rows[min(j + 2, last)]), np.uintp(rows[min(j + 3, last)])
+        a, b, c, d = four_of(rows, j)
         sum_a, sum_b, sum_c, sum_d = own + terms[a], own + terms[b], own + terms[c], own + terms[d]
         for feature in range(X.shape[1]):
             x = load(panel, feature, 0)
@@ -90,21 +114,21 @@ def dense_metric(metric: int, panel: Array, own: Any, sources: Rows, tile: Array
 
 
 @inlined
-def pack_sparse(values: Array, pattern: Pattern, rows: Array, panel: Array, slots: Array) -> int:
+def pack_sparse(values: Array, pattern: Pattern, rows: Array, panel: Array, index: Index) -> int:
     """Give each feature that these rows use a row of the panel; row 0 stays zero for the rest.
 
     Returns how many rows that takes.
     """
-    (starts, features), used = pattern, 1
+    (starts, features), (slots, notes), used = pattern, index, 1
     for lane in range(len(rows)):
         # Unsigned indices spare Numba's test for a negative one.
         for k in range(np.uintp(starts[rows[lane]]), np.uintp(starts[rows[lane] + 1])):
             feature = features[k]
-            if slots[SLOT, feature] == 0:
-                slots[SLOT, feature], slots[FEATURE, used] = used, feature
+            if slots[feature] == 0:
+                slots[feature], notes[FEATURE, used] = used, feature
                 store(panel, used, 0, load_wide(panel, 0, 0))
                 used += 1
-            panel[slots[SLOT, feature], lane] = values[0, k]
+            panel[slots[feature], lane] = values[0, k]
     return used
 
 
@@ -113,28 +137,28 @@ def sparse_metric(
     metric: int,
     panel: Array,
     used: int,
-    slots: Array,
+    index: Index,
     sources: Rows,
     pattern: Pattern,
     tile: Array,
 ) -> None:
-    (values, terms, rows), (starts, features) = sources, pattern
+    (values, terms, rows), (starts, features), (slots, notes) = sources, pattern, index
     for j in range(len(rows)):
         row = np.uintp(rows[j])
         first, end = np.uintp(starts[row]), np.uintp(starts[row + np.uintp(1)])
         running = load_wide(tile, TILE_ROWS, 0) + terms[row]
         if metric == DOT:
             for k in range(first, end):
-                running += load_wide(panel, slots[SLOT, features[k]], 0) * values[0, k]
+                running += load_wide(panel, slots[features[k]], 0) * values[0, k]
         else:
             for k in range(first, end):
-                slot = slots[SLOT, features[k]]
+                slot = slots[features[k]]
                 running += distance(metric, load_wide(panel, slot, 0) - values[0, k])
-                slots[MARK, slot] = 1
+                notes[MARK, slot] = 1
             for other in range(1, used):
-                if slots[MARK, other] == 0:
+                if notes[MARK, other] == 0:
                     running += distance(metric, load_wide(panel, other, 0))
-                slots[MARK, other] = 0
+                notes[MARK, other] = 0
         store(tile, j, 0, running)
 
 
@@ -170,12 +194,23 @@ def weighted_sum(tile: Array, lane: int, weights: Array) -> Any:
     return (a + b) + (c + d)
 
 
+@inlined
+def mirror(tile: Array, height: int, count: int, block: Array, left: int) -> None:
+    """Copy tile[:height, :count], transposed, to the block. The height is a multiple of four."""
+    for lane in range(0, count - 3, 4):
+        for j in range(0, height, 4):
+            transpose(tile, (j, j + 1, j + 2, j + 3), lane, block, lane, left + j)
+    for lane in range(count & ~3, count):
+        for j in range(height):
+            block[lane, left + j] = tile[j, lane]
+
+
 @jit
 def fill(
     form: Form,
     targets: Rows,
     sources: Rows,
-    sparse: tuple[Pattern, Pattern, Array] | None,
+    sparse: tuple[Pattern, Pattern, Array, Array] | None,
     sums: Sums,
     block: Array,
     is_symmetric: bool,
@@ -188,14 +223,16 @@ def fill(
     """Compute columns start:stop of the sums over K[sources, targets], or with none, of that block.
 
     A symmetric block, whose sources are its targets, is computed on one side of its diagonal.
-    `sparse` has the targets' pattern, the sources', and each seat's slots. Where it is None, Numba
+    `sparse` has the targets' pattern, the sources', and each seat's index. Where it is None, Numba
     compiles only the dense branches. `scratch` has each seat's tile, one row of terms, and panel.
     """
     gather(team, seat, this_call())
     (X, terms, rows), (coefficients, ends, outputs, out) = targets, sums
-    tile, panel = scratch[seat], scratch[seat, TILE_ROWS + 1 :]
+    tile, panel = scratch[seat], scratch[seat, PANEL:]
     lanes, strip = tile.shape[1], STRIP_BYTES // tile.itemsize
     size = lanes * (1 + (stop - start) // (lanes * PIECES_PER_THREAD * team[1][THREADS]))
+    if sparse is not None:
+        index = sparse[2][seat], sparse[3][seat]
     first = end = used = 0
     while True:
         if first == end:
@@ -204,13 +241,10 @@ def fill(
         count = min(lanes, stop - first)
         if count <= 0:
             break
+        own = rows[first : first + count]
         if sparse is not None and len(sparse[0][0]):
-            used = pack_sparse(X, sparse[0], rows[first : first + count], panel, sparse[2][seat])
-        for lane in range(lanes):
-            row = np.uintp(rows[first + min(lane, count - 1)])
-            tile[TILE_ROWS, lane] = terms[row]
-            for feature in range(0 if used else X.shape[1]):
-                panel[feature, lane] = X[row, feature]
+            used = pack_sparse(X, sparse[0], own, panel, index)
+        pack_dense(X, 0 if used else X.shape[1], terms, own, tile)
         for k in range(len(out)):
             for column in range(first, first + count, strip):
                 store(out, k, column, spread(0, tile))
@@ -223,7 +257,7 @@ def fill(
                 height = min(TILE_ROWS, bottom - top)
                 batch = sources[0], sources[1], sources[2][top : top + height]
                 if sparse is not None and used:
-                    sparse_metric(form.metric, panel, used, sparse[2][seat], batch, sparse[1], tile)
+                    sparse_metric(form.metric, panel, used, index, batch, sparse[1], tile)
                 else:
                     dense_metric(form.metric, panel, load(tile, TILE_ROWS, 0), batch, tile)
                 apply_profile(form, tile, height)
@@ -233,16 +267,14 @@ def fill(
                     for k in range(outputs.shape[1]):
                         part = weighted_sum(tile, lane, coefficients[k, top : top + height])
                         add_to(out, outputs[group, k], first + lane, part)
-                for lane in range(count if is_symmetric else 0):
-                    mirrored = block[first + lane, top:]
-                    for j in range(height):
-                        mirrored[j] = tile[j, lane]
+                if is_symmetric:
+                    mirror(tile, min(height, first - top), count, block[first:], top)
                 top += height
 
         if sparse is not None:
-            slots = sparse[2][seat]
+            slots, notes = index
             for slot in range(1, used):
-                slots[SLOT, slots[FEATURE, slot]] = 0
+                slots[notes[FEATURE, slot]] = 0
         first += lanes
     disband(team, seat)
 

@@ -64,7 +64,8 @@ def beats_constant(readout: Readout) -> bool:
     old = readout.iterate
     if old.dual.needs_margin:
         return readout.primal < 0  # Which proves that the optimum has w ≠ 0.
-    if readout.gap <= AS_GOOD * abs(readout.primal):
+    # w is within √(2 gap) of the optimum w*, and w = 0 is worse than that by at least ½‖w*‖².
+    if readout.gap <= max(AS_GOOD * abs(readout.primal), readout.w_squared / 8):
         return True
     constant = read_out(Iterate(old.dual, old.gram, old.alpha, np.zeros_like(old.g))).primal
     return readout.primal <= constant + AS_GOOD * abs(constant)

@@ -138,7 +138,7 @@ def _set_up(
     rows = rows_for(dual, gram, options.cache_bytes, start.is_near) if leaps else None
     is_exact = is_one_block or callable(rule) or rows is not None
     rough = None if is_exact else rough_for(dual, gram)
-    alpha, g = cold_start(dual) if start.alpha is None else start.alpha, start.g
+    alpha, g = cold_start(dual, gram) if start.alpha is None else start.alpha, start.g
     n_leaps = 0
     if rows is not None:
         threshold = first_threshold(dual, options.tol)

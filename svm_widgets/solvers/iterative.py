@@ -52,7 +52,8 @@ class UntilGapCloses:
         self, dual: Dual, gram: Gram, options: SolverOptions, start: Start, log: StepLog | None
     ) -> Solution:
         gram.whole  # noqa: B018  From now on, products read the stored matrix.
-        iterate = Iterate.at(dual, gram, cold_start(dual) if start.alpha is None else start.alpha)
+        first = cold_start(dual, gram) if start.alpha is None else start.alpha
+        iterate = Iterate.at(dual, gram, first)
         moves, cap = self.moves(iterate, options), step_cap(dual, options)
         readout, steps, widest, ending = read_out(iterate), 0, 0.0, Ending.GAP_CLOSED
         while math.isfinite(readout.gap) and not _is_closed(readout, options.tol):

@@ -30,7 +30,8 @@ TOLERANCES = {"abstol": 1e-10, "reltol": 1e-9, "feastol": 1e-10}
 def run(
     dual: Dual, gram: Gram, options: SolverOptions, start: Start, log: StepLog | None
 ) -> Solution:
-    last = Iterate.at(dual, gram, cold_start(dual) if start.alpha is None else start.alpha)
+    first = cold_start(dual, gram) if start.alpha is None else start.alpha
+    last = Iterate.at(dual, gram, first)
     path, count = interior_points(last), len(dual.sign)
     is_cut_short = options.max_steps is not None and options.max_steps <= len(path)
     path = path[: options.max_steps]

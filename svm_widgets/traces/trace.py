@@ -102,7 +102,7 @@ class Trace(Sequence[Frame]):
         self.warnings = list(dict.fromkeys(text for fit in fits for text, _ in fit.warnings))
         self._steps = log.steps()
         self._ends = np.concatenate([[0], self._steps.sizes.cumsum()])
-        self._start = cold_start(self.dual)
+        self._start = cold_start(self.dual, self.gram)
         self._checkpoints: dict[int, Iterate] = {}
         self._recent: dict[int, Iterate] = {}
 

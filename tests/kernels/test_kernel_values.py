@@ -4,6 +4,7 @@ import scipy.sparse as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
+from svm_widgets.compiled.simd import padded
 from svm_widgets.kernels import Formula, Linear
 from tests.truth import kernel_matrix
 
@@ -90,3 +91,17 @@ def test_there_are_no_features_past_the_memory_allowed_or_for_an_indefinite_kern
     assert Formula("poly").gram(X).features(8 * 200 * 10).shape == (10, 200)
     assert Formula("poly").gram(X).features(8 * 200 * 9) is None
     assert Formula("poly", coef0=-1.0).gram(X).features(1e6) is None
+
+
+@pytest.mark.parametrize("n", [1, 3, 17, 66, 131])
+@pytest.mark.parametrize(("d", "filled"), [(3, 1.0), (6, 1.0), (60, 0.1)])
+def test_a_block_is_exactly_symmetric_and_writes_no_row_past_its_own(n, d, filled):
+    X, rows = points(700, d, 0, filled), np.arange(n) * 5
+    exact = Formula("rbf", 0.1).gram(X, threads=2)
+    for gram, dtype in [(exact, np.float64), (exact.rough, np.float32)]:
+        out = np.full((n + 4, padded(n)), np.nan, dtype)
+        gram.fill_block(rows, out)
+        truth = kernel_matrix(X[rows], X[rows], gamma=0.1)
+        np.testing.assert_allclose(out[:n, :n], truth, atol=20 * np.finfo(dtype).eps)
+        np.testing.assert_array_equal(out[:n, :n], out[:n, :n].T)
+        assert np.isnan(out[n:]).all()

@@ -216,3 +216,13 @@ def test_the_cholesky_factor_is_numpys_and_has_the_same_bits_on_any_threads(size
     truth = np.hstack([lower.T, np.linalg.solve(lower, A[:, :3])])
     np.testing.assert_allclose(factors[0], truth, atol=1e-10)
     np.testing.assert_array_equal(*factors)
+
+
+@pytest.mark.parametrize("name", ["one-class", "svdd"])
+def test_a_large_one_class_fit_starts_from_most_of_its_outliers(name):
+    X, _, weight = problem_for(name, 3000, d=5)
+    trace = sw.trace(model_for(name, nu=0.1, gamma=0.1), X, sample_weight=weight)
+    first, last = trace.iterate(0).alpha, trace.iterate(len(trace) - 1).alpha
+    assert first.sum() == pytest.approx(last.sum())
+    assert np.mean(last[first > 0] > 0) > 0.7
+    assert violation_of(trace.model, X, None, weight) <= 1e-3

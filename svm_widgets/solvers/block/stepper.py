@@ -58,7 +58,7 @@ class Stepper:
         first_random = 1 + (seed * 2654435761 + 12345) % (MODULUS - 1)
         self.memory = np.array([first_random, 0, 0], np.intp) if rule >= PLATT else None
         self.entries = np.empty((SLICE, 4))
-        self._scratch = smo.scratch(0)
+        self._scratch = smo.scratch(min(table.n, SLICE))
         self._report = self._scratch[0][smo.REPORT]
 
     def scratch_for(self, size: int, dtype: np.dtype) -> tuple[Floats, Indices, np.ndarray]:
