@@ -6,7 +6,7 @@ the background has landed and been drawn.
 
 import io
 import tempfile
-from contextlib import redirect_stderr
+from contextlib import redirect_stdout
 from functools import partial
 from itertools import count, cycle
 from pathlib import Path
@@ -80,7 +80,7 @@ def export(cell):
 
     def save():
         # Its progress bar would break up the survey's.
-        with tempfile.TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
+        with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
             explorer.save(Path(folder) / f"solve{cell.detail}", steps=steps)
 
     return save

@@ -32,7 +32,9 @@ def checked_path(path: str | os.PathLike[str]) -> Path:
 
 def checked_inches(size: Any) -> Size:
     sides = list(size) if isinstance(size, Iterable) else []
-    if len(sides) != 2 or not all(isinstance(s, Real) and 1 <= s <= MAX_INCHES for s in sides):
+    if len(sides) != 2 or not all(
+        isinstance(s, Real) and 1 <= float(s) <= MAX_INCHES for s in sides
+    ):
         raise ValueError(
             f"size={size!r} is not a width and a height in inches, each from 1 to {MAX_INCHES}; "
             "use one such as size=(6, 4)."

@@ -11,8 +11,10 @@ from svm_widgets.export.sheet import Picture, Plot, Sheet, Size
 
 PIXELS_PER_INCH = 96
 SLIDE = (1088 / PIXELS_PER_INCH, 612 / PIXELS_PER_INCH)
-SMALLEST_VIEW = (250, 150)
-EDGE, GAP, HEADING = 12, 12, 38
+# The data view needs room for its key and its remarks too.
+SMALLEST_VIEW, SMALLEST_DATA = (250, 150), (250, 290)
+MOST_WORDS = 0.25  # Of a page's height.
+EDGE, GAP, HEADING = 12, 12, 42
 TITLE_SIZE, CAPTION_SIZE, LEADING = 17, 15, 1.4
 _LETTER_WIDTH = 0.53  # On average, as a share of the font's size.
 # Far enough outside any page to be clipped, and near enough for every renderer.
@@ -46,10 +48,11 @@ class Box:
 
 
 class Claim(NamedTuple):
-    """A view's weights when a page is shared out, and whether it has a heading."""
+    """A view's weights when a page is shared out, its least size, and whether it has a heading."""
 
     across: float
     down: float
+    least: Size
     has_heading: bool
 
 
@@ -83,13 +86,13 @@ def share_out(words: Sheet, columns: Sequence[Sequence[Claim]]) -> list[list[Siz
     weights = [max(claim.across for claim in column) for column in columns]
     while True:
         across = (width - 2 * EDGE - GAP * (len(columns) - 1)) / sum(weights)
-        body = height - 2 * EDGE - sum(_bands(words, width))
-        sizes = []
+        bands, sizes = sum(_bands(words, width)), []
         for column, weight in zip(columns, weights, strict=True):
-            room = body - HEADING * sum(claim.has_heading for claim in column)
+            room = height - 2 * EDGE - bands - HEADING * sum(claim.has_heading for claim in column)
             down = room / sum(claim.down for claim in column)
             sizes.append([(float(across * weight), float(down * c.down)) for c in column])
-        if all(np.greater_equal(column, SMALLEST_VIEW).all() for column in sizes):
+        least = [claim.least for column in columns for claim in column]
+        if (np.concatenate(sizes) >= least).all() and bands <= MOST_WORDS * height:
             return sizes
         width, height = 1.04 * width, 1.04 * height
 

@@ -64,7 +64,7 @@ def figure_of(sheet: Sheet) -> Figure:
 def layers(picture: Picture, box: Box) -> Iterator[partial[None]]:
     """The functions of a `Paper` that draw `picture` in `box`, from the back to the front."""
     if picture.title:
-        top = Box(box.left, box.top + 11, box.width, 0)
+        top = Box(box.left, box.top + 14, box.width, 0)
         yield partial(_line, box=top, words=picture.title, weight="bold")
         yield partial(_line, box=top.inset(top=18), words=picture.headline, color=MUTED, size=13)
     if picture.blocks:

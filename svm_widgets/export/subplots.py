@@ -10,7 +10,7 @@ from matplotlib.transforms import Affine2D
 from svm_widgets.export import layout
 from svm_widgets.export.axes import ticks
 from svm_widgets.export.blocks import draw_blocks
-from svm_widgets.export.layout import PIXELS_PER_INCH, SMALLEST_VIEW, Box
+from svm_widgets.export.layout import PIXELS_PER_INCH, SMALLEST_DATA, Box
 from svm_widgets.export.marks import draw_mark
 from svm_widgets.export.paper import FAINT, FONT_SIZE, INK, MUTED, Paper
 from svm_widgets.export.sheet import Picture, Plot, Scale, Size
@@ -49,7 +49,7 @@ def _new_axes(count: int) -> Any:
 def _pixels(ax: Axes) -> np.ndarray:
     """The size of the room that `ax` has been given."""
     figure = ax.figure
-    dots = ax.get_position(original=True).size * figure.bbox.size
+    dots = np.multiply(ax.get_position(original=True).size, figure.bbox.size)
     return dots * PIXELS_PER_INCH / figure.dpi
 
 
@@ -74,7 +74,7 @@ def _one_each(given: list[Axes], count: int, is_stacked: bool = False) -> list[A
 def _draw_view(painter: Painter, given: list[Axes]) -> list[Axes]:
     """The view is drawn so large that its charts, less their margins, are the axes' size."""
     room = _pixels(given[0])
-    zoom = min(1.0, *((room + _MARGINS) / SMALLEST_VIEW))
+    zoom = min(1.0, *(room / (SMALLEST_DATA - _MARGINS)))
     size = room / zoom + _MARGINS
     if len(given) > 1:
         size[0] = max(size[0], 350) * len(given)  # Wide enough for a view to show all its charts.
@@ -105,7 +105,7 @@ def _paper(ax: Axes, box: Box) -> Paper:
     ax.set_box_aspect(box.height / box.width)
     points = 0.75 * min(_pixels(ax) / (box.width, box.height))
     shares = Affine2D().translate(-box.left, -box.bottom).scale(1 / box.width, -1 / box.height)
-    to_data = (ax.transScale + ax.transLimits).inverted().frozen()
+    to_data: Any = (ax.transScale + ax.transLimits).inverted().frozen()
     return Paper(shares + to_data, ax.transData, points, ax.add_artist)
 
 
@@ -122,7 +122,7 @@ def _draw_plot(ax: Axes, chart: Plot, area: Box) -> Paper:
     ax.set(xlim=(x.start, x.end), ylim=(y.start, _value_at(y, box.height / area.height)))
     paper = _paper(ax, box)
     font = paper.font_points(FONT_SIZE)
-    words = {"size": font, "parse_math": False, "usetex": False}
+    words: dict[str, Any] = {"size": font, "parse_math": False, "usetex": False}
     ax.tick_params(color=FAINT, labelcolor=MUTED, labelsize=font)
     ax.minorticks_off()
     ax.grid(False)

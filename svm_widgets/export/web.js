@@ -11,7 +11,8 @@ let frame, lit = null, timer = null;
 
 const sliders = dials.map(({ name, stops, start }) => {
   const label = add(byId("controls"), "label");
-  add(label, "span");
+  // Room for the longest stop, or the slider would move under the hand.
+  add(label, "span").style.minWidth = `${Math.max(...stops.map(stop => stop.length)) * 0.95}ch`;
   const slider = add(label, "input", { type: "range", max: stops.length - 1, value: start });
   slider.setAttribute("aria-label", name);
   slider.oninput = () => { pause(); show(); };
@@ -38,7 +39,7 @@ function show() {
   });
   frame = frames[number];
   byId("title").textContent = frame.title;
-  byId("caption").textContent = frame.caption;
+  byId("caption").textContent = frame.caption.replaceAll(" = ", "\u00a0=\u00a0");
   frame.views.forEach((view, at) => {
     charts[at].innerHTML = view.svg.map(piece => pieces[piece]).join("");
     if (view.tips) {
@@ -61,12 +62,13 @@ function light(point) {
   const view = frame.views[point.chart], chart = charts[point.chart];
   const [x, y] = parsed(view.places)[row];
   chart.insertAdjacentHTML("beforeend", `<circle class="ring" cx="${x}" cy="${y}" r="12"/>`);
-  tip.textContent = view.tips.map(parsed)
-    .map(([name, ...cells]) => name ? `${name} = ${cells[row]}` : cells[row]).join("\n");
+  const lines = view.tips.map(parsed).map(([name, ...cells]) =>
+    name ? `${name}\u00a0=\u00a0${cells[row]}   ` : `${cells[row]}\n`);
+  tip.textContent = lines.join("").trim();
   const ring = chart.lastChild.getBoundingClientRect(), room = document.documentElement.clientWidth;
-  const fitsRight = ring.right + tip.offsetWidth + 8 < room;
-  const left = fitsRight ? ring.right + 4 : Math.max(ring.left - tip.offsetWidth - 4, 0);
-  const top = Math.min(ring.top, chart.getBoundingClientRect().bottom - tip.offsetHeight);
+  // Above the point, clear of a finger, or else under it.
+  const left = Math.max(0, Math.min(ring.left + (ring.width - tip.offsetWidth) / 2, room - tip.offsetWidth));
+  const top = ring.top > tip.offsetHeight + 4 ? ring.top - tip.offsetHeight - 4 : ring.bottom + 4;
   Object.assign(tip.style, { left: `${left + scrollX}px`, top: `${top + scrollY}px` });
 }
 

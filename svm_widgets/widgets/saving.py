@@ -52,11 +52,11 @@ class Request:
     def words(self, title: str, caption: str) -> Sheet:
         """A sheet that has no pictures yet. These words stand where the user has given none."""
         title, caption = (
-            ours if given in (True, None) else given or ""
+            ours if given in (True, None) else str(given or "")
             for given, ours in ((self.title, title), (self.caption, caption))
         )
         inches = layout.SLIDE if self.size is None else files.checked_inches(self.size)
-        return Sheet((), str(title), str(caption), inches=inches)
+        return Sheet((), title, caption, inches=inches)
 
 
 class Saver:
@@ -152,9 +152,11 @@ class Saver:
         setups = self.studio.setups()
 
         def claim(panel: View) -> layout.Claim:
-            weight = DATA_WEIGHT if isinstance(panel, DataPanel) else 1
             has_heading = bool(self.studio.heading(panel, setups)[0])
-            return layout.Claim(weight if len(setups) == 1 else 1, weight, has_heading)
+            if not isinstance(panel, DataPanel):
+                return layout.Claim(1, 1, layout.SMALLEST_VIEW, has_heading)
+            across = DATA_WEIGHT if len(setups) == 1 else 1
+            return layout.Claim(across, DATA_WEIGHT, layout.SMALLEST_DATA, has_heading)
 
         return [list(map(claim, column)) for column in self.columns]
 
@@ -178,11 +180,10 @@ def plot(dashboard: Dashboard, view: Any, ax: Any) -> Any:
     def painter(model: int, size: Size) -> Picture:
         panel, setup = panels[model], setups[model]
         picture = studio.draw(panel, setups, size)
+        title = _title(setups, dashboard.session.is_stepping)
         if len(panels) > 1:
-            title, scores = model_heading(setups, model)
-        else:
-            title = _title(setups, dashboard.session.is_stepping)
-            scores = status.summary(setup) if isinstance(setup, Scene) and len(setups) == 1 else ""
+            title = model_heading(setups, model, IN_TITLE)[0]
+        scores = status.summary(setup) if isinstance(setup, Scene) else ""
         return replace(picture, title=title, headline=panel.headline or scores)
 
     with studio.open():

@@ -138,13 +138,13 @@ def _tips(canvas: Canvas) -> Tips:
 def settings_title(setups: Sequence[Setup], model: int, names: Sequence[str]) -> str:
     """A model's variant and these settings, with a rule such as gamma="scale" as its number."""
     experiment = setups[model].experiment
-    settings = replace(experiment.settings, gamma=experiment.value_of("gamma"))
+    settings = experiment.settings.changed(gamma=experiment.value_of("gamma"))
     title, kernel = status.model_title(settings, names, setups[model].notation), settings.kernel
     return title.replace(f", {kernel}", f", {kernel} kernel") if isinstance(kernel, str) else title
 
 
-def model_heading(setups: Sequence[Setup], model: int) -> tuple[str, str]:
-    """What tells a compared model from the others, and its scores."""
+def model_heading(setups: Sequence[Setup], model: int, also: Sequence[str] = ()) -> tuple[str, str]:
+    """What tells a compared model from the others, with the settings in `also`, and its scores."""
     setup, differing = setups[model], status.differences([s.experiment.settings for s in setups])
     scores = status.summary(setup) if isinstance(setup, Scene) else "No fit to show"
-    return f"{status.LETTERS[model]}: {settings_title(setups, model, differing)}", scores
+    return f"{status.LETTERS[model]}: {settings_title(setups, model, [*also, *differing])}", scores

@@ -16,6 +16,16 @@ import svm_widgets as sw
 from tests.browser.lab import PANEL, Notebook
 
 
+def assert_hides_beside_its_own_widget_in_any_host(lab, notebook_page):
+    still = notebook_page.locator(".svmw-still").evaluate("still => still.parentNode.innerHTML")
+    classes = notebook_page.locator(".svmw").get_attribute("class")
+    page = lab.browser.new_page(offline=True)
+    for root, is_shown in ((classes, False), ("svmw svmw-another", True)):
+        page.set_content(f'<ul><li><div class="{root}"><p>Live</div></ul><hr><main>{still}</main>')
+        assert page.locator("img").is_visible() == is_shown
+    page.close()
+
+
 def test_a_notebook_reopened_without_its_kernel_shows_the_last_state(lab):
     with lab.notebook() as notebook:
         page = notebook.page
@@ -27,6 +37,7 @@ def test_a_notebook_reopened_without_its_kernel_shows_the_last_state(lab):
         )
         assert not still.is_visible()
         assert page.locator(".svmw").is_visible()
+        assert_hides_beside_its_own_widget_in_any_host(lab, page)
 
         path = lab.folder / page.evaluate(f"{PANEL}.context.path")
         page.evaluate(f"{PANEL}.context.save()")
@@ -46,20 +57,6 @@ def test_a_notebook_reopened_without_its_kernel_shows_the_last_state(lab):
     assert Image.open(BytesIO(base64.b64decode(png))).width > 950
     converted, _ = HTMLExporter().from_notebook_node(nbformat.read(path, as_version=4))
     assert png.strip() in converted
-
-
-def test_the_still_hides_beside_its_own_widget_whatever_the_host_puts_round_them(lab):
-    with lab.notebook() as notebook:
-        notebook.run("import svm_widgets as sw\nsw.explore('five-points', views=['data'])")
-        image = notebook.page.locator(".svmw-still img")
-        image.wait_for(state="attached")
-        still = image.evaluate("image => image.parentNode.parentNode.innerHTML")
-        classes = notebook.page.locator(".svmw").get_attribute("class")
-    page = lab.browser.new_page(offline=True)
-    for root, is_shown in ((classes, False), ("svmw svmw-another", True)):
-        page.set_content(f'<ul><li><div class="{root}"><p>Live</div></ul><hr><main>{still}</main>')
-        assert page.locator("img").is_visible() == is_shown
-    page.close()
 
 
 def test_the_html_file_plays_and_scrubs_with_no_network(lab, tmp_path):
@@ -120,7 +117,7 @@ def test_the_sliders_and_the_points_answer_to_touch_and_keys_on_a_phone(lab, sli
     caption.to_contain_text(sentences[100, 4])
 
     # The first marker that is drawn is the first point of the positive class.
-    first = sw.dataset("moons").y.tolist().index(1)
+    first = list(sw.dataset("moons")[1]).index(1)
     marker = page.locator("svg").first.locator("use").first.bounding_box()
     page.touchscreen.tap(marker["x"] + marker["width"] / 2, marker["y"] + marker["height"] / 2)
     tip.to_contain_text(f"Point {first}\n")
