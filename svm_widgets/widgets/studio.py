@@ -6,6 +6,8 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
+from ipywidgets import Image
+
 from svm_widgets.export import Picture, TextTable, capture
 from svm_widgets.export.sheet import Size, Tips
 from svm_widgets.session.class_problems import label_text
@@ -38,7 +40,8 @@ class Studio:
             if controller.player.playing:
                 controller.player.pause()
             on_screen = [panel for column in dashboard.columns_to_keep() for panel in column]
-            for widget in dashboard.all_widgets():
+            # Images are released first, since a mark reads its image only as it is given it.
+            for widget in sorted(dashboard.all_widgets(), key=lambda w: isinstance(w, Image)):
                 held.enter_context(widget.hold_sync())
             controller.is_saving = True
             try:

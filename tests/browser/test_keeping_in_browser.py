@@ -59,6 +59,17 @@ def test_a_notebook_reopened_without_its_kernel_shows_the_last_state(lab):
     assert png.strip() in converted
 
 
+def test_saving_leaves_the_screen_as_it_was(notebook, tmp_path):
+    notebook.run("import svm_widgets as sw\nex = sw.explore(views=['data', 'kernel'])\nex")
+    charts = notebook.output.locator(".svmw-main")
+    notebook.settle()
+    before = Image.open(BytesIO(charts.screenshot()))
+    for gammas in ([3], [3, 9]):
+        notebook.execute(f"ex.save({str(tmp_path / 'a.html')!r}, sliders={{'gamma': {gammas}}})")
+        notebook.settle()
+        assert Image.open(BytesIO(charts.screenshot())).tobytes() == before.tobytes()
+
+
 def test_the_html_file_plays_and_scrubs_with_no_network(lab, tmp_path):
     explorer = sw.explore()
     path = explorer.save(tmp_path / "solve.html", steps=range(5), speed=20)

@@ -44,7 +44,8 @@ def _names(frame: Frame, notation: Notation) -> list[Reading]:
 def _mathml(line: str) -> str:
     """Browsers set MathML themselves, but do not wrap it, so a line is sent in pieces."""
     pieces = (convert(piece) for piece in line.replace(r"\|", r"\Vert ").split(BREAK))
-    return f"<p>{' '.join(pieces)}</p>"
+    # Where a host's MathJax 2 reads the formula again, as in Notebook 6, it fails on &nbsp;.
+    return f"<p>{' '.join(pieces)}</p>".replace("&#x000A0;", "&#x2005;")
 
 
 def _html(reading: Reading) -> str:
