@@ -44,7 +44,8 @@ class ClassSplits(Sequence[Split]):
         self.sides = _sides(len(labels), multiclass)
         """The class numbers of each problem."""
         self._kept = (codes >= 0).nonzero()[0]
-        self._kept_codes = codes[self._kept]
+        # Every problem scans these, so they are kept narrow.
+        self._kept_codes = codes[self._kept].astype(np.min_scalar_type(len(labels)))
 
     def __len__(self) -> int:
         return len(self.sides)
