@@ -14,7 +14,7 @@ from svm_widgets.datasets.columns import listing, quote, require_finite
 from svm_widgets.datasets.record import Dataset
 
 
-class Rows(NamedTuple):
+class TableRows(NamedTuple):
     """The rows of the user's `data` that are in use, at `positions`, as a table and a target."""
 
     data: Any
@@ -22,9 +22,9 @@ class Rows(NamedTuple):
     table: pd.DataFrame
     target: pd.Series | None
 
-    def where(self, is_kept: Mask) -> "Rows":
+    def where(self, is_kept: Mask) -> "TableRows":
         target = None if self.target is None else self.target[is_kept]
-        return Rows(self.data, self.positions[is_kept], self.table[is_kept], target)
+        return TableRows(self.data, self.positions[is_kept], self.table[is_kept], target)
 
     def as_given(self) -> Any:
         """A copy of the rows without the target, in the kind of container that they came in."""
@@ -39,7 +39,7 @@ class Rows(NamedTuple):
         return tables.take(data.tocsr() if issparse(data) else data, self.positions)
 
 
-def read_rows(data: Any, target: Any, notes: list[str], for_pipeline: bool = False) -> Rows:
+def read_rows(data: Any, target: Any, notes: list[str], for_pipeline: bool = False) -> TableRows:
     """Part the features from the target, over the rows that hold anything.
 
     Rows `for_pipeline` may be anything that its first step takes, such as images or word lists.
@@ -62,7 +62,7 @@ def read_rows(data: Any, target: Any, notes: list[str], for_pipeline: bool = Fal
         if column.name in table.columns and table[column.name].equals(column):
             notes.append(f"Left out column {quote(column.name)}: it is the target.")
             table = table.drop(columns=[column.name])
-    return Rows(data, positions, table, column).where(has_data)
+    return TableRows(data, positions, table, column).where(has_data)
 
 
 def _beside(data: Any, table: pd.DataFrame, target: Any) -> pd.Series:
@@ -85,7 +85,7 @@ def _beside(data: Any, table: pd.DataFrame, target: Any) -> pd.Series:
     return column.set_axis(table.index).rename("y" if name in (None, "") else name)
 
 
-def with_task(rows: Rows, task: str | None, notes: list[str]) -> tuple[Rows, str]:
+def with_task(rows: TableRows, task: str | None, notes: list[str]) -> tuple[TableRows, str]:
     """Read the target, which settles the task unless that is given. Rows without one go."""
     if rows.target is None and task not in (None, "novelty"):
         raise ValueError(
@@ -100,7 +100,7 @@ def with_task(rows: Rows, task: str | None, notes: list[str]) -> tuple[Rows, str
     return without_gaps(rows._replace(target=target), target.to_frame(), notes), task
 
 
-def without_gaps(rows: Rows, values: pd.DataFrame, notes: list[str]) -> Rows:
+def without_gaps(rows: TableRows, values: pd.DataFrame, notes: list[str]) -> TableRows:
     """The rows that have all of these `values`, which must not be infinite."""
     floats = values.select_dtypes(float)
     for place in np.isinf(floats.to_numpy(float, na_value=np.nan)).any(axis=0).nonzero()[0]:
@@ -116,7 +116,7 @@ def without_gaps(rows: Rows, values: pd.DataFrame, notes: list[str]) -> Rows:
     return rows if is_complete.all() else rows.where(is_complete)
 
 
-def assemble(rows: Rows, task: str, notes: list[str]) -> Dataset:
+def assemble(rows: TableRows, task: str, notes: list[str]) -> Dataset:
     """A data set with the rows' target and labels, and as yet no features."""
     y = None if rows.target is None else targets.as_array(rows.target)
     name = None if rows.target is None else str(rows.target.name).strip()
@@ -133,7 +133,7 @@ def assemble(rows: Rows, task: str, notes: list[str]) -> Dataset:
     )
 
 
-def assemble_numbers(rows: Rows, task: str, notes: list[str]) -> Dataset:
+def assemble_numbers(rows: TableRows, task: str, notes: list[str]) -> Dataset:
     """A data set whose features are the table's columns of numbers. Rows with a gap go."""
     rows = without_gaps(rows, rows.table, notes)
     return replace(

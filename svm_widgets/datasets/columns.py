@@ -13,10 +13,14 @@ from pandas.api import types
 _BLANKS = ("", "-", "--", "–", "—", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none")
 _TRUTH = {"true": "1", "false": "0"}
 _ID_NAME = re.compile(
-    r"(?i:^(.*[\W_])?(id|uuid)$|^(index|unnamed: 0[.\d]*|#|(row|id|serial)[\W_]?(no\.?|number)?)$)"
-    r"|[a-z]I[dD]$"
+    r"(?i:^(.*[\W_])?(id|uuid|zip|(zip|post|postal)[\W_]?code)$"
+    r"|^(index|unnamed: 0[.\d]*|#|(row|id|serial)[\W_]?(no\.?|number)?)$)|[a-z]I[dD]$"
 )
-_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:\b|T).*|\d{1,2}:\d\d\b.*"
+_MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b"
+_DATE = (
+    r"(?i)\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}(?:\b|T).*|\d{4}[-/.]\d\d?[-/.]\d\b.*|\d{8}T\d.*"
+    rf"|\d{{1,2}}:\d\d\b.*|(?:[a-z]+,? )?(?:\d\w*\W)?{_MONTH}\W+(?:\w+\W+)?\d\d(?:\d\d)?\b.*"
+)
 _CURRENCY = "[$€£¥₹]|USD|EUR|GBP|CHF"
 # Only a currency may stand before the number: other words there make a name, as in "Item 3".
 _UNIT = (
@@ -25,7 +29,7 @@ _UNIT = (
 )
 # Up to this many different values may be labels, even where they are written as numbers.
 FEW_VALUES = 20
-_MOST_STRAY_WORDS, _SAMPLE = 3, 2000
+_MOST_STRAY_WORDS, _SAMPLE = 3, 1000
 
 
 class Spelling(NamedTuple):
@@ -102,14 +106,23 @@ def holds_dates(column: pd.Series) -> bool:
 
 def as_text(column: pd.Series) -> pd.Series:
     """The cells as trimmed text, missing ones left missing."""
-    return column.astype("string").str.strip()
+    codes, distinct = pd.factorize(column.astype("string"))  # Most columns have few values.
+    cells = distinct.str.strip().array.take(codes, allow_fill=True)
+    return pd.Series(cells, column.index, name=column.name)
+
+
+def as_labels(column: pd.Series) -> pd.Series:
+    """The cells as text, with "" for a gap. One gap makes floats of whole numbers, so 7.0 is 7."""
+    if types.is_float_dtype(column.dtype):
+        column = column.convert_dtypes()
+    return column.astype("string").fillna("")
 
 
 def is_blank(column: pd.Series) -> pd.Series:
     """Which cells are missing or hold only spaces."""
     if holds_numbers(column):
         return column.isna()
-    return as_text(column).fillna("").eq("").astype(bool)
+    return as_text(column).isin(["", pd.NA])
 
 
 def plain_text(column: pd.Series) -> pd.Series:
@@ -143,12 +156,6 @@ def spelling_of(column: pd.Series) -> Spelling | None:
     if not unread and not len(words):
         _refuse_unclear(text[with_point != with_comma], unit)
     return Spelling("," if unread > 0 else ".", unit)
-
-
-def read_numbers(column: pd.Series) -> pd.Series | None:
-    """The column as float64 in its own spelling, or None if it is not one of numbers."""
-    spelling = spelling_of(column)
-    return None if spelling is None else spelling.numbers(column)
 
 
 def _shared_unit(text: pd.Series) -> str:
@@ -194,18 +201,28 @@ def require_finite(numbers: pd.Series) -> None:
 
 
 def is_id(numbers: pd.Series) -> bool:
-    """Whether the numbers are names: they are whole, and the column is called an id."""
+    """Whether the numbers are names: they are whole, and the column is called an id or a code."""
     name, values = str(numbers.name).strip(), numbers.dropna()
     # "paid" and "passengerid" end alike, but only one of them counts the rows.
-    counts_rows = name.lower().endswith("id") and (np.diff(np.sort(values)) == 1).all()
+    may_count = name.lower().endswith(("id", "no", "no.", "number"))
+    counts_rows = may_count and (np.diff(np.sort(values)) == 1).all()
     return bool((counts_rows or _ID_NAME.search(name)) and (values % 1 == 0).all())
 
 
 def label_key(label: str) -> str:
     """What the spellings of one label share. "a" and "A" stay apart, as classes in handwriting."""
-    return label.strip() if len(label.strip()) == 1 else folded(label).removesuffix(".")
+    label = label.strip()
+    return label if len(label) == 1 else re.sub(r"(?<=\d)\.0$|\.$", "", folded(label))
 
 
-def commonest_spellings(labels: pd.Series) -> dict[str, str]:
-    """For each `label_key` among these texts, the way in which it is most often written."""
-    return {label_key(label): label.strip() for label in labels.value_counts().index[::-1]}
+def tidy_spellings(labels: pd.Series) -> dict[str, str]:
+    """For each of these texts, commonest first, the way that its label is most often written."""
+    written = labels.value_counts().index
+    commonest = {label_key(label): label.strip() for label in written[::-1]}
+    return {label: commonest[label_key(label)] for label in written}
+
+
+def respelling(tidy: dict[str, str]) -> str | None:
+    """Words such as "read 'Cat ' as 'cat'", if `tidy_spellings` changes any."""
+    changed = [label for label in tidy if tidy[label] not in (label, "")]
+    return f"read {listing(changed)} as {listing(map(tidy.get, changed))}" if changed else None

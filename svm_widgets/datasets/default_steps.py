@@ -1,7 +1,7 @@
 """The scikit-learn steps that a careful user would write for a table, and an account of them."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 from pandas.api import types
@@ -12,18 +12,21 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from svm_widgets.datasets import columns
 from svm_widgets.datasets.columns import Spelling, listing, quote
-from svm_widgets.datasets.readers import MISSING, CategoryReader, NumberReader, as_labels
-from svm_widgets.datasets.record import Dataset, Treatment
+from svm_widgets.datasets.readers import MISSING, CategoryReader, NumberReader
+from svm_widgets.datasets.record import Dataset
 from svm_widgets.datasets.steps import Step
 
 # A column gets at most this many features; its rarest categories share the last.
 MOST_CATEGORIES = 100
 
 
-class Plan(NamedTuple):
-    """A column's treatment, and what its steps have to know."""
+class Treatment(NamedTuple):
+    """What the default steps do with one column of a table, and what they have to know of it."""
 
-    treatment: Treatment
+    column: Hashable
+    role: Literal["numbers", "categories", "left out"]
+    details: tuple[str, ...] = ()
+    gaps: int = 0
     needs_reader: bool = False
     spelling: Spelling = Spelling()
     is_capped: bool = False
@@ -34,19 +37,17 @@ def default_step(table: pd.DataFrame, is_named: bool, careful: bool) -> tuple[St
 
     Unless it is `careful`, it keeps every column of numbers, be it an id or mostly empty.
     """
-    plans = [_plan(column, careful) for _, column in table.items()]
-    treatments = tuple(plan.treatment for plan in plans)
+    treatments = [_treatment(column, careful) for _, column in table.items()]
     by_name = is_named and all(isinstance(label, str) for label in table.columns)
     branches = []
     for role, steps_for in (("numbers", _number_steps), ("categories", _category_steps)):
         places = [place for place, each in enumerate(treatments) if each.role == role]
-        if not places:
+        if not (treated := [treatments[place] for place in places]):
             continue
         # Cells of an array have no type of their own, so they are always read.
-        reads = not is_named or any(plans[place].needs_reader for place in places)
-        steps = steps_for([plans[place] for place in places], reads)
+        steps = steps_for(treated, not is_named or any(each.needs_reader for each in treated))
         chosen: Any = list(table.columns[places]) if by_name else places
-        if role == "numbers" and len(places) == len(plans):
+        if role == "numbers" and len(places) == len(treatments):
             chosen = slice(None)  # Without names, the model takes arrays too.
         branches.append((role, Pipeline(steps) if len(steps) > 1 else steps[0][1], chosen))
     if not branches:
@@ -55,33 +56,39 @@ def default_step(table: pd.DataFrame, is_named: bool, careful: bool) -> tuple[St
     return ("prepare", ColumnTransformer(branches)), treatments
 
 
-def _number_steps(plans: list[Plan], reads: bool) -> list[Step]:
-    decimal = {k: "," for k, plan in enumerate(plans) if plan.spelling.decimal == ","}
-    unit = {k: plan.spelling.unit for k, plan in enumerate(plans) if plan.spelling.unit}
-    fill = ("fill", SimpleImputer(strategy="median"))
+def _number_steps(treated: list[Treatment], reads: bool) -> list[Step]:
+    spellings = list(enumerate(each.spelling for each in treated))
+    decimal = {place: "," for place, each in spellings if each.decimal == ","}
+    unit = {place: each.unit for place, each in spellings if each.unit}
+    fill = _filling(treated, strategy="median")
     return [("read", NumberReader(decimal or None, unit or None)), fill] if reads else [fill]
 
 
-def _category_steps(plans: list[Plan], reads: bool) -> list[Step]:
-    fill = SimpleImputer(missing_values=pd.NA, strategy="constant", fill_value=MISSING)
-    most = MOST_CATEGORIES if any(plan.is_capped for plan in plans) else None
+def _category_steps(treated: list[Treatment], reads: bool) -> list[Step]:
+    fill = _filling(treated, missing_values=pd.NA, strategy="constant", fill_value=MISSING)
+    most = MOST_CATEGORIES if any(each.is_capped for each in treated) else None
     encode = OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=most)
-    return [("read", CategoryReader()) if reads else ("fill", fill), ("encode", encode)]
+    return [("read", CategoryReader()) if reads else fill, ("encode", encode)]
 
 
-def _plan(column: pd.Series, careful: bool) -> Plan:
+def _filling(treated: list[Treatment], **settings: Any) -> Step:
+    # A column's few values may all be held out, and the later steps count on every column.
+    has_gaps = any(each.gaps for each in treated)
+    return "fill", SimpleImputer(keep_empty_features=has_gaps, **settings)
+
+
+def _treatment(column: pd.Series, careful: bool) -> Treatment:
     if columns.holds_dates(column):
         return _left_out(column, "holds dates or times; convert it to numbers, such as days")
     is_category = isinstance(column.dtype, pd.CategoricalDtype)
     if is_category or (spelling := columns.spelling_of(column)) is None:
         return _as_categories(column, "is text that seldom repeats, such as {}")
     columns.require_finite(numbers := spelling.numbers(column))
-    filled, is_id = numbers.count(), columns.is_id(numbers)
-    if not filled:
+    if not (filled := numbers.count()):
         return _left_out(column, "is empty")
     if careful and 2 * filled < len(column):
         return _left_out(column, f"has a value in only {filled:,} of {len(column):,} rows")
-    if careful and is_id:
+    if careful and columns.is_id(numbers):
         return _as_categories(column, "is an id; rename it to use it as a number")
     needs_reader, details = not columns.holds_numbers(column), []
     if needs_reader and not columns.holds_numbers(column.infer_objects()):
@@ -89,15 +96,14 @@ def _plan(column: pd.Series, careful: bool) -> Plan:
         details.append("1 for true and 0 for false" if is_truth else str(spelling))
     if gaps := len(column) - filled:
         details.append(f"{_count(gaps, 'gap')} filled with the median")
-    return Plan(Treatment(column.name, "numbers", tuple(details), gaps), needs_reader, spelling)
+    return Treatment(column.name, "numbers", tuple(details), gaps, needs_reader, spelling)
 
 
-def _as_categories(column: pd.Series, if_unrepeated: str) -> Plan:
-    labels = as_labels(column)
-    written = labels.value_counts()
-    counts = written
+def _as_categories(column: pd.Series, if_unrepeated: str) -> Treatment:
+    labels = columns.as_labels(column)
+    counts = written = labels.value_counts()
     if len(written) < 10 * MOST_CATEGORIES:  # With more, spellings make no odds.
-        counts = written.groupby([columns.label_key(label) for label in written.index]).sum()
+        counts = written.groupby(written.index.map(columns.label_key)).sum()
     gaps, counts = int(counts.get("", 0)), counts.drop("", errors="ignore")
     filled, covered = counts.sum(), counts.nlargest(MOST_CATEGORIES).sum()
     if len(counts) + bool(gaps) < 2:
@@ -106,24 +112,23 @@ def _as_categories(column: pd.Series, if_unrepeated: str) -> Plan:
         commonest = written.index[:MOST_CATEGORIES]
         example = max(commonest, key=lambda label: bool(label.strip("0123456789. ")))
         return _left_out(column, if_unrepeated.format(quote(example[:40])))
-    spellings = columns.commonest_spellings(labels)
-    tidy = {label: spellings[columns.label_key(label)] for label in written.index}
-    changed = [label for label in tidy if label != tidy[label] and tidy[label]]
-    is_capped = len(counts) + bool(gaps) >= MOST_CATEGORIES
+    tidy = columns.tidy_spellings(labels)
     details = [f"one-hot encoded: {listing(filter(None, dict.fromkeys(tidy.values())))}"]
-    if is_capped:
+    if is_capped := len(counts) + bool(gaps) >= MOST_CATEGORIES:
         details.append(f"all but the commonest {MOST_CATEGORIES - 1} share one feature")
-    if changed:
-        details.append(f"{listing(changed)} read as {listing(map(tidy.get, changed))}")
+    if respelt := columns.respelling(tidy):
+        details.append(respelt)
     if gaps:
         details.append(f"{_count(gaps, 'gap')} filled with {MISSING!r}")
     is_text = types.infer_dtype(column) == "string" and gaps == column.isna().sum()
-    treatment = Treatment(column.name, "categories", tuple(details), gaps)
-    return Plan(treatment, bool(changed) or not is_text, is_capped=is_capped)
+    # Of "1", "2" and "3+", new rows without the last are read as numbers.
+    has_numbers = pd.to_numeric(written.index, errors="coerce").notna().any()
+    reads = bool(respelt or has_numbers or not is_text)
+    return Treatment(column.name, "categories", tuple(details), gaps, reads, is_capped=is_capped)
 
 
-def _left_out(column: pd.Series, reason: str) -> Plan:
-    return Plan(Treatment(column.name, "left out", (reason,)))
+def _left_out(column: pd.Series, reason: str) -> Treatment:
+    return Treatment(column.name, "left out", (reason,))
 
 
 def _count(number: int, noun: str) -> str:
@@ -169,7 +174,7 @@ def report(data: Dataset, is_standardised: bool) -> Report | None:
         return None
     named: dict[str, list[Hashable]] = {"numbers": [], "categories": [], "left out": []}
     rows = []
-    for column, role, details, _ in data.treatments:
+    for column, role, details, *_ in data.treatments:
         named[role].append(column)
         if role == "numbers":
             details = (*details, "standardised") if is_standardised else details or ("as it is",)

@@ -1,7 +1,7 @@
 """The points that a Pipeline's first steps make of a table, and fitting those on other rows."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -14,9 +14,13 @@ from svm_widgets.datasets import steps, tables
 from svm_widgets.datasets.catalogue import default_feature_names
 from svm_widgets.datasets.columns import holds_numbers, quote
 from svm_widgets.datasets.record import Dataset, Encoding
-from svm_widgets.datasets.steps import Fitted, Step
+from svm_widgets.datasets.steps import Fitted, Step, refusing
 from svm_widgets.datasets.units import Unit, find_units
-from svm_widgets.errors import Unsolvable
+
+_ON_TRAINING_ROWS = (
+    "Fitted on the training rows alone, the Pipeline's first steps fail: {} Give an encoder "
+    "handle_unknown='ignore' or its categories, add an imputer, or hold out other rows."
+)
 
 
 def encoded(data: Dataset, table: Any, given: Sequence[Step], is_own: bool) -> Dataset:
@@ -25,7 +29,7 @@ def encoded(data: Dataset, table: Any, given: Sequence[Step], is_own: bool) -> D
     As few are taken as give dense, finite numbers and include all that need the table.
     """
     fewest = max(1, steps.count_needing_table(given))
-    with _refusing("The Pipeline's first steps fail on this data: {} Correct them or the data."):
+    with refusing("The Pipeline's first steps fail on this data: {} Correct them or the data."):
         for fitted in steps.fit_in_turn(given, table, data.y):
             if len(fitted.steps) >= fewest and _is_finite(fitted.X):
                 break
@@ -46,7 +50,7 @@ def fitted_on(data: Dataset, points: Indices) -> Dataset:
     has_same_targets = not old.is_own or np.array_equal(y, np.asarray(known_y))
     if not len(rows) or (np.array_equal(rows, known_rows) and has_same_targets):
         return data
-    with _refusing(_ON_TRAINING_ROWS):
+    with refusing(_ON_TRAINING_ROWS):
         fitted = steps.fit(old.steps, tables.take(old.table, rows), y)
         new = _with_fit(data, old.table, old.rows, fitted, learnt, old.is_own)
         if (is_edited := ~is_as_in_table(data)).any():
@@ -66,7 +70,7 @@ def encoded_like(test: Dataset, train: Dataset, table: Any = None) -> Dataset:
     rows = np.arange(len(test.index))
     if table is None and old is not None:
         table, rows = old.table, old.rows
-    with _refusing(_ON_TRAINING_ROWS):
+    with refusing(_ON_TRAINING_ROWS):
         features = _as_matrix(steps.transform(new.steps, table))
         points = _in_own_units(features, table, new.units)
         encoding = replace(new, table=table, rows=rows, features=features, points=points)
@@ -85,12 +89,20 @@ def is_as_in_table(data: Dataset) -> Mask:
 
 def features_at(data: Dataset, X: Floats) -> Floats:
     """What the first steps would make of any points `X`, which are in the table's units."""
-    if data.encoding is None or not data.encoding.units:
-        return X
-    features = X.copy()
-    for j, unit in data.encoding.units.items():
-        features[:, j] = unit.to_feature(X[:, j])
-    return features
+    return _converted(X, data, Unit.to_feature)
+
+
+def points_at(data: Dataset, features: Floats) -> Floats:
+    """The inverse of `features_at`."""
+    return _converted(features, data, Unit.to_value)
+
+
+def _converted(X: Floats, data: Dataset, convert: Callable[[Unit, Floats], Floats]) -> Floats:
+    if data.encoding is not None and data.encoding.units:
+        X = X.copy()
+        for j, unit in data.encoding.units.items():
+            X[:, j] = convert(unit, X[:, j])
+    return X
 
 
 def features_of(data: Dataset) -> Floats:
@@ -100,14 +112,6 @@ def features_of(data: Dataset) -> Floats:
     features, is_edited = data.encoding.features[data.encoding.rows], ~is_as_in_table(data)
     features[is_edited] = features_at(data, data.X[is_edited])
     return features
-
-
-def points_at(data: Dataset, features: Floats) -> Floats:
-    """The inverse of `features_at`."""
-    points = features.copy()
-    for j, unit in () if data.encoding is None else data.encoding.units.items():
-        points[:, j] = unit.to_value(features[:, j])
-    return points
 
 
 def table_row(data: Dataset, row: int) -> dict[str, Any] | None:
@@ -171,8 +175,8 @@ def _output_names(fitted: Fitted, table: Any) -> list[str] | None:
                 names = names if steps.is_sampler(step) else step.get_feature_names_out(names)
         except (AttributeError, ValueError):  # A user's own transformer need not name its output.
             return None
-    keys = {key for _, step in fitted.steps for key in step.get_params()}
-    prefixes = {part for key in keys for part in key.split("__")[:-1]} | keys
+    keys = (key for _, step in fitted.steps for key in step.get_params())
+    prefixes = {part for key in keys for part in key.split("__")}
 
     def short(name: str) -> str:
         prefix, mark, rest = name.partition("__")
@@ -226,19 +230,3 @@ def _finite(data: Dataset) -> Dataset:
     if not (is_finite := np.isfinite(data.X).all(axis=1)).all():
         raise ValueError(f"they leave a gap in row {quote(data.index[is_finite.argmin()])}")
     return data
-
-
-_ON_TRAINING_ROWS = (
-    "Fitted on the training rows alone, the Pipeline's first steps fail: {} Give an encoder "
-    "handle_unknown='ignore' or its categories, add an imputer, or hold out other rows."
-)
-
-
-@contextmanager
-def _refusing(message: str) -> Iterator[None]:
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    except Exception as failure:  # The user's own transformers can fail in any way.
-        cause = str(failure) if isinstance(failure, ValueError) else repr(failure)
-        raise Unsolvable(message.format(f"{cause.rstrip('.')}.")) from failure

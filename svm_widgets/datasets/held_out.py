@@ -8,9 +8,15 @@ import numpy as np
 import pandas as pd
 
 from svm_widgets.datasets import tables
-from svm_widgets.datasets.assembly import Rows, assemble, assemble_numbers, read_rows, with_task
+from svm_widgets.datasets.assembly import (
+    TableRows,
+    assemble,
+    assemble_numbers,
+    read_rows,
+    with_task,
+)
 from svm_widgets.datasets.catalogue import default_feature_names
-from svm_widgets.datasets.columns import first_cell, label_key, listing, quote, read_numbers
+from svm_widgets.datasets.columns import first_cell, label_key, listing, quote, spelling_of
 from svm_widgets.datasets.encoding import encoded_like
 from svm_widgets.datasets.record import Dataset
 
@@ -51,7 +57,9 @@ def load_test(test: Any, train: Dataset) -> Dataset:
     )
 
 
-def _same_columns(rows: Rows, labels: Sequence[Any], used: Sequence[Any], notes: list[str]) -> Any:
+def _same_columns(
+    rows: TableRows, labels: Sequence[Any], used: Sequence[Any], notes: list[str]
+) -> Any:
     """The columns that stand for those `used` of the training table's `labels`."""
     table = rows.table
     if tables.has_column_names(rows.data) and tuple(labels) != default_feature_names(len(labels)):
@@ -67,7 +75,7 @@ def _same_columns(rows: Rows, labels: Sequence[Any], used: Sequence[Any], notes:
     return table.set_axis(list(given), axis="columns")[list(used)]
 
 
-def _like_training_table(rows: Rows, train: Dataset, notes: list[str]) -> Any:
+def _like_training_table(rows: TableRows, train: Dataset, notes: list[str]) -> Any:
     """The rows as the default steps take them: the training table's columns, in its order."""
     assert train.encoding is not None
     labels = [each.column for each in train.treatments]
@@ -82,10 +90,10 @@ def _like_training_table(rows: Rows, train: Dataset, notes: list[str]) -> Any:
 
 
 def _numbers(column: pd.Series) -> pd.Series:
-    if (numbers := read_numbers(column)) is None and column.notna().any():
+    if (spelling := spelling_of(column)) is None and column.notna().any():
         name = quote(column.name)
         raise ValueError(f"The model needs numbers in column {name}, and it has none.")
-    return column.astype(float) if numbers is None else numbers
+    return column.astype(float) if spelling is None else spelling.numbers(column)
 
 
 def _same_classes(held_out: Dataset, classes: np.ndarray) -> np.ndarray:

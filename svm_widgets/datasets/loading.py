@@ -9,7 +9,7 @@ import pandas as pd
 
 from svm_widgets.datasets import tables
 from svm_widgets.datasets.assembly import (
-    Rows,
+    TableRows,
     assemble,
     assemble_numbers,
     read_rows,
@@ -71,7 +71,7 @@ def load(
     return replace(dataset, treatments=tuple(treatments), is_prepared=is_prepared)
 
 
-def _is_plain_floats(rows: Rows) -> bool:
+def _is_plain_floats(rows: TableRows) -> bool:
     """Whether any point between the rows could be handed over in the form that they have."""
     table = rows.table
     if tables.has_column_names(rows.data):
@@ -82,7 +82,9 @@ def _is_plain_floats(rows: Rows) -> bool:
     return is_faithful and bool(np.isfinite(table.to_numpy(float)).all())
 
 
-def _through_own_steps(rows: Rows, task: str, steps: Sequence[Step], notes: list[str]) -> Dataset:
+def _through_own_steps(
+    rows: TableRows, task: str, steps: Sequence[Step], notes: list[str]
+) -> Dataset:
     dataset = encoded(assemble(rows, task, notes), rows.as_given(), steps, is_own=True)
     if np.isfinite(dataset.X).all():
         return dataset
@@ -99,10 +101,10 @@ def _notes_on_ids(table: pd.DataFrame) -> list[str]:
     ]
 
 
-def _as_rows(data: Dataset) -> Rows:
+def _as_rows(data: Dataset) -> TableRows:
     table = pd.DataFrame(data.X, index=data.index, columns=data.feature_names)
     column = None if data.y is None else pd.Series(data.y, data.index, name=data.target_name)
-    return Rows(table, np.arange(len(table)), table, column)
+    return TableRows(table, np.arange(len(table)), table, column)
 
 
 def _for_task(data: Dataset, task: str | None) -> Dataset:

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import validate_data
 
-from svm_widgets.datasets.columns import Spelling, commonest_spellings, label_key
+from svm_widgets.datasets.columns import Spelling, as_labels, label_key, tidy_spellings
 from svm_widgets.datasets.tables import as_table
 
 MISSING = "missing"
@@ -41,7 +41,8 @@ class CategoryReader(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         validate_data(self, X, skip_check_array=True)
-        self.spellings_ = [commonest_spellings(as_labels(each)) for _, each in as_table(X).items()]
+        tidy = (tidy_spellings(as_labels(column)).values() for _, column in as_table(X).items())
+        self.spellings_ = [{label_key(label): label for label in labels} for labels in tidy]
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -51,10 +52,3 @@ class CategoryReader(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             tidy = [spellings.get(label_key(label), label) or MISSING for label in labels]
             columns.append(np.array(tidy, dtype=object)[codes])
         return np.column_stack(columns)
-
-
-def as_labels(column: pd.Series) -> pd.Series:
-    """The cells as text, with "" for a gap. One gap makes floats of whole numbers, so 7.0 is 7."""
-    if pd.api.types.is_float_dtype(column.dtype):
-        column = column.convert_dtypes()
-    return column.astype("string").fillna("")

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 if TYPE_CHECKING:
-    from svm_widgets.datasets.steps import Step
+    from svm_widgets.datasets.default_steps import Treatment
     from svm_widgets.datasets.units import Unit
+    from svm_widgets.estimators.adopt import Step
 
 TASKS = ("classification", "regression", "novelty")
 
@@ -24,15 +24,6 @@ class SampleOptions(NamedTuple):
 
 
 SAMPLE_OPTIONS = SampleOptions._fields
-
-
-class Treatment(NamedTuple):
-    """What the default steps do with one column of a table."""
-
-    column: Hashable
-    role: Literal["numbers", "categories", "left out"]
-    details: tuple[str, ...] = ()
-    gaps: int = 0
 
 
 @dataclass(frozen=True, eq=False)

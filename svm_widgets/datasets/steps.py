@@ -1,11 +1,15 @@
 """Runs a Pipeline's preprocessing one step at a time, and says which steps need the table."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sklearn.base import clone
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import get_tags
 
-Step = tuple[str, Any]
+from svm_widgets.errors import Unsolvable
+from svm_widgets.estimators.adopt import Step
 
 # These take a table's columns by name, or its text or its gaps, and no points between its rows.
 _TABLE_MODULES = (
@@ -29,6 +33,11 @@ def fit_in_turn(steps: Iterable[Step], X: Any, y: Any) -> Iterator[Fitted]:
     """Fit as a Pipeline does, yielding before the first step and after each."""
     yield (fitted := Fitted([], X, y))
     for name, unfitted in steps:
+        if y is None and any(map(_needs_target, _parts(unfitted))):
+            raise Unsolvable(
+                f"The Pipeline's step {name!r} learns from the target, and this model has none. "
+                "Choose a model that has one, or leave that step out."
+            )
         step = clone(unfitted)
         X, y = step.fit_resample(X, y) if is_sampler(step) else (step.fit_transform(X, y), y)
         yield (fitted := Fitted([*fitted.steps, (name, step)], X, y))
@@ -44,6 +53,19 @@ def transform(steps: Iterable[Step], X: Any) -> Any:
     for _, step in steps:
         X = X if is_sampler(step) else step.transform(X)
     return X
+
+
+@contextmanager
+def refusing(message: str) -> Iterator[None]:
+    """Turn any failure of the user's own steps into a refusal, with its cause at the {}."""
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except Unsolvable:
+        raise
+    except Exception as failure:
+        cause = str(failure) if isinstance(failure, ValueError) else repr(failure)
+        raise Unsolvable(message.format(f"{cause.rstrip('.')}.")) from failure
 
 
 def is_sampler(step: Any) -> bool:
@@ -70,7 +92,15 @@ def may_read_table(steps: Sequence[Step]) -> bool:
     )
 
 
+def _needs_target(part: Any) -> bool:
+    is_tagged = isinstance(part, BaseEstimator)
+    return is_sampler(part) or (is_tagged and get_tags(part).target_tags.required)
+
+
+def _parts(step: Any) -> list[Any]:
+    """The step, and every estimator inside it."""
+    return [part for part in (step, *step.get_params().values()) if hasattr(part, "fit")]
+
+
 def _homes(step: Any) -> list[str]:
-    """The module of the step's class, and that of every estimator inside it."""
-    parts = [step, *step.get_params().values()]
-    return [type(part).__module__ for part in parts if hasattr(part, "fit")]
+    return [type(part).__module__ for part in _parts(step)]

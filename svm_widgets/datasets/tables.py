@@ -40,9 +40,9 @@ def feature_names(table: pd.DataFrame) -> tuple[str, ...]:
 
 
 def dtypes_of(data: Any) -> dict[str, Any] | None:
-    """Each column's dtype, if `data` is a pandas table whose labels scikit-learn takes as names."""
-    is_named = isinstance(data, pd.DataFrame) and all(isinstance(name, str) for name in data)
-    return data.dtypes.to_dict() if is_named else None
+    """Each column's pandas dtype, if `data` is a table whose labels scikit-learn takes as names."""
+    is_named = hasattr(data, "columns") and all(isinstance(name, str) for name in data.columns)
+    return as_table(data.head(1)).dtypes.to_dict() if is_named else None
 
 
 def holds_only_numbers(table: pd.DataFrame) -> bool:

@@ -7,17 +7,17 @@ from pandas.api import types
 from svm_widgets.datasets.columns import (
     FEW_VALUES,
     as_text,
-    commonest_spellings,
     first_cell,
     folded,
     holds_dates,
     holds_numbers,
     is_blank,
-    label_key,
     listing,
     quote,
     require_finite,
+    respelling,
     spelling_of,
+    tidy_spellings,
 )
 
 MAX_CLASSES = 100
@@ -92,11 +92,12 @@ def _task_of(numbers: pd.Series, notes: list[str]) -> str:
     if distinct <= 2:
         return "classification"
     few = _are_few(distinct, len(values))
-    chosen, other = ("classes", "epsilon-svr") if few else ("amounts", "c-svc")
-    notes.append(
-        f"The target {quote(numbers.name)} has {distinct} different whole numbers, taken as "
-        f"{chosen}. For {'regression' if few else 'classes'}, pass model={other!r}."
-    )
+    note = f"The target {quote(numbers.name)} has {distinct} different whole numbers, taken as "
+    if few:
+        notes.append(f"{note}classes. For regression, pass model='epsilon-svr'.")
+    else:
+        cure = " For classes, pass model='c-svc'." if distinct <= MAX_CLASSES else ""
+        notes.append(f"{note}amounts.{cure}")
     return "classification" if few else "regression"
 
 
@@ -107,18 +108,13 @@ def _tidy_labels(column: pd.Series, notes: list[str]) -> pd.Series:
     if kind in ("boolean", "integer", "floating", "mixed-integer-float"):
         return labels
     if kind != "string":
-        why = "; they are of mixed types" * kind.startswith("mixed")
+        why = "; they are of mixed types" if kind.startswith("mixed") else ""
         notes.append(f"Read the labels in {quote(column.name)} as text{why}.")
-    labels = labels.map(str, na_action="ignore")
-    spellings = commonest_spellings(labels)
-    renamed = {label: spellings[label_key(label)] for label in labels.dropna().unique()}
-    if changed := [label for label, tidy in renamed.items() if label != tidy]:
-        notes.append(
-            f"In {quote(column.name)}, read {listing(changed)} as "
-            f"{listing(renamed[label] for label in changed)}."
-        )
-    _note_odd_classes(column, list(dict.fromkeys(renamed.values())), notes)
-    return labels.map(renamed)
+    tidy = tidy_spellings(labels := labels.astype("string"))
+    if words := respelling(tidy):
+        notes.append(f"In {quote(column.name)}, {words}.")
+    _note_odd_classes(column, list(dict.fromkeys(tidy.values())), notes)
+    return labels.map(tidy)
 
 
 def _note_odd_classes(column: pd.Series, classes: list[str], notes: list[str]) -> None:

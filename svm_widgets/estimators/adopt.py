@@ -34,24 +34,25 @@ def adopt(model: Any) -> Adopted:
     `model` is a variant's name, one of our estimators or its namesake in scikit-learn, a Pipeline
     that ends in one, or a fitted search over any of these. It is never changed.
     """
-    model, steps, path, pipeline = best_of(model), list[Step](), list[str](), Pipeline
+    model, steps, path, pipeline = _best_of(model), list[Step](), list[str](), Pipeline
     while isinstance(model, Pipeline):
         pipeline = pipeline if type(model) is Pipeline else type(model)
         *before, (name, model) = model.steps
         steps += [(key, clone(step)) for key, step in before if step not in (None, "passthrough")]
+        model = _best_of(model)
         path.append(name)
     ours, notes = _as_ours(model)
     return Adopted(ours, tuple(steps), tuple(path), pipeline, notes)
 
 
-def best_of(model: Any) -> Any:
+def _best_of(model: Any) -> Any:
     """The model that a finished search chose, or else `model` itself."""
     return getattr(model, "best_estimator_", model)
 
 
 def with_svm(model: Any, svm: KernelMachine) -> Any:
     """An unfitted copy of `model`, nested as it is, with `svm` in the place of its own."""
-    if not isinstance(model, Pipeline):
+    if not isinstance(model := _best_of(model), Pipeline):
         return svm
     copy, (name, last) = clone(model), model.steps[-1]
     return copy.set_params(**{name: with_svm(last, svm)})
@@ -77,6 +78,8 @@ def _as_ours(model: Any) -> tuple[KernelMachine, tuple[str, ...]]:
     homes = (estimators.__name__, "sklearn.svm")
     ancestors = [cls for cls in type(model).__mro__ if cls.__module__.startswith(homes)]
     known = next((cls for cls in ancestors if cls.__name__ in estimators.__all__), None)
+    if known is None and (cure := _unwrapping(model)):
+        raise ValueError(f"{name} is not an SVM, but a wrapper around a model. {cure}")
     if known is None:
         raise ValueError(
             f"{name} is not an SVM. Pass one of our estimators or its namesake in scikit-learn, "
@@ -89,6 +92,17 @@ def _as_ours(model: Any) -> tuple[KernelMachine, tuple[str, ...]]:
             "preprocessing in a Pipeline; to tune the subclass, use scikit-learn's GridSearchCV."
         )
     return (estimators.fresh_copy(model), ()) if isinstance(model, KernelMachine) else _twin(model)
+
+
+def _unwrapping(model: Any) -> str | None:
+    """What to pass in the place of one of scikit-learn's meta-estimators."""
+    if hasattr(model, "regressor"):
+        return "Pass its `.regressor`, with the target already transformed, as in np.log(y)."
+    if hasattr(model, "refit"):
+        return "Fit the search first, with refit=True, or pass its `.estimator`."
+    if hasattr(model, "estimator"):
+        return "Pass its `.estimator`. Ours do one-vs-rest and probabilities by themselves."
+    return None
 
 
 def _twin(model: Any) -> tuple[KernelMachine, tuple[str, ...]]:

@@ -123,7 +123,8 @@ class Writer:
         items = [f"{self.block(key, each, depth + 1)}," for key, each in parts.items]
         if not any(isinstance(each, tuple | BaseEstimator) for _, each in parts.items):
             items = _filled(items)
-        return "\n".join([f"{margin}{prefix}{parts.opening}", *items, margin + parts.closing[-1]])
+        closing = parts.closing.removeprefix(",")
+        return "\n".join([f"{margin}{prefix}{parts.opening}", *items, margin + closing])
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Brackets:
         """`function` is a class or a function, or its source."""
@@ -194,7 +195,11 @@ class Writer:
                 first and first.default is first.empty and first.kind < first.KEYWORD_ONLY
             )
             leading = [given.pop(first.name)] if first and is_positional else []
-            return self.call(type(value), *leading, **given)
+            made = self.call(type(value), *leading, **given)
+            # What `set_output` chose is no parameter, and scikit-learn has no public way to it.
+            if output := getattr(value, "_sklearn_output_config", {}).get("transform"):
+                return made._replace(closing=f").set_output(transform={output!r})")
+            return made
         return self._defined(value)
 
     def _defined(self, value: Any) -> Code:

@@ -1,6 +1,7 @@
 """From the user's arguments to the points of a session, at its opening or later."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -54,20 +55,24 @@ def loaded(data: Any, target: Any, task: str | None, models: Sequence[Settings])
     """The points, which all models share, and with them any steps that make those of a table."""
     own = [model.own.steps if model.own else () for model in models]
     first = max(own, key=_reach, default=())
-    are_all_own = bool(models) and all(model.own for model in models)
-    dataset = datasets.load(
-        data, target, task, first if are_all_own or any(_reach(first)) else None
+    is_bare = bool(models) and all(model.own for model in models)
+    dataset = datasets.load(data, target, task, first if first or is_bare else None)
+    if dataset.encoding is None or not dataset.encoding.is_own or len(own) == 1:
+        return dataset
+    writer, count = Writer({}), len(dataset.encoding.steps)
+    if len({writer.literal([step for _, step in each[:count]]) for each in own}) == 1:
+        return dataset
+    # Functions of plain numbers can as well follow the points, each in its own model.
+    if not steps.count_needing_table(first):
+        with suppress(ValueError):
+            if (plain := datasets.load(data, target, task, ())).encoding is None:
+                return plain
+    raise ValueError(
+        "The models turn the table into different features, so they cannot share their "
+        "points; start each Pipeline with the same imputers, encoders and functions."
     )
-    if len(own) > 1 and dataset.encoding is not None and dataset.encoding.is_own:
-        writer, count = Writer({}), len(dataset.encoding.steps)
-        if len({writer.literal([step for _, step in each[:count]]) for each in own}) > 1:
-            raise ValueError(
-                "The models turn the table into different features, so they cannot share their "
-                "points; start each Pipeline with the same imputers, encoders and functions."
-            )
-    return dataset
 
 
-def _reach(own: Sequence[steps.Step]) -> tuple[int, bool]:
-    """How far these steps need the table itself."""
-    return steps.count_needing_table(own), steps.may_read_table(own)
+def _reach(own: Sequence[steps.Step]) -> tuple[int, bool, int]:
+    """Greatest for the steps that most need the table itself."""
+    return steps.count_needing_table(own), steps.may_read_table(own), len(own)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -18,7 +17,7 @@ from sklearn.utils import check_array
 
 from svm_widgets.arrays import Floats, Indices, Mask
 from svm_widgets.datasets import Dataset, default_steps, encoding, steps, tables
-from svm_widgets.datasets.steps import Fitted, Step
+from svm_widgets.datasets.steps import Fitted, Step, refusing
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators.adopt import Adopted, joined
 from svm_widgets.session import edits
@@ -27,6 +26,9 @@ from svm_widgets.session.plane import Plane
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 # Spreads that differ by more than this leave the smaller feature with next to no say.
 UNEVEN_SPREADS = 10.0
+_ON_THESE_POINTS = (
+    "The preprocessing fails on these points: {} Undo the last edit, or use steps that suit them."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +121,11 @@ class Preparation:
         dataset = encoding.fitted_on(self.points, np.flatnonzero(~self._is_held_out))
         return dataset, self.test and encoding.encoded_like(self.test, dataset)
 
+    @property
+    def _first_steps(self) -> list[Step]:
+        """The fitted steps that have made the points."""
+        return self.points.encoding.steps if self.points.encoding else []
+
     @cached_property
     def steps(self) -> list[Step]:
         """What follows the points, unfitted: the user's own steps, then the standardise switch."""
@@ -133,11 +140,11 @@ class Preparation:
         """Those steps, fitted on the training rows alone."""
         train = self.train
         X, y, index = encoding.features_of(train), train.y, train.index
-        if train.encoding is not None and train.encoding.resampled is not None:
+        if y is not None and train.encoding is not None and train.encoding.resampled is not None:
             is_edited, (sampled, labels) = ~encoding.is_as_in_table(train), train.encoding.resampled
-            X, y = np.vstack([sampled, X[is_edited]]), np.append(labels, np.asarray(y)[is_edited])
+            X, y = np.vstack([sampled, X[is_edited]]), np.append(labels, y[is_edited])
             index = np.arange(len(X))
-        with _refusing():
+        with refusing(_ON_THESE_POINTS):
             return steps.fit(self.steps, self._named(X, index), y)
 
     def _named(self, X: Floats, index: np.ndarray | None = None) -> Any:
@@ -155,7 +162,7 @@ class Preparation:
         if not self.steps or not len(features):
             return features
         fitted = self.fitted.steps
-        with _refusing():
+        with refusing(_ON_THESE_POINTS):
             return _checked(steps.transform(fitted, self._named(features)))
 
     def transform(self, X: Floats) -> Floats:
@@ -180,8 +187,7 @@ class Preparation:
     @cached_property
     def _resampling(self) -> Resampling | None:
         """None with no sampler. Samplers do not all say which rows they keep, so values tell."""
-        first = self.points.encoding
-        if not steps.has_sampler([*(first.steps if first else ()), *self.steps]):
+        if self.points.y is None or not steps.has_sampler([*self._first_steps, *self.steps]):
             return None
         try:
             inputs, X, y = self._inputs, _checked(self.fitted.X), np.asarray(self.fitted.y)
@@ -233,8 +239,8 @@ class Preparation:
 
     def whole(self, model: Any) -> Any:
         """`model` behind every step that leads to it from the user's data, unfitted."""
-        first = self.points.encoding.steps if self.points.encoding else []
-        return self._joined([(name, clone(step)) for name, step in [*first, *self.steps]], model)
+        every = [*self._first_steps, *self.steps]
+        return self._joined([(name, clone(step)) for name, step in every], model)
 
     def for_folds(self, model: Any) -> tuple[Any, Any, np.ndarray | None]:
         """A model to cross-validate, and the training rows as it takes them."""
@@ -245,8 +251,7 @@ class Preparation:
 
     def joined(self, model: Any) -> Any:
         """A copy of a fitted `model`, behind copies of all the fitted steps that lead to it."""
-        first = self.points.encoding.steps if self.points.encoding else []
-        fitted, model = copy.deepcopy(([*first, *self.fitted.steps], model))
+        fitted, model = copy.deepcopy(([*self._first_steps, *self.fitted.steps], model))
         if (names := tables.dtypes_of(self.fitted.X)) is not None:
             model.feature_names_in_ = np.array(list(names), dtype=object)
         return self._joined(fitted, model)
@@ -307,18 +312,6 @@ class Preparation:
 
 # Moving a slider must not fit the preprocessing again.
 prepare = lru_cache(maxsize=4)(Preparation)
-
-
-@contextmanager
-def _refusing() -> Iterator[None]:
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    except Exception as failure:  # The user's own transformers can fail in any way.
-        raise Unsolvable(
-            f"The preprocessing raised {failure!r} on these points. Undo the last edit, or use "
-            "steps that suit them."
-        ) from failure
 
 
 def _checked(output: Any) -> Floats:

@@ -91,8 +91,10 @@ class Settings(_EstimatorSettings):
 
     def for_data(self, dataset: Dataset) -> Settings:
         """These settings for other data, which is given as it was loaded."""
-        old = self.kind
-        spread = float(np.std(np.asarray(dataset.y))) if dataset.task == "regression" else 0.0
+        old, y = self.kind, np.asarray(dataset.y)
+        # Whole numbers that were loaded as classes are amounts to a regression.
+        has_amounts = VARIANTS[self.variant].task == "regression" and y.dtype.kind in "iuf"
+        spread = float(y.std()) if has_amounts else 0.0
         unit = float(f"{spread:.2g}") if spread and dataset.is_prepared else 1.0
         kind = DataKind(is_made_up(dataset.name), dataset.is_prepared, unit, spread or old.spread)
         if kind == old:

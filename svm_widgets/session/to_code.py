@@ -165,7 +165,9 @@ def _model(experiment: Experiment, among: Sequence[Experiment], is_table: bool) 
     if is_table or has_steps or (data.steps and "standardise" in apart):
         return data.whole(model)
     has_others = changed_parameters(model).keys() & settings.others.keys()
-    return model if has_others or any(map(settings.applies, apart)) else settings.variant
+    differs = any(map(settings.applies, apart))
+    is_special = type(model).__name__ != model.variant.estimator  # Such as LinearSVC.
+    return model if is_special or has_others or differs else settings.variant
 
 
 def _overrides(

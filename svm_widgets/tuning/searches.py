@@ -19,7 +19,7 @@ from sklearn.model_selection import ParameterGrid, check_cv
 from svm_widgets.datasets import steps
 from svm_widgets.errors import Unsolvable, choose
 from svm_widgets.estimators import inputs
-from svm_widgets.estimators.adopt import Adopted, adopt, best_of, with_svm
+from svm_widgets.estimators.adopt import Adopted, adopt, with_svm
 from svm_widgets.estimators.checks import check_settings
 from svm_widgets.solvers.jobs import StopFlag, Stopped, as_configured
 from svm_widgets.tuning import folds
@@ -84,7 +84,7 @@ class Search:
     ) -> None:
         adopted = adopt(model)
         self._model, self._path = adopted.model, adopted.path
-        self._whole = with_svm(best_of(model), adopted.model)
+        self._whole = with_svm(model, adopted.model)
         self._prefix = "".join(f"{name}__" for name in adopted.path)
         task = self._model.variant.task
         if scoring is None and task == "novelty":
