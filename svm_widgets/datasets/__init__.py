@@ -8,7 +8,7 @@ from svm_widgets.datasets.catalogue import (
     is_made_up,
 )
 from svm_widgets.datasets.held_out import load_test
-from svm_widgets.datasets.loading import load
+from svm_widgets.datasets.loading import load, with_target
 from svm_widgets.datasets.record import SAMPLE_OPTIONS, TASKS, Dataset, SampleOptions
 
 __all__ = [
@@ -23,4 +23,5 @@ __all__ = [
     "is_made_up",
     "load",
     "load_test",
+    "with_target",
 ]

@@ -62,6 +62,11 @@ def read_rows(data: Any, target: Any, notes: list[str], for_pipeline: bool = Fal
         if column.name in table.columns and table[column.name].equals(column):
             notes.append(f"Left out column {quote(column.name)}: it is the target.")
             table = table.drop(columns=[column.name])
+        elif getattr(target, "name", None) in table.columns and len(table.columns) > 1:
+            notes.append(
+                f"The target has the name of column {quote(column.name)}, which is among the "
+                "features. If it is only that column in another form, drop the column."
+            )
     return TableRows(data, positions, table, column).where(has_data)
 
 
@@ -93,7 +98,8 @@ def with_task(rows: TableRows, task: str | None, notes: list[str]) -> tuple[Tabl
             "after the data, or choose the model 'one-class'."
         )
     if rows.target is not None and task == "novelty":
-        notes.append(f"Left out the target {quote(rows.target.name)}: this model uses no labels.")
+        note = f"Left out the target {quote(rows.target.name)}: this model uses no labels."
+        notes.append(targets.TaskNote(note))
     if rows.target is None or task == "novelty":
         return rows._replace(target=None), "novelty"
     target, task = targets.read_target(rows.target, task, notes)

@@ -16,7 +16,10 @@ _ID_NAME = re.compile(
     r"(?i:^(.*[\W_])?(id|uuid|zip|(zip|post|postal)[\W_]?code)$"
     r"|^(index|unnamed: 0[.\d]*|#|(row|id|serial)[\W_]?(no\.?|number)?)$)|[a-z]I[dD]$"
 )
-_MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
+)
 _DATE = (
     r"(?i)\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}(?:\b|T).*|\d{4}[-/.]\d\d?[-/.]\d\b.*|\d{8}T\d.*"
     rf"|\d{{1,2}}:\d\d\b.*|(?:[a-z]+,? )?(?:\d\w*\W)?{_MONTH}\W+(?:\w+\W+)?\d\d(?:\d\d)?\b.*"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from svm_widgets.datasets import tables
+from svm_widgets.datasets import tables, targets
 from svm_widgets.datasets.assembly import (
     TableRows,
     assemble,
@@ -71,6 +71,15 @@ def load(
     return replace(dataset, treatments=tuple(treatments), is_prepared=is_prepared)
 
 
+def with_target(unlabelled: Dataset, data: Any, target: Any) -> Dataset:
+    """What was loaded from `data` for a one-class model, with the target that it left out."""
+    notes: list[str] = []
+    rows, task = with_task(read_rows(data, target, notes, for_pipeline=True), None, notes)
+    if len(rows.table) != len(unlabelled.X):
+        raise ValueError("The target does not cover the same rows.")
+    return unlabelled.with_target_of(assemble(rows, task, notes))
+
+
 def _is_plain_floats(rows: TableRows) -> bool:
     """Whether any point between the rows could be handed over in the form that they have."""
     table = rows.table
@@ -108,15 +117,9 @@ def _as_rows(data: Dataset) -> TableRows:
 
 
 def _for_task(data: Dataset, task: str | None) -> Dataset:
-    notes = list(data.notes)
+    notes = targets.lasting(data.notes)
     rows, task = with_task(_as_rows(data), task, notes)
-    read, kept = assemble(rows, task, notes), rows.positions
-    return replace(
-        data,
-        X=data.X[kept],
-        encoding=data.encoding and replace(data.encoding, rows=data.encoding.rows[kept]),
-        **{name: getattr(read, name) for name in _OF_TARGET},
-    )
-
-
-_OF_TARGET = ("y", "task", "classes", "target_name", "index", "notes")
+    kept, encoding = rows.positions, data.encoding
+    encoding = encoding and replace(encoding, rows=encoding.rows[kept])
+    read = assemble(rows, task, notes)
+    return replace(data.with_target_of(read), X=data.X[kept], index=read.index, encoding=encoding)

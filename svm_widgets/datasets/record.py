@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -79,3 +79,8 @@ class Dataset:
     """Whether this is a table that came with no estimator, so that we choose how its fit starts."""
     unsampled: Dataset | None = None
     """The user's own points, if those that a sampler made have been added after them."""
+
+    def with_target_of(self, other: Dataset) -> Dataset:
+        """These points with the target and the task of `other`, which has the same rows."""
+        names = ("y", "task", "classes", "target_name", "notes")
+        return replace(self, **{name: getattr(other, name) for name in names})

@@ -1,5 +1,7 @@
 """The target column: which task it implies, and its cells as labels or as numbers."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from pandas.api import types
@@ -23,6 +25,10 @@ from svm_widgets.datasets.columns import (
 MAX_CLASSES = 100
 # Unlike "none" or "-", these are seldom meant as the name of a class.
 _UNKNOWN = ("?", "n/a", "#n/a", "nan", "null")
+
+
+class TaskNote(str):
+    """A note on how the target was taken, which is untrue after a change of task."""
 
 
 def read_target(column: pd.Series, task: str | None, notes: list[str]) -> tuple[pd.Series, str]:
@@ -92,12 +98,11 @@ def _task_of(numbers: pd.Series, notes: list[str]) -> str:
     if distinct <= 2:
         return "classification"
     few = _are_few(distinct, len(values))
-    note = f"The target {quote(numbers.name)} has {distinct} different whole numbers, taken as "
-    if few:
-        notes.append(f"{note}classes. For regression, pass model='epsilon-svr'.")
-    else:
-        cure = " For classes, pass model='c-svc'." if distinct <= MAX_CLASSES else ""
-        notes.append(f"{note}amounts.{cure}")
+    taken = "classes. For regression, pass model='epsilon-svr'." if few else "amounts."
+    if not few and distinct <= MAX_CLASSES:
+        taken += " For classes, pass model='c-svc'."
+    counted = f"The target {quote(numbers.name)} has {distinct} different whole numbers"
+    notes.append(TaskNote(f"{counted}, taken as {taken}"))
     return "classification" if few else "regression"
 
 
@@ -126,6 +131,10 @@ def _note_odd_classes(column: pd.Series, classes: list[str], notes: list[str]) -
         )
     if len(classes) == len(column) > FEW_VALUES / 2:
         notes.append(f"Every row of {name} is a class of its own; is it the right target?")
+
+
+def lasting(notes: Iterable[str]) -> list[str]:
+    return [note for note in notes if not isinstance(note, TaskNote)]
 
 
 def as_array(target: pd.Series) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 from svm_widgets.arrays import Floats
 from svm_widgets.datasets import Dataset
 from svm_widgets.datasets.columns import listing
+from svm_widgets.datasets.targets import lasting
 
 
 def add_point(data: Dataset, features: Any, target: Any = None) -> Dataset:
@@ -52,13 +53,8 @@ def remove_all(data: Dataset) -> Dataset:
 
 
 def without_target(data: Dataset) -> Dataset:
-    return replace(data, y=None, classes=None, target_name=None, task="novelty")
-
-
-def with_target_of(labelled: Dataset, data: Dataset) -> Dataset:
-    """The reverse of `without_target`, for the same rows."""
-    names = ("y", "classes", "target_name", "task")
-    return replace(data, **{name: getattr(labelled, name) for name in names})
+    notes = tuple(lasting(data.notes))
+    return replace(data, y=None, classes=None, target_name=None, task="novelty", notes=notes)
 
 
 def nearest_target(data: Dataset, features: Any) -> Any:

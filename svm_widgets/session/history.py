@@ -141,7 +141,7 @@ class History:
         labelled: Any = self.current.labelled
         if labelled is not None:
             pairs = zip((dataset, test), labelled, strict=True)
-            labelled = tuple(new and edits.with_target_of(old, new) for new, old in pairs)
+            labelled = tuple(new and new.with_target_of(old) for new, old in pairs)
         self._take(replace(self.current, dataset=dataset, test=test, labelled=labelled, windows={}))
 
     def suit(self, variant: Variant) -> None:

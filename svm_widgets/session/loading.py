@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -47,8 +48,14 @@ def drawn(data: Any, sample: dict[str, Any]) -> Any:
 
 
 def revision(source: Source) -> Revision:
-    test = None if source.test is None else datasets.load_test(source.test, source.dataset)
-    return Revision.loaded(source, test)
+    dataset = source.dataset
+    if source.test is not None:
+        return Revision.loaded(source, datasets.load_test(source.test, dataset))
+    if dataset.y is None and source.target is not None:
+        with suppress(ValueError):  # A later variant can use the target, if that is a sound one.
+            labelled = datasets.with_target(dataset, source.data, source.target)
+            return Revision(replace(source, dataset=labelled), dataset, labelled=(labelled, None))
+    return Revision.loaded(source)
 
 
 def loaded(data: Any, target: Any, task: str | None, models: Sequence[Settings]) -> Dataset:

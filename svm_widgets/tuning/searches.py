@@ -54,7 +54,7 @@ def search(
     fitted inside each fold. By default the grid has seven values each of two of its parameters.
     Folds and kernels are joblib tasks, which run on threads unless a backend is configured.
     """
-    from tqdm.auto import tqdm
+    from tqdm import tqdm
 
     result = Search(model, X, y, grid, cv, scoring, groups, n_jobs)
     with tqdm(

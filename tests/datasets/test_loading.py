@@ -310,3 +310,33 @@ def test_classes_that_are_probably_none_are_pointed_out():
     X = np.arange(12.0)
     assert "kept '?' among the classes" in load(X, ["a", "b", "?"] * 4).notes[0]
     assert "a class of its own" in load(X, list("abcdefghijkl")).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "is_date"),
+    [
+        *[(cell, True) for cell in ("1 Jan 2020", "March 1, 2020", "Dec-11", "20141013T000000")],
+        *[(cell, False) for cell in ("May", "Decile 11", "1-2-3", "18-21")],
+    ],
+)
+def test_dates_in_words_are_left_out_and_codes_like_them_are_kept(cell, is_date):
+    data = load(pd.DataFrame({"a": range(6), "b": [cell, cell.replace("1", "2"), None] * 2}))
+    assert (data.feature_names == ("a",)) == is_date
+
+
+def test_postcodes_are_categories_and_only_a_number_that_counts_the_rows_is_left_out():
+    table = pd.DataFrame({"sl_no": range(4), "zipcode": [98178, 2139] * 2, "rooms_no": [1, 2] * 2})
+    assert load(table).feature_names == ("rooms_no", "zipcode_2139", "zipcode_98178")
+
+
+def test_a_target_made_from_a_feature_is_pointed_out():
+    table = read()[["length", "mass"]]
+    assert "name of column 'mass'" in load(table, np.log(table.mass)).notes[0]
+
+
+def test_labels_in_bytes_are_read_as_their_text():
+    assert load(X, [label.encode() for label in LABELS]).y.tolist() == LABELS
+
+
+def test_classes_are_not_offered_for_more_whole_numbers_than_the_limit():
+    assert "c-svc" not in load(np.arange(101), np.arange(101)).notes[0]

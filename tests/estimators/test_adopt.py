@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import svm
-from sklearn.compose import make_column_transformer
+from sklearn.compose import TransformedTargetRegressor, make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -108,6 +108,8 @@ def test_a_nested_pipeline_is_searched_as_scikit_learn_searches_it():
     ("model", "message"),
     [
         (make_pipeline(StandardScaler()), "StandardScaler is not an SVM"),
+        (TransformedTargetRegressor(svm.SVR()), "wrapper.*`.regressor`"),
+        (GridSearchCV(svm.SVC(), {}), "Fit the search first"),
         (svm.SVC, r"pass an instance: SVC\(\)"),
     ],
 )

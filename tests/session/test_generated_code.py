@@ -228,3 +228,16 @@ def test_a_comparison_comes_back(rebuilt):
     comparison.panel("kernel", 1).which.value = "Q"
     copy, _ = rebuilt(comparison)
     assert [copy.panel("kernel", model).which.value for model in range(3)] == ["K", "Q", "K"]
+
+
+@pytest.mark.parametrize("model", [sw.LinearSVC(C=3), svm.LinearSVR()])
+def test_a_linear_model_keeps_its_penalised_intercept(rebuilt, model):
+    copy, _ = rebuilt(sw.explore(*sw.dataset("moons", n=20), model))
+    assert type(copy.model).__name__ == type(model).__name__
+
+
+def test_steps_that_were_set_to_give_tables_still_do(rebuilt):
+    X, y = sw.dataset("moons", n=20)
+    columns = make_column_transformer((MinMaxScaler(), ["a"]))
+    model = make_pipeline(MinMaxScaler(), columns, svm.SVC()).set_output(transform="pandas")
+    rebuilt(sw.explore(pd.DataFrame(X, columns=["a", "b"]), y, model))

@@ -146,3 +146,45 @@ def test_well_known_tables_start_as_well_as_a_pipeline_written_by_hand(name, tar
     categories = [column for column in train if column not in (*numbers, target)]
     truth = by_hand(numbers, categories, scaled if name == "insurance" else svm.SVC())
     assert explorer.model.score(X, y) > truth.fit(train, train[target]).score(X, y) - 0.005
+
+
+@pytest.mark.parametrize(
+    ("cells", "new"),
+    [
+        (["1", "2", "3+"], [1, 2]),
+        (pd.Categorical([1.0, 2.0, None]), [1, 2]),
+        (pd.Categorical([1.0, 2.0, 2.5]), [1.0, 2.0]),
+    ],
+)
+def test_a_numbered_category_is_known_however_pandas_has_read_the_new_rows(cells, new):
+    table = pd.DataFrame({"code": pd.Series(cells).iloc[[0, 1, 2] * 4], "y": list("abc") * 4})
+    model = sw.explore(table, "y").model
+    assert model.predict(pd.DataFrame({"code": new})).tolist() == ["a", "b"]
+
+
+def test_a_column_whose_values_are_all_held_out_keeps_its_place(table):
+    is_held = table.index.isin(sw.explore(table, "left", split=0.9).held_out[0].index)
+    table["age"] = table.age.where(is_held)
+    data = prepared(sw.explore(table, "left", split=0.9))
+    assert data.points.feature_names[:2] == ("age", "balance")
+    assert set(data.X[:, 2:].ravel()) == {0, 1}
+
+
+def test_whole_numbers_turned_from_classes_to_amounts_start_as_a_regression_does(table):
+    table["price"] = np.where(table.age > 50, 5000, 1000) + 1000 * table.pop("left")
+    explorer, opened = sw.explore(table, "price"), sw.explore(table, "price", "epsilon-svr")
+    assert "taken as classes" in prepared(explorer).notes[0]
+    explorer.variant = "epsilon-svr"
+    assert explorer.model.predict(table) == pytest.approx(opened.model.predict(table))
+    assert prepared(explorer).notes == []
+
+
+def test_a_table_opened_for_one_class_keeps_its_target_for_a_later_classifier(table):
+    explorer, opened = sw.explore(table, "left", "one-class"), sw.explore(table, "left")
+    assert "Left out the target" in prepared(explorer).notes[0]
+    for each in (explorer, opened):
+        each.remove_point(3)
+    explorer.variant = "c-svc"
+    expected = opened.model.decision_function(table)
+    assert explorer.model.decision_function(table) == pytest.approx(expected)
+    assert prepared(explorer).notes == []

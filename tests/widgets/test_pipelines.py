@@ -266,3 +266,45 @@ def test_models_that_make_different_features_cannot_be_compared(table):
     assert len(sw.compare(table, "y", models=[pipeline(), pipeline()]).X) == 60
     with pytest.raises(ValueError, match="cannot share their points"):
         sw.compare(table, "y", models=[pipeline(), pipeline(TargetEncoder())])
+
+
+def test_a_function_of_whole_numbers_can_be_compared_with_a_model_without_it(table):
+    X = (table[["b"]] * 10).abs().astype(int)
+    models = [make_pipeline(FunctionTransformer(np.log1p), svm.SVC(tol=1e-8)), svm.SVC(tol=1e-8)]
+    for ours, model in zip(sw.compare(X, table.y, models=models).models, models, strict=True):
+        expected = model.fit(X, table.y).decision_function(X)
+        assert ours.decision_function(X) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_pipeline_keeps_its_table_when_it_is_compared_with_a_variants_name(table):
+    X = table[["b"]].assign(id=range(60))
+    model = make_pipeline(MinMaxScaler(), svm.SVC(tol=1e-8))
+    ours = sw.compare(X, table.y, models=["nu-svc", model]).models[1]
+    expected = model.fit(X, table.y).decision_function(X)
+    assert ours.decision_function(X) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_search_at_the_end_of_a_pipeline_gives_its_best_model(table):
+    model = make_pipeline(MinMaxScaler(), GridSearchCV(svm.SVC(), {"C": [7]}, cv=2))
+    assert sw.explore(table[["b"]], table.y, model.fit(table[["b"]], table.y)).C == 7
+
+
+def test_steps_that_give_polars_tables_hand_their_names_on(table):
+    model = make_pipeline(SimpleImputer(), MinMaxScaler(), svm.SVC(tol=1e-8))
+    X = table[["a", "b"]]
+    ours = sw.explore(X, table.y, model.set_output(transform="polars")).model
+    expected = model.fit(X, table.y).decision_function(X)
+    assert ours.decision_function(X) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("is_sampled", [False, True])
+def test_a_step_that_needs_the_target_is_named_under_a_one_class_model(table, is_sampled):
+    model = pipeline(TargetEncoder())
+    if is_sampled:
+        sampler = pytest.importorskip("imblearn.under_sampling").RandomUnderSampler()
+        model = pytest.importorskip("imblearn.pipeline").make_pipeline(sampler, *pipeline())
+    explorer = sw.explore(table, "y", model)
+    explorer.variant = "one-class"
+    assert f"{model.steps[0][0]!r} learns from the target" in explorer.error
+    explorer.variant = "c-svc"
+    assert explorer.error is None
