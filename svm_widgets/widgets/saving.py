@@ -13,16 +13,21 @@ from svm_widgets.export import Picture, Sheet, files, layout
 from svm_widgets.export.sheet import Size
 from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.traces.notation import number
-from svm_widgets.variants import TUNABLE, VARIANTS
+from svm_widgets.variants import VARIANTS
 from svm_widgets.viewdata import status
 from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.panels.data import DataPanel
 from svm_widgets.widgets.slider_grid import nearest, slider_grid
-from svm_widgets.widgets.studio import Studio, model_heading, settings_title
+from svm_widgets.widgets.studio import (
+    IN_TITLE,
+    Studio,
+    model_heading,
+    settings_title,
+    shared_settings,
+)
 
-IN_TITLE = ("kernel", "lam", *TUNABLE, "degree", "coef0", "standardise")
 DATA_WEIGHT = 1.6
 CAPTION_LINES = 3
 MOST_LETTERS = 2000
@@ -182,7 +187,7 @@ def plot(dashboard: Dashboard, view: Any, ax: Any) -> Any:
         picture = studio.draw(panel, setups, size)
         title = _title(setups, dashboard.session.is_stepping)
         if len(panels) > 1:
-            title = model_heading(setups, model, IN_TITLE)[0]
+            title = model_heading(setups, model, is_whole=True)[0]
         scores = status.summary(setup) if isinstance(setup, Scene) else ""
         return replace(picture, title=title, headline=panel.headline or scores)
 
@@ -244,9 +249,7 @@ def _title(
 ) -> str:
     """The settings that the models share, and the step of a solve that is being followed."""
     models = [setup.experiment.settings for setup in setups]
-    differing = status.differences(models)
-    differing += ["lam"] if "C" in differing else []
-    shared = [n for n in names if n not in differing and all(each.applies(n) for each in models)]
+    shared = [name for name in shared_settings(setups) if name in names]
     shared += [] if any(each.fit_intercept for each in models) else ["fit_intercept"]
     title = settings_title(setups, 0, shared)
     title = title if len(setups) == 1 else title.partition(", ")[2]

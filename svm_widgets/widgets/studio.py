@@ -15,6 +15,7 @@ from svm_widgets.session.fitter import Fitter
 from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.shown import Shown
+from svm_widgets.variants import TUNABLE
 from svm_widgets.viewdata import status
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.points import row_name
@@ -22,6 +23,8 @@ from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.panels.data import DataPanel
 from svm_widgets.widgets.panels.side import SideView
+
+IN_TITLE = ("kernel", "lam", *TUNABLE, "degree", "coef0", "standardise")
 
 
 class Studio:
@@ -146,8 +149,18 @@ def settings_title(setups: Sequence[Setup], model: int, names: Sequence[str]) ->
     return title.replace(f", {kernel}", f", {kernel} kernel") if isinstance(kernel, str) else title
 
 
-def model_heading(setups: Sequence[Setup], model: int, also: Sequence[str] = ()) -> tuple[str, str]:
-    """What tells a compared model from the others, with the settings in `also`, and its scores."""
-    setup, differing = setups[model], status.differences([s.experiment.settings for s in setups])
+def shared_settings(setups: Sequence[Setup]) -> list[str]:
+    """Those of `IN_TITLE` that every model has, with one value."""
+    models = [setup.experiment.settings for setup in setups]
+    differing = status.differences(models)
+    differing += ["lam"] if "C" in differing else []
+    return [n for n in IN_TITLE if n not in differing and all(each.applies(n) for each in models)]
+
+
+def model_heading(setups: Sequence[Setup], model: int, is_whole: bool = False) -> tuple[str, str]:
+    """A compared model's settings, by default only those that are not shared, and its scores."""
+    setup, left_out = setups[model], [] if is_whole else shared_settings(setups)
+    names = [name for name in IN_TITLE if name not in left_out]
+    names += status.differences([each.experiment.settings for each in setups])
     scores = status.summary(setup) if isinstance(setup, Scene) else "No fit to show"
-    return f"{status.LETTERS[model]}: {settings_title(setups, model, [*also, *differing])}", scores
+    return f"{status.LETTERS[model]}: {settings_title(setups, model, names)}", scores

@@ -60,6 +60,7 @@ def test_a_comparison_exports_each_model(tmp_path):
     words = " ".join(texts_of(comparison.save(tmp_path / "both.svg")))
     assert sw.VARIANTS["c-svc"].title in words
     assert sw.VARIANTS["nu-svc"].title in words
+    assert [words.count(each) for each in ("C = 1", "ν = 0.5", "γ = 0.5")] == [1, 1, 1]
     comparison.close()
 
 
