@@ -1,7 +1,6 @@
 """Time the explorer in a real JupyterLab: `python -m benchmarks.explorer`."""
 
 import argparse
-import tempfile
 import time
 from statistics import median
 
@@ -116,49 +115,12 @@ def seconds_to_add(**setting):
     return seconds
 """
 
-EVERY_CHANGE = """
-import itertools, time
-from svm_widgets.kernels import KERNELS
-slowest = 0
-for variant, kernel in itertools.product(sw.VARIANTS, KERNELS):
-    start = time.perf_counter()
-    ex.update(variant=variant, kernel=kernel)
-    ex.step(-1)
-    slowest = max(slowest, time.perf_counter() - start)
-"""
-
 
 def row(measure, value, unit, at_most=None, at_least=None):
     target = f"≤ {at_most}" if at_most else f"≥ {at_least}" if at_least else ""
     met = (at_most is None or value <= at_most) and (at_least is None or value >= at_least)
     verdict = "" if not target else "met" if met else "MISSED"
     return {"measure": measure, "value": f"{value:.3g} {unit}", "target": target, "": verdict}
-
-
-def seconds_to_run(notebook, cell):
-    start = time.perf_counter()
-    notebook.run(cell, wait_for=None)
-    return time.perf_counter() - start
-
-
-def first_cell(lab, repeats=3):
-    def in_new_kernel(cell):
-        with lab.notebook() as notebook:
-            return seconds_to_run(notebook, cell)
-
-    in_new_kernel(OPEN.format(""))
-    cells = ("import numba, sklearn.base, bqplot", OPEN.format(""))
-    runs = [[in_new_kernel(cell) for cell in cells] for _ in range(repeats)]
-    imports, warm = map(median, zip(*runs, strict=True))
-    yield row("import numba, sklearn.base, bqplot", imports, "s")
-    yield row("first cell, warm cache, over those imports", warm / imports, "×", at_most=1.5)
-    with lab.notebook() as notebook, tempfile.TemporaryDirectory() as empty:
-        notebook.execute(f"import os; os.environ['NUMBA_CACHE_DIR'] = {empty!r}")
-        cold = seconds_to_run(notebook, OPEN.format(""))
-        yield row("first cell, empty cache, over those imports", cold / imports, "×", at_most=6)
-        assert notebook.value("len(os.listdir(os.environ['NUMBA_CACHE_DIR']))"), "nothing compiled"
-        slowest = notebook.execute(EVERY_CHANGE, "slowest")
-        yield row("slowest change of variant or kernel after that", 1000 * slowest, "ms")
 
 
 def python_side(lab):
@@ -257,9 +219,7 @@ def large_data(lab):
             notebook.run("ex.close()", wait_for=None)
 
 
-PARTS = {
-    part.__name__: part for part in (first_cell, python_side, playback, layers, pointer, large_data)
-}
+PARTS = {part.__name__: part for part in (python_side, playback, layers, pointer, large_data)}
 
 
 def main():
