@@ -148,7 +148,7 @@ class FormulaGram(Gram):
         if not kernel.is_radial:
             return 2 * form.degree * self.precision * self.norms
         if form.metric == tiles.DOT:
-            return self.precision * (1 - 2 * kernel.gamma * points.terms)
+            return self.precision * (1 + kernel.gamma * points.squares)
         # With differences, only the rounding of the points themselves loses digits.
         size = np.sqrt(points.squares)
         reach = kernel.gamma ** (-0.5 if kernel.name == "rbf" else -1.0)

@@ -6,13 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from svm_widgets.arrays import Floats, Points
+from svm_widgets.arrays import Floats, Indices, Points
+from svm_widgets.compiled.jit import jit
 from svm_widgets.kernels.evaluation import Groups, evaluate
 from svm_widgets.kernels.kernel import Expansion, Kernel
 from svm_widgets.kernels.operands import Layout, Operand, plain, suits_float32
 from svm_widgets.kernels.tiles import EXP2, MANHATTAN, TANH, TILE_ROWS, Form
 
 VALUES_AT_ONCE = 2**20
+# Up to this many rows take a way of their own, where each needs this many multiplications.
+FEW_ROWS, DEAR_ROW = 2, 20_000
 # Below this many kernel values, float32 saves less time than its error bound takes.
 FEW_VALUES = 100_000
 UNIT_ROUNDOFF = 2.0**-24
@@ -42,7 +45,10 @@ class TiledExpansion(Expansion):
     def __call__(self, X: Points, threads: int = 1) -> Floats:
         def sums(batch: Points) -> Floats:
             layout = self._exact
-            return self._sum(layout, layout.operand(batch), threads, self.coefficients, self.groups)
+            targets = layout.operand(batch)
+            if batch.shape[0] <= FEW_ROWS and self._is_dear and not targets.is_sparse:
+                return self._sum_for_few(targets, threads)
+            return self._sum(layout, targets, threads, self.coefficients, self.groups)
 
         return self._in_batches(sums, X, self.n_outputs)
 
@@ -82,6 +88,19 @@ class TiledExpansion(Expansion):
         rows, basis = np.arange(len(targets.terms)), layout.basis
         out = evaluate(layout.form, targets, rows, basis, self._sources, threads, weights, groups)
         return out[:, : len(rows)]
+
+    @cached_property
+    def _is_dear(self) -> bool:
+        return len(self._sources) * (self.basis.shape[1] + len(self.coefficients)) > DEAR_ROW
+
+    def _sum_for_few(self, rows: Operand, threads: int) -> Floats:
+        """So few rows would leave most of a panel empty, so the basis fills the panels instead."""
+        layout, count = self._exact, len(rows.terms)
+        K = evaluate(layout.form, layout.basis, self._sources, rows, np.arange(count), threads)
+        groups = self.groups or (np.array([len(self._sources)]), np.arange(self.n_outputs)[None])
+        sums = np.zeros((count, self.n_outputs))
+        add_by_group(K, self.coefficients, *groups, sums)
+        return sums.T
 
     @cached_property
     def _exact(self) -> Layout:
@@ -144,3 +163,16 @@ class TiledExpansion(Expansion):
 
         weight = (self._sizes * lengths(self._rough.basis)).sum()
         return (share if share < SMALL else np.inf) * weight * lengths(targets)
+
+
+@jit
+def add_by_group(
+    K: Floats, coefficients: Floats, ends: Indices, outputs: Indices, sums: Floats
+) -> None:
+    """Add to each row of `sums` what the same row of K gives, for groups as in `Expansion`."""
+    for row in range(len(sums)):
+        for group in range(len(ends)):
+            for j in range(ends[group - 1] if group else 0, ends[group]):
+                value = K[row, j]
+                for k in range(len(coefficients)):
+                    sums[row, np.uintp(outputs[group, k])] += coefficients[k, np.uintp(j)] * value

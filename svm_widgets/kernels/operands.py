@@ -50,11 +50,11 @@ class Operand(NamedTuple):
 class Layout:
     """The fastest safe way to compute a kernel between the points of `basis` and `n_targets` more.
 
-    It depends on no target's values, so no target's result depends on the others.
+    It depends on no target's values, so no kernel value depends on the other targets.
     """
 
     def __init__(self, form: Form, basis: Points, n_targets: int, dtype: Any = np.float64) -> None:
-        self.form, self.dtype, self._points = form, dtype, basis
+        self.form, self.dtype, self._points, self._scale = form, dtype, basis, form.scale
         self._is_sparse = self._skips_zeros = not isinstance(basis, np.ndarray)
         self._centre: Floats | None = None
         self._columns: Indices | None = None
@@ -98,7 +98,7 @@ class Layout:
         X = plain(X if isinstance(X, np.ndarray) else X.toarray(), np.float64)
         n, d = X.shape
         if self._centre is None:
-            return Operand(X, np.zeros(n), DENSE, d, d, np.zeros(0))
+            return Operand(X, np.full(n, self.form.shift / 2), DENSE, d, d, np.zeros(0))
         values, squares, pattern = np.empty(n * d, self.dtype), np.empty(n), DENSE
         if self._skips_zeros:  # Memory that is never touched costs nothing.
             pattern = np.zeros(n + 1, np.intp), np.empty(n * d, np.uint32)
@@ -124,8 +124,9 @@ class Layout:
 
     def _terms(self, squares: Floats) -> np.ndarray:
         if not self._has_terms:
-            return np.zeros(len(squares), self.dtype)
-        return np.minimum(squares, np.finfo(self.dtype).max).astype(self.dtype) / -2
+            return np.full(len(squares), self.form.shift / 2, self.dtype)
+        with np.errstate(over="ignore"):
+            return (squares * self._scale).astype(self.dtype, copy=False)
 
 
 def suits_float32(*sizes: float) -> bool:

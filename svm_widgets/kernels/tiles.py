@@ -1,6 +1,6 @@
 """Kernel values, a tile at a time: the one place where any built-in kernel is computed.
 
-Each kernel is profile(scale · (term(x) + term(z) + metric(x, z)) + shift). A panel holds a few
+Each kernel is profile(scale · metric(x, z) + term(x) + term(z)). A panel holds a few
 target points, transposed, so that a feature of all of them is one load. A tile holds that panel's
 values against a few source points, and is used up while it is still in the first cache.
 
@@ -57,6 +57,7 @@ class Form(NamedTuple):
     profile: int
     scale: float
     shift: float = 0.0
+    """Each point's term has half of it."""
     degree: int = 1
 
 
@@ -88,12 +89,12 @@ def pack_dense(X: Array, n_features: int, terms: Array, rows: Array, tile: Array
 
 
 @inlined
-def dense_metric(metric: int, panel: Array, own: Any, sources: Rows, tile: Array) -> None:
+def dense_metric(form: Form, panel: Array, sources: Rows, tile: Array) -> None:
     """Fill the tile four rows at a time, so that each load of the panel is used four times."""
-    X, terms, rows = sources
+    (X, terms, rows), metric = sources, form.metric
     for j in range(0, len(rows), 4):
         a, b, c, d = four_of(rows, j)
-        sum_a, sum_b, sum_c, sum_d = own + terms[a], own + terms[b], own + terms[c], own + terms[d]
+        sum_a = sum_b = sum_c = sum_d = spread(0, tile)
         for feature in range(X.shape[1]):
             x = load(panel, feature, 0)
             z_a, z_b, z_c, z_d = X[a, feature], X[b, feature], X[c, feature], X[d, feature]
@@ -107,10 +108,11 @@ def dense_metric(metric: int, panel: Array, own: Any, sources: Rows, tile: Array
                 sum_b += distance(metric, x - z_b)
                 sum_c += distance(metric, x - z_c)
                 sum_d += distance(metric, x - z_d)
-        store(tile, j, 0, sum_a)
-        store(tile, j + 1, 0, sum_b)
-        store(tile, j + 2, 0, sum_c)
-        store(tile, j + 3, 0, sum_d)
+        own = load(tile, TILE_ROWS, 0)
+        store(tile, j, 0, sum_a * form.scale + (own + terms[a]))
+        store(tile, j + 1, 0, sum_b * form.scale + (own + terms[b]))
+        store(tile, j + 2, 0, sum_c * form.scale + (own + terms[c]))
+        store(tile, j + 3, 0, sum_d * form.scale + (own + terms[d]))
 
 
 @inlined
@@ -134,7 +136,7 @@ def pack_sparse(values: Array, pattern: Pattern, rows: Array, panel: Array, inde
 
 @inlined
 def sparse_metric(
-    metric: int,
+    form: Form,
     panel: Array,
     used: int,
     index: Index,
@@ -146,7 +148,7 @@ def sparse_metric(
     for j in range(len(rows)):
         row = np.uintp(rows[j])
         first, end = np.uintp(starts[row]), np.uintp(starts[row + np.uintp(1)])
-        running = load_wide(tile, TILE_ROWS, 0) + terms[row]
+        running, metric = load_wide(panel, 0, 0), form.metric
         if metric == DOT:
             for k in range(first, end):
                 running += load_wide(panel, slots[features[k]], 0) * values[0, k]
@@ -159,7 +161,7 @@ def sparse_metric(
                 if notes[MARK, other] == 0:
                     running += distance(metric, load_wide(panel, other, 0))
                 notes[MARK, other] = 0
-        store(tile, j, 0, running)
+        store(tile, j, 0, running * form.scale + (load_wide(tile, TILE_ROWS, 0) + terms[row]))
 
 
 @inlined
@@ -169,10 +171,10 @@ def apply_profile(form: Form, tile: Array, height: int) -> None:
     wide = WIDE_BYTES // tile.itemsize
     if form.profile == EXP2:
         for k in range(0, size, wide):
-            store(tile, 0, k, exp2(load_wide(tile, 0, k) * form.scale))
+            store(tile, 0, k, exp2(load_wide(tile, 0, k)))
         return
     for k in range(0, size, wide):
-        value = t = load_wide(tile, 0, k) * form.scale + form.shift
+        value = t = load_wide(tile, 0, k)
         if form.profile == TANH:  # With t in units of -1 / (2 ln 2).
             value = 2 / (1 + exp2(0 - maximum(0 - t, -100))) - 1
         for _ in range(1, form.degree):
@@ -257,9 +259,9 @@ def fill(
                 height = min(TILE_ROWS, bottom - top)
                 batch = sources[0], sources[1], sources[2][top : top + height]
                 if sparse is not None and used:
-                    sparse_metric(form.metric, panel, used, index, batch, sparse[1], tile)
+                    sparse_metric(form, panel, used, index, batch, sparse[1], tile)
                 else:
-                    dense_metric(form.metric, panel, load(tile, TILE_ROWS, 0), batch, tile)
+                    dense_metric(form, panel, batch, tile)
                 apply_profile(form, tile, height)
                 for lane in range(0, count, strip):
                     for j in range(0 if len(out) else height):
