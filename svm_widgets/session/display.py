@@ -55,6 +55,12 @@ class Display:
     def layer_names(self) -> frozenset[str]:
         return frozenset([self.layers] if isinstance(self.layers, str) else self.layers)
 
+    @property
+    def hides_fit(self) -> bool:
+        """Whether the user is still to guess the line, so that nothing may give it away."""
+        names = self.layer_names
+        return "data" in self.views and "guess" in names and not names & {AUTO, "boundary"}
+
     def unsuited(self, dataset: Dataset) -> dict[str, str]:
         """The settings that are for another number of features, each with a message."""
         count = len(dataset.feature_names)

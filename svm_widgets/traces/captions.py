@@ -189,12 +189,11 @@ def _verdict(frame: Frame, notation: Notation) -> str:
         return f"Stopped{steps} without converging, at its cap: the gap is still {gap}."
     if not frame.trace.converged:
         return f"Stopped{steps} without converging: the gap is still {gap}."
-    role = frame.role
-    free, bounded = int((role == "free").sum()), int((role == "bounded").sum())
-    cap = notation.cap(frame)
+    free, bounded = frame.count("free"), frame.count("bounded")
+    cap, n = notation.cap(frame), len(frame.role)
     kinds = f" ({bounded:,} at {cap if cap == 'C' else 'the cap'})" if bounded else ""
     return (
-        f"Solved{steps}: {free + bounded:,} of {len(role):,} points are support vectors{kinds}, "
+        f"Solved{steps}: {free + bounded:,} of {n:,} points are support vectors{kinds}, "
         f"and primal and dual meet at {number(shown.dual_objective, 4)}."
     )
 

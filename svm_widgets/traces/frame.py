@@ -94,6 +94,13 @@ class Snapshot:
         caps = np.where(beta > 0, dual.upper[: len(beta)], dual.upper[-len(beta) :])
         return np.where(beta == 0, "inactive", np.where(np.abs(beta) >= caps, "bounded", "free"))
 
+    def count(self, role: str) -> int:
+        return int(np.count_nonzero(self.role == role))
+
+    @property
+    def has_caps(self) -> bool:
+        return bool(np.isfinite(self.upper[0]))
+
     @property
     def has_exact_roles(self) -> bool:
         """False where a solver's α only tends to its bounds. `role` is then an estimate."""

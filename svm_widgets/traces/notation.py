@@ -21,6 +21,7 @@ from svm_widgets.variants.symbols import Symbols, price_symbols
 if TYPE_CHECKING:
     from svm_widgets.traces.frame import Frame, Snapshot
     from svm_widgets.variants import Variant
+    from svm_widgets.variants.measures import Measure
 
 _SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
 
@@ -46,6 +47,17 @@ def apart(first: float, second: float) -> tuple[str, str]:
 
 def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def error_text(measure: Measure, error: float) -> str:
+    return f"{error:.1%}" if measure.is_share and math.isfinite(error) else number(error)
+
+
+def error_count(measure: Measure, error: float, n: int) -> str:
+    """Such as "3 of 60 wrong", or "RMSE 0.21"."""
+    if not measure.is_share:
+        return f"{measure.name} {number(error)}"
+    return f"{round(error * n):,} of {n:,} {'wrong' if measure.has_best else 'outside'}"
 
 
 def subscript(symbol: str, index: int | str) -> str:

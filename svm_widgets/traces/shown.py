@@ -91,7 +91,7 @@ class Shown:
     @cached_property
     def slack_multipliers(self) -> dict[str, Floats]:
         """Those of ξ ≥ 0, by symbol: what the dual variables leave of their caps."""
-        if np.isinf(self.dual.upper[0]):
+        if not self.frame.has_caps:
             return {}
         dual, iterate, used = self.dual, self.frame.iterate, self.frame.iterate.alpha
         if self.symbols.shares_slack:  # Its one cap holds for what the two sides do not cancel.

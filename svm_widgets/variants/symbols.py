@@ -24,6 +24,11 @@ class Symbols:
         return ", ".join(dict.fromkeys(self.multipliers))
 
     @property
+    def difference(self) -> str:
+        """The name for a point's multiplier, or for its two as one: "α", or "α − α*"."""
+        return " − ".join(dict.fromkeys(self.multipliers))
+
+    @property
     def shares_slack(self) -> bool:
         """Whether one slack serves both sides of a tube."""
         return len(set(self.multipliers)) > len(set(self.slacks))

@@ -14,13 +14,14 @@ from svm_widgets.traces.frame import Frame
 from svm_widgets.viewdata import data, exact_axis
 from svm_widgets.viewdata.exact_axis import Window
 from svm_widgets.viewdata.margin import LinearSpace, linear_space
-from svm_widgets.viewdata.outlines import Surface
+from svm_widgets.viewdata.outlines import Contours
 from svm_widgets.viewdata.points import DrawnPoints, places_on
 
 FIT_LAYERS = ("regions", "boundary", "margins", "support")
 # "auto" numbers the points, and draws slack lines, up to this many.
 MOST_NUMBERED, MOST_SLACK_LINES = 10, 20
-NARROW = 300
+# A view of less than this many pixels across gets a shorter key and lighter marks.
+COMPACT = 300
 
 
 def layers_on(setup: Setup) -> frozenset[str]:
@@ -52,10 +53,15 @@ class Canvas:
     plane: Plane
     plot_size: tuple[float, float]
     edge_by_hand: float | None = None
+    is_dragging: bool = False
 
     @property
     def has_fit(self) -> bool:
         return isinstance(self.setup, Scene)
+
+    @property
+    def shows_fit(self) -> bool:
+        return self.has_fit and not self.setup.display.hides_fit
 
     @property
     def scene(self) -> Scene:
@@ -72,8 +78,8 @@ class Canvas:
         return self.points.solved
 
     @property
-    def is_narrow(self) -> bool:
-        return self.size[0] < NARROW
+    def is_compact(self) -> bool:
+        return self.size[0] < COMPACT
 
     @property
     def shades_target(self) -> bool:
@@ -165,4 +171,4 @@ class Canvas:
             return data.relief(self.plane, values, self.points.target_levels).margins[0]
         if self.plane.shows_target:
             return data.graph(self.plane, values)
-        return Surface(self.plane, values).line(0.0)
+        return Contours(self.plane, values).line(0.0)

@@ -12,7 +12,7 @@ from svm_widgets.traces.notation import Notation
 from svm_widgets.traces.optimality import edges_of, tolerance
 from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata import outlines
-from svm_widgets.viewdata.outlines import NO_PATH, Surface
+from svm_widgets.viewdata.outlines import NO_PATH, Contours
 
 FLAT = 1e-9
 Pair = tuple[Floats, Floats]
@@ -55,18 +55,18 @@ def picture(frame: Frame, plane: Plane, values: Floats, level: float) -> FitPath
     if np.ptp(values) <= FLAT * max(np.abs(values).max(), 1.0) and frame.readout.w_is_trivial:
         # With w = 0, f is constant, and its contours would trace the rounding errors.
         values = np.full_like(values, values.mean())
-    surface = Surface(plane, values)
-    boundary = surface.line(0.0)
+    contours = Contours(plane, values)
+    boundary = contours.line(0.0)
     if frame.variant.task == "novelty":
-        moved = surface.line(level) if level else NO_PATH
-        return FitPaths(boundary, (moved, NO_PATH), (surface.band(0.0, np.inf), NO_PATH))
-    beyond = (surface.band(level, np.inf), surface.band(-np.inf, -level))
+        moved = contours.line(level) if level else NO_PATH
+        return FitPaths(boundary, (moved, NO_PATH), (contours.band(0.0, np.inf), NO_PATH))
+    beyond = (contours.band(level, np.inf), contours.band(-np.inf, -level))
     if plane.upwards == "class":
         boundary = outlines.join([boundary, graph(plane, values[: len(plane.x_samples)])])
     if not level:
         return FitPaths(boundary, street=beyond)
-    street = (surface.band(0.0, level), surface.band(-level, 0.0))
-    return FitPaths(boundary, (surface.line(level), surface.line(-level)), beyond, street)
+    street = (contours.band(0.0, level), contours.band(-level, 0.0))
+    return FitPaths(boundary, (contours.line(level), contours.line(-level)), beyond, street)
 
 
 def tube(plane: Plane, values: Floats, epsilon: float) -> FitPaths:
@@ -90,9 +90,9 @@ def has_slack(frame: Frame) -> np.ndarray:
 
 def relief(plane: Plane, values: Floats, levels: Floats) -> FitPaths:
     """A regression's f as a map: a line at each of `levels`, and a shade between each two."""
-    surface = Surface(plane, values)
-    lines = outlines.join([surface.line(level) for level in levels])
-    shades = tuple(surface.band(*ends) for ends in pairwise([-np.inf, *levels, np.inf]))
+    contours = Contours(plane, values)
+    lines = outlines.join([contours.line(level) for level in levels])
+    shades = tuple(contours.band(*ends) for ends in pairwise([-np.inf, *levels, np.inf]))
     return FitPaths(NO_PATH, (lines, NO_PATH), shades=shades)
 
 
@@ -107,5 +107,5 @@ def bump(plane: Plane, values: Floats, levels: int) -> list[Floats]:
     if plane.shows_target:
         feet = np.column_stack([plane.x_range[::-1], np.zeros(2)])
         return [np.concatenate([graph(plane, values), feet])] + [NO_PATH] * (levels - 1)
-    surface, peak = Surface(plane, np.abs(values)), np.abs(values).max()
-    return [surface.band(peak * (k + 0.5) / levels, np.inf) for k in range(levels)]
+    contours, peak = Contours(plane, np.abs(values)), np.abs(values).max()
+    return [contours.band(peak * (k + 0.5) / levels, np.inf) for k in range(levels)]

@@ -1,19 +1,18 @@
 """The dual variables as one bar per point."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from svm_widgets.arrays import Floats
+from svm_widgets.arrays import Floats, Indices
 from svm_widgets.traces.frame import Frame, Snapshot
 from svm_widgets.traces.notation import Notation
 from svm_widgets.traces.shown import Shown
-from svm_widgets.viewdata import outlines
 from svm_widgets.viewdata.axes import round_up
+from svm_widgets.viewdata.outlines import boxes, segments
 
 HALF_WIDTH = 0.4
-MOST_BARS, BINS = 300, 75
+MOST_BARS = 300
 # A cap further above the tallest bar than this would flatten the bars, so it is left off the axis.
 FARTHEST_CAP = 3.0
 
@@ -24,7 +23,7 @@ def heights(frame: Snapshot, notation: Notation) -> Floats:
 
 
 @dataclass(frozen=True)
-class Reach:
+class BarLimits:
     """How far the bars of one solve are drawn, so that their axis stands still during play."""
 
     tallest: float
@@ -32,7 +31,7 @@ class Reach:
     """The upper bounds, if there are any: a row for each variable of a point."""
 
     @classmethod
-    def of(cls, solved: Frame, notation: Notation) -> "Reach":
+    def of(cls, solved: Frame, notation: Notation) -> "BarLimits":
         tallest = float(np.abs(heights(solved, notation)).max())
         caps = notation.factor(solved) * solved.upper.reshape(-1, solved.trace.dual.n_points)
         if not np.isfinite(caps).all():
@@ -57,74 +56,54 @@ def cap_ticks(frame: Frame, notation: Notation, caps: dict[int, Floats]) -> dict
 
 
 @dataclass(frozen=True)
-class Bins:
-    """Runs of neighbouring points that share a bar; of few points, each has its own."""
+class BarLayout:
+    """Where the points stand along the axis, and which of them have a bar.
 
-    rows: np.ndarray
-    size: int
+    Few points stand at their row numbers. A crowd is sorted by class and by its final multiplier,
+    and each short run of it, all of one role, shares the bar of its first point.
+    """
+
+    places: np.ndarray
+    points: Indices
+    """Those with a bar, from left to right."""
+    centres: Floats
+    half_widths: Floats
+    stretches: list[tuple[float, str]]
+    """Of a crowd: the middle and the role of each stretch of like points, the longest first."""
 
     @classmethod
-    def of(cls, rows: np.ndarray) -> "Bins":
-        return cls(rows, 1 if len(rows) <= MOST_BARS else -(-len(rows) // BINS))
+    def of(cls, solved: Frame, notation: Notation) -> "BarLayout":
+        rows, n = solved.trace.rows, len(solved.trace.rows)
+        if n <= MOST_BARS:
+            # A problem's rows may be spread among many others, and a bar must stay visible.
+            half_width = max(HALF_WIDTH, float(np.ptp(rows)) / 900)
+            return cls(rows, np.arange(n), rows.astype(float), np.full(n, half_width), [])
+        values, role = heights(solved, notation), solved.role
+        side = solved.trace.y if solved.variant.task == "classification" else np.zeros(n)
+        stage = np.sign(values) * np.select([role == "bounded", role == "free"], [2, 1])
+        order = np.lexsort([-values, -stage, -side])
+        firsts = np.flatnonzero(np.diff((8 * side + stage)[order], prepend=np.nan))
+        starts = np.union1d(firsts, np.arange(MOST_BARS) * n // MOST_BARS)
+        widths, lengths = np.diff(starts, append=n), np.diff(firsts, append=n)
+        middles, roles = firsts + (lengths - 1) / 2, role[order[firsts]]
+        stretches = [(float(middles[k]), str(roles[k])) for k in np.argsort(-lengths)]
+        return cls(order.argsort(), order[starts], starts + (widths - 1) / 2, widths / 2, stretches)
 
-    @cached_property
-    def starts(self) -> np.ndarray:
-        return np.arange(0, len(self.rows), self.size)
+    def outlines(self, frame: Snapshot, values: Floats) -> list[Floats]:
+        """A path round the bars of the points that raise f, and one for those that lower it."""
+        beta, values = frame.iterate.beta[self.points], values[self.points]
+        left, right = self.centres - self.half_widths, self.centres + self.half_widths
+        return [boxes(left[own], right[own], 0.0, values[own]) for own in (beta > 0, beta < 0)]
 
-    @cached_property
-    def centres(self) -> Floats:
-        counts = np.diff(self.starts, append=len(self.rows))
-        return np.add.reduceat(self.rows, self.starts) / counts
+    def tops(self, values: Floats) -> Floats:
+        """A level stroke across each bar at its value, unless that is 0."""
+        values, reach = values[self.points], np.maximum(self.half_widths, 0.5)
+        at, reach, values = (each[values != 0] for each in (self.centres, reach, values))
+        return segments(at - reach, values, at + reach, values)
 
-    @cached_property
-    def half_width(self) -> float:
-        """A problem's rows may be spread among many others, and a bar must stay visible."""
-        if self.size > 1:
-            return HALF_WIDTH * float(np.median(np.diff(self.centres)))
-        return max(HALF_WIDTH, float(np.ptp(self.rows)) / 900)
-
-    def bars(self, heights: Floats, beta: Floats) -> list[tuple[Floats, Floats, Floats]]:
-        """Places, heights and half widths of the bars of the positive and of the negative points.
-
-        A run's bar is its tallest point's. Where both signs rise from 0, they stand side by side.
-        """
-        sides = [
-            np.maximum.reduceat(np.abs(heights) * own, self.starts) for own in (beta > 0, beta < 0)
-        ]
-        hangs = heights.min() < 0
-        is_shared = (sides[0] > 0) & (sides[1] > 0) & (not hangs)
-        half_widths = self.half_width / (1 + is_shared)
-        found = []
-        for sign, tallest in zip((1, -1), sides, strict=True):
-            places, used = self.centres + sign * half_widths * is_shared, tallest > 0
-            found.append((places[used], tallest[used] * (sign if hangs else 1), half_widths[used]))
-        return found
-
-    def tallest_point(self, heights: Floats, bar: int) -> int:
-        first = bar * self.size
-        return first + int(np.abs(heights[first : first + self.size]).argmax())
-
-
-def outline(
-    positions: np.ndarray, values: Floats, half_width: float | Floats = HALF_WIDTH
-) -> Floats:
-    """One path round a bar from 0 to each value."""
-    corners = np.empty((len(positions), 4, 2))
-    corners[..., 0] = positions[:, None] + np.outer(half_width, [-1, -1, 1, 1])
-    corners[..., 1] = values[:, None] * np.array([0, 1, 1, 0])
-    return outlines.chain(corners)
-
-
-def tops(positions: np.ndarray, values: Floats, half_width: float | Floats = HALF_WIDTH) -> Floats:
-    """A level stroke across the full width of each bar, at its value."""
-    reach = half_width / HALF_WIDTH / 2
-    return outlines.chain(
-        np.stack([np.column_stack([positions + side, values]) for side in (-reach, reach)], axis=1)
-    )
-
-
-def ceiling(positions: np.ndarray, values: Floats) -> Floats:
-    """One stepped line over all bars, with a corner only where the value changes."""
-    starts = np.flatnonzero(np.diff(values, prepend=np.nan))
-    edges = np.append(positions[starts] - 0.5, positions[-1] + 0.5)
-    return np.column_stack([np.repeat(edges, 2)[1:-1], np.repeat(values[starts], 2)])
+    def ceiling(self, caps: Floats) -> Floats:
+        """One stepped line over all bars, with a corner only where the cap changes."""
+        caps, lefts = caps[self.points], self.places[self.points] - 0.5
+        starts = np.flatnonzero(np.diff(caps, prepend=np.nan))
+        edges = np.append(lefts[starts], self.places.max() + 0.5)
+        return np.column_stack([np.repeat(edges, 2)[1:-1], np.repeat(caps[starts], 2)])

@@ -35,24 +35,24 @@ class Window(Plane):
     """Whether a perfect fit lies on y = x, and not on y = 0."""
 
 
-def window(plane: Plane, solved: Frame, cast: DrawnPoints, notation: Notation) -> Window:
-    trace, data, shown = solved.trace, cast.data, Shown(solved, notation)
+def window(plane: Plane, solved: Frame, points: DrawnPoints, notation: Notation) -> Window:
+    trace, data, shown = solved.trace, points.data, Shown(solved, notation)
     target, is_regression = data.dataset.target_name, solved.variant.task == "regression"
     across, bystanders = np.full(len(data.dataset.X), np.nan), trace.rows[:0]
     upwards, level, held_out = heights(shown), 1.2 * half_width(shown), None
     if plane.axes == MARGIN:
-        floor, bystanders = floor_of(trace), np.setdiff1d(cast.rows, trace.rows)
+        floor, bystanders = floor_of(trace), np.setdiff1d(points.rows, trace.rows)
         across[trace.rows] = floor.points[:, 0]
         if len(bystanders):
             across[bystanders] = floor.of(data.X[bystanders])[:, 0]
             upwards = np.concatenate([upwards, heights(shown, data.X[bystanders])])
-        if cast.held_out is not None:
-            held_out = floor.of(data.transform(cast.held_out.X))[:, 0]
+        if points.held_out is not None:
+            held_out = floor.of(data.transform(points.held_out.X))[:, 0]
         labels = "spread at right angles to w", f"{target} − f" if is_regression else "f"
         ranges = span(across[np.isfinite(across)], padding=0.05), span(upwards, -level, level)
     elif is_regression:
         across[trace.rows] = trace.y
-        held_out = None if cast.held_out is None else np.asarray(cast.held_out.y)
+        held_out = None if points.held_out is None else np.asarray(points.held_out.y)
         labels = f"actual {target}", f"predicted {target}"
         ranges = (both := span(np.concatenate([trace.y, shown.f]))), both
     else:
@@ -71,21 +71,21 @@ def window(plane: Plane, solved: Frame, cast: DrawnPoints, notation: Notation) -
     )
 
 
-def places(frame: Frame, window: Window, cast: DrawnPoints) -> Floats:
+def places(frame: Frame, window: Window, points: DrawnPoints) -> Floats:
     """Where each row of the data is drawn; NaN for one that has no place."""
     shown, upwards = Shown(frame, window.notation), np.full(len(window.across), np.nan)
     upwards[frame.trace.rows] = shown.f if window.is_diagonal else heights(shown)
     if len(window.bystanders):
-        upwards[window.bystanders] = heights(shown, cast.data.X[window.bystanders])
+        upwards[window.bystanders] = heights(shown, points.data.X[window.bystanders])
     return window.clip(np.column_stack([window.across, upwards]))
 
 
-def held_out_places(frame: Frame, window: Window, cast: DrawnPoints) -> Floats | None:
+def held_out_places(frame: Frame, window: Window, points: DrawnPoints) -> Floats | None:
     """None where the x of a point is its number, which a held-out point lacks."""
-    if cast.held_out is None or window.held_out_across is None:
+    if points.held_out is None or window.held_out_across is None:
         return None
-    X, shown = cast.data.transform(cast.held_out.X), Shown(frame, window.notation)
-    upwards = frame.decide(X) if window.is_diagonal else heights(shown, X, cast.held_out.y)
+    X, shown = points.data.transform(points.held_out.X), Shown(frame, window.notation)
+    upwards = frame.decide(X) if window.is_diagonal else heights(shown, X, points.held_out.y)
     return window.clip(np.column_stack([window.held_out_across, upwards]))
 
 
@@ -116,9 +116,8 @@ def picture(frame: Frame, window: Window, edge: float) -> FitPaths:
     return FitPaths(middle, (upper, lower), beyond, street)
 
 
-def slack_feet(frame: Frame, window: Window, spots: Floats) -> Floats:
-    """Where the slack of each of the frame's points ends; `spots` is where they are."""
+def slack_feet(frame: Frame, window: Window, x: Floats) -> Floats:
+    """The height at which the slack of each of the frame's points ends; `x` is where they are."""
     level, slope = half_width(Shown(frame, window.notation)), float(window.is_diagonal)
     # A point that pulls f up belongs to the upper edge; with its target across, to the lower.
-    heights = slope * spots[:, 0] + (-level if slope else level) * pulls(frame)
-    return np.column_stack([spots[:, 0], heights])
+    return slope * x + (-level if slope else level) * pulls(frame)

@@ -1,22 +1,17 @@
 """The numbers that go with the formulas: settings, objective terms and optimality conditions."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svm_widgets.kernels import KERNELS
 from svm_widgets.kernels.linear import Linear
+from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation, number, subscript
 from svm_widgets.traces.optimality import edges_of, tolerance
 from svm_widgets.traces.shown import Shown
 from svm_widgets.variants.formulas import Formulas
 from svm_widgets.viewdata.kernel import MAX_WRITTEN, kernel_block
-
-if TYPE_CHECKING:
-    from svm_widgets.traces.frame import Frame
 
 MAX_SHOWN_WEIGHTS = 6
 
@@ -123,11 +118,8 @@ def dual_numbers(frame: Frame, notation: Notation) -> list[list[str]]:
 
 def expansion(frame: Frame, notation: Notation) -> str:
     """Of few points: f written out, with a term for each support vector."""
-    trace, shown, decision = (
-        frame.trace,
-        Shown(frame, notation),
-        frame.variant.decision(frame.readout),
-    )
+    trace, shown = frame.trace, Shown(frame, notation)
+    decision = frame.variant.decision(frame.readout)
     if len(trace.y) > MAX_WRITTEN:
         return ""
     coefficients = shown.level * decision.gain * frame.iterate.beta

@@ -1,20 +1,14 @@
 """The kernel matrix as a picture, its eigenvalues, and one point's term of f."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svm_widgets.traces.notation import number
+from svm_widgets.session.scene import Scene
+from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.notation import Notation, number
+from svm_widgets.traces.trace import Trace
 from svm_widgets.viewdata.axes import group_labels, sample
-
-if TYPE_CHECKING:
-    from svm_widgets.session.scene import Scene
-    from svm_widgets.traces.frame import Frame
-    from svm_widgets.traces.notation import Notation
-    from svm_widgets.traces.trace import Trace
 
 # More rows than this would be thinner than a pixel.
 MAX_POINTS = 200

@@ -1,18 +1,13 @@
 """The optimality conditions as a curve: which multiplier belongs to which position."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation
 from svm_widgets.traces.optimality import Optimality
 from svm_widgets.viewdata.axes import Limits, position_limits
-
-if TYPE_CHECKING:
-    from svm_widgets.traces.frame import Frame
 
 
 @dataclass(frozen=True)
@@ -30,7 +25,7 @@ def heights(frame: Frame, state: Optimality) -> np.ndarray:
 
 
 def height_label(frame: Frame, notation: Notation) -> str:
-    name = " − ".join(dict.fromkeys(notation.symbols(frame.variant).multipliers))
+    name = notation.symbols(frame.variant).difference
     if np.all(frame.trace.weight == 1):
         return name
     return f"({name}) / weight" if frame.trace.dual.paired else f"{name} / weight"

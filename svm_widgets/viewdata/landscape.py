@@ -65,10 +65,8 @@ class Landscape:
             origin, (basis, held) = best.alpha, _best_plane([each - best.alpha for each in alphas])
             reader, names = basis, ("", "")
 
-        paths, optimum = (
-            [(each - origin) @ reader for each in alphas],
-            (best.alpha - origin) @ reader,
-        )
+        paths = [(each - origin) @ reader for each in alphas]
+        optimum = (best.alpha - origin) @ reader
         largest = max(float(best.alpha.max()), *(float(each.max()) for each in alphas)) or 1.0
         feasible = (_outline(dual, reader, FAR * largest) - origin) @ reader
         seen = np.vstack([*paths, optimum])

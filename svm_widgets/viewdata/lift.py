@@ -20,13 +20,12 @@ from svm_widgets.traces.notation import number
 from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata.axes import span, thin
 from svm_widgets.viewdata.feature_space import floor_of, half_width, heights
-from svm_widgets.viewdata.outlines import Surface
+from svm_widgets.viewdata.outlines import Contours, join
 
 MOST_POINTS = 300
 SHEET_LINES = 10
 SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 NOTHING = np.empty((0, 3))
-_GAP = np.full((1, 3), np.nan)
 Raising = Callable[[Floats, Floats | float], Floats]
 """From places on the floor and their heights to a path."""
 
@@ -122,10 +121,10 @@ class Lift:
         """The lifted sheet's level lines below the plane, above it, and in it."""
         if shown.frame.readout.w_is_trivial:  # f is constant; contours would trace its rounding.
             return [NOTHING] * 3
-        surface, (low, high) = Surface(window, self._f(shown)), self.limits
+        contours, (low, high) = Contours(window, self._f(shown)), self.limits
         step = (high - low) / SHEET_LINES
         return [
-            _joined([lifted(self._on_floor(surface.line(at)), at) for at in levels])
+            join([NOTHING, *(lifted(self._on_floor(contours.line(at)), at) for at in levels)])
             for levels in (np.arange(-step, low, -step), np.arange(step, high, step), np.zeros(1))
         ]
 
@@ -175,11 +174,7 @@ def _with_crossings(x: Floats, values: Floats, levels: tuple[float, ...]) -> tup
 
 def _where(is_kept: np.ndarray, path: Floats) -> Floats:
     kept = np.flatnonzero(is_kept)
-    return _joined([path[run] for run in np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1)])
-
-
-def _joined(paths: list[Floats]) -> Floats:
-    return np.concatenate([NOTHING, *(part for p in paths if len(p) for part in (_GAP, p))])[1:]
+    return join([path[run] for run in np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1)])
 
 
 class Camera(NamedTuple):

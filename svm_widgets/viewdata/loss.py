@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation, number
 from svm_widgets.traces.optimality import Edge, Optimality
 from svm_widgets.viewdata.axes import Limits, position_limits, span
-
-if TYPE_CHECKING:
-    from svm_widgets.traces.frame import Frame
 
 Curve = tuple[np.ndarray, np.ndarray]
 

@@ -1,26 +1,21 @@
 """What ν promises: share of margin errors ≤ ν ≤ share of support vectors."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.linalg.lapack import dpstrf
 from scipy.optimize import linprog
 
+from svm_widgets.dual import Dual
+from svm_widgets.estimators.problems import Problem
+from svm_widgets.session.experiment import Experiment
+from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation, number
 from svm_widgets.traces.optimality import tolerance
 from svm_widgets.traces.shown import Shown
 from svm_widgets.variants import Sample
 from svm_widgets.variants.classification import largest_nu
-
-if TYPE_CHECKING:
-    from svm_widgets.dual import Dual
-    from svm_widgets.estimators.problems import Problem
-    from svm_widgets.session.experiment import Experiment
-    from svm_widgets.traces.frame import Frame
 
 # Past these the linear programme for the smallest ν would hold up a drag.
 MAX_POINTS = 500

@@ -1,19 +1,14 @@
 """The b, ρ, ε or R² that each point implies or allows, and whether one value suits them all."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation, apart, number
 from svm_widgets.traces.optimality import offsets, tolerance
 from svm_widgets.traces.shown import Shown
-from svm_widgets.viewdata.axes import Limits, group_labels, sample_note, span, thin
-
-if TYPE_CHECKING:
-    from svm_widgets.traces.frame import Frame
+from svm_widgets.viewdata.axes import MAX_MARKERS, Limits, group_labels, sample_note, span, thin
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,7 @@ def demands(frame: Frame, notation: Notation) -> Demands:
         up, down = down, up
     implied = found[0].shift + found[0].scale * v
 
-    points = thin(frame.trace[-1].iterate.beta != 0, 100 if dual.paired else 200)
+    points = thin(frame.trace[-1].iterate.beta != 0, MAX_MARKERS // (2 if dual.paired else 1))
     drawn = np.concatenate([points, points + dual.n_points]) if dual.paired else points
     drawn = drawn[np.argsort(-dual.sign[drawn], kind="stable")]
     bands, first = [], 0

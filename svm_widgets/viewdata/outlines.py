@@ -5,19 +5,19 @@ from itertools import pairwise
 
 import contourpy
 import numpy as np
+from numpy.typing import ArrayLike
 
 from svm_widgets.arrays import Floats
 from svm_widgets.session.plane import Plane
 
 NO_PATH = np.empty((0, 2))
-_GAP = np.full((1, 2), np.nan)
 _ANGLES = np.linspace(0, 2 * np.pi, 21)
 CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 # One corner more than a square needs, so that the stroke is mitred all the way round.
 SQUARE = 0.88 * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1], [1, 1], [-1, 1]])
 
 
-class Surface:
+class Contours:
     """The level lines and bands of values given at `plane.inputs`."""
 
     def __init__(self, plane: Plane, values: Floats) -> None:
@@ -41,7 +41,16 @@ class Surface:
         [path], [offsets] = self._contours.filled(low, high)  # type: ignore[misc]
         if path is None or offsets is None:
             return NO_PATH
-        return join([path[start:end] for start, end in pairwise(offsets.tolist())])
+        return _corners(join([path[start:end] for start, end in pairwise(offsets.tolist())]))
+
+
+def _corners(path: Floats) -> Floats:
+    """The same path without the vertices on its straight stretches, such as the window's edge."""
+    steps = np.diff(path, axis=0)
+    left, right = (steps[:-1] * steps[1:, ::-1]).T
+    is_straight = np.abs(left - right) <= 1e-9 * np.abs(left)
+    is_straight &= (steps[:-1] * steps[1:]).sum(axis=1) > 0
+    return np.delete(path, 1 + np.flatnonzero(is_straight), axis=0)
 
 
 def chain(pieces: Floats) -> Floats:
@@ -53,8 +62,9 @@ def chain(pieces: Floats) -> Floats:
 
 
 def join(paths: Sequence[Floats]) -> Floats:
-    parts = [part for path in paths if len(path) for part in (_GAP, path)]
-    return np.concatenate(parts[1:]) if parts else NO_PATH
+    """One path from any pieces, in the plane or in space."""
+    gap = np.full((1, paths[0].shape[1] if paths else 2), np.nan)
+    return np.concatenate([gap, *(part for p in paths if len(p) for part in (p, gap))])[1:-1]
 
 
 def stamps(shape: Floats, centres: Floats, radii: Floats | float, pixel: Floats) -> Floats:
@@ -62,8 +72,16 @@ def stamps(shape: Floats, centres: Floats, radii: Floats | float, pixel: Floats)
     return chain(centres[:, None] + np.reshape(radii, (-1, 1, 1)) * (shape * pixel))
 
 
-def segments(starts: Floats, ends: Floats) -> Floats:
-    return chain(np.stack([starts, ends], axis=1))
+def boxes(left: ArrayLike, right: ArrayLike, bottom: ArrayLike, top: ArrayLike) -> Floats:
+    """A closed outline round each rectangle. The sides are broadcast."""
+    x0, x1, y0, y1 = np.broadcast_arrays(np.atleast_1d(left), right, bottom, top)
+    return chain(np.transpose([[x0, x1, x1, x0, x0], [y0, y0, y1, y1, y0]]))
+
+
+def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Floats:
+    """A line from each (x0, y0) to its (x1, y1). They are broadcast."""
+    x0, y0, x1, y1 = np.broadcast_arrays(np.atleast_1d(x0), y0, x1, y1)
+    return chain(np.transpose([[x0, x1], [y0, y1]]))
 
 
 def arrow(start: Floats, end: Floats, pixel: Floats, head: float = 10.0) -> Floats:
@@ -94,4 +112,4 @@ def spokes(places: Floats, path: Floats, pixel: Floats, longest: float = np.inf)
     nearest = distances.argmin(axis=1)
     feet = starts[nearest] + along[np.arange(len(spots)), nearest] * edges[nearest]
     ends, is_short = np.column_stack([feet.real, feet.imag]), np.abs(feet - spots) <= longest
-    return segments(places[is_short], places[0] + ends[is_short] * pixel)
+    return segments(*places[is_short].T, *(places[0] + ends[is_short] * pixel).T)

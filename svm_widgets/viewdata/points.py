@@ -106,11 +106,8 @@ class DrawnPoints:
             return [rows, rows[:0], rows[:0]]
         codes, (positive, negative) = class_codes(dataset)[rows], self.sides
         is_negative = codes != positive if negative is None else codes == negative
-        return [
-            rows[codes == positive],
-            rows[is_negative],
-            rows[(codes != positive) & ~is_negative],
-        ]
+        is_positive = codes == positive
+        return [rows[is_positive], rows[is_negative], rows[~is_positive & ~is_negative]]
 
     @cached_property
     def target_levels(self) -> Floats:
@@ -136,6 +133,11 @@ def class_names(dataset: Dataset, length: int) -> list[str]:
         is_telling = len(names) == 2 and target != "y" and len(target) + 4 <= length
         return [f"{target} = {name}" if is_telling else f"class {name}" for name in names]
     return short_names(names, length)
+
+
+def class_name(dataset: Dataset, label: Any) -> str:
+    """One class's name, short enough for the key of a side view."""
+    return class_names(dataset, 12)[np.asarray(dataset.classes).tolist().index(label)]
 
 
 def row_name(dataset: Dataset, row: int) -> str:

@@ -21,15 +21,18 @@ ROWS_FOR_TEN_BINS = 300
 _calibrations: WeakKeyDictionary[Trace, Calibration] = WeakKeyDictionary()
 
 
+def known_calibration(trace: Trace) -> Calibration | None:
+    return getattr(trace.model, "calibration_", None) or _calibrations.get(trace)
+
+
 def calibration_of(experiment: Experiment) -> Calibration:
     """What `probability=True` gives the fitted model. Without that, it takes five more fits."""
     trace, data = experiment.trace, experiment.data
     assert trace is not None
-    if trace not in _calibrations:
-        _calibrations[trace] = getattr(trace.model, "calibration_", None) or calibrate(
-            trace.model, trace.all_points, np.asarray(data.dataset.y), data.weight
-        )
-    return _calibrations[trace]
+    found = _calibrations[trace] = known_calibration(trace) or calibrate(
+        trace.model, trace.all_points, np.asarray(data.dataset.y), data.weight
+    )
+    return found
 
 
 class Reliability(NamedTuple):

@@ -16,7 +16,7 @@ from svm_widgets.datasets import Dataset
 from svm_widgets.session import edits
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.literals import changed_parameters
-from svm_widgets.traces.notation import number
+from svm_widgets.traces.notation import error_count
 from svm_widgets.variants import VARIANTS
 from svm_widgets.viewdata.points import DrawnPoints
 
@@ -109,13 +109,11 @@ class Reference:
         return f"{text}; held out, {self._error(held, inputs)}" if len(inputs) else text
 
     def _error(self, points: Dataset, inputs: Floats) -> str:
-        settings, n = self.experiment.settings, len(inputs)
+        settings = self.experiment.settings
         variant = VARIANTS[settings.variant]
         measure, y = variant.measure, points.y
         if points.classes is not None:
             y = np.where(y == self._positive, 1.0, -1.0)
         values = {name: getattr(settings, name) for name in variant.parameters}
         error = measure.of(y, measure.predict(self.decide(points.X, inputs)), values)
-        if not measure.is_share:
-            return f"{measure.name} {number(error)}"
-        return f"{round(error * n):,} of {n:,} {'wrong' if measure.has_best else 'outside'}"
+        return error_count(measure, error, len(inputs))

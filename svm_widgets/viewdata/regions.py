@@ -10,13 +10,13 @@ from scipy.special import logit, logsumexp
 from svm_widgets.arrays import Floats
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.plane import Plane
-from svm_widgets.viewdata.outlines import Surface
+from svm_widgets.viewdata.outlines import Contours
 
 # Each starts a darker shade.
 PROBABILITIES = (0.5, 0.6, 0.7, 0.8, 0.9)
 
 
-class Duels:
+class ProblemDecisions:
     """The f of every problem of an experiment's fitted model, at `inputs`."""
 
     def __init__(self, experiment: Experiment, inputs: Floats) -> None:
@@ -55,10 +55,10 @@ class ClassRegions:
             is_tied = np.rint(best) == np.rint(next_best)
             lead, tie = sizes[0], np.where(is_tied, 1, -1) * sizes.min(axis=0)
         areas = {
-            label: Surface(plane, np.where(first == code, lead, -lead)).band(0.0, np.inf)
+            label: Contours(plane, np.where(first == code, lead, -lead)).band(0.0, np.inf)
             for code, label in enumerate(model.classes_.tolist())
         }
-        return cls(areas, Surface(plane, tie).band(0.0, np.inf))
+        return cls(areas, Contours(plane, tie).band(0.0, np.inf))
 
 
 def probability_bands(plane: Plane, logs: Floats, code: int) -> list[Floats]:
@@ -68,5 +68,5 @@ def probability_bands(plane: Plane, logs: Floats, code: int) -> list[Floats]:
     contours are those of the log odds, which for two classes are linear in f.
     """
     odds = logs[:, code] - logsumexp(np.delete(logs, code, axis=1), axis=1)
-    surface = Surface(plane, odds)
-    return [surface.band(*ends) for ends in pairwise(logit([*PROBABILITIES, 1.0]))]
+    contours = Contours(plane, odds)
+    return [contours.band(*ends) for ends in pairwise(logit([*PROBABILITIES, 1.0]))]

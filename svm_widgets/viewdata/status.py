@@ -12,7 +12,7 @@ from svm_widgets.session.settings import SETTING_NAMES, Settings
 from svm_widgets.solvers import Ending
 from svm_widgets.traces.captions import caption
 from svm_widgets.traces.frame import Frame
-from svm_widgets.traces.notation import Notation, count, number
+from svm_widgets.traces.notation import Notation, count, error_count, number
 from svm_widgets.traces.optimality import tolerance
 from svm_widgets.traces.shown import Shown
 from svm_widgets.variants import TUNABLE, VARIANTS
@@ -29,10 +29,13 @@ ENDINGS = {
     Ending.STALLED: " The solve stopped short of the optimum.",
 }
 LETTERS = "ABCD"
+HIDDEN = "The fit is hidden. Drag the two handles to place your own line, and then press Reveal."
 
 
 def sentence(scene: Scene, at_rest: bool = True) -> str:
     """What the fitted model does; or, short of it or if not `at_rest`, what the solver does."""
+    if scene.display.hides_fit:
+        return HIDDEN
     frame, classes = scene.frame, scene.experiment.classes
     problem = f"{problem_title(classes)}: " if classes else ""
     if at_rest and frame.is_last and scene.phase is None and not frame.by_hand:
@@ -42,7 +45,8 @@ def sentence(scene: Scene, at_rest: bool = True) -> str:
 
 def model_sentence(frame: Frame) -> str:
     """How many points are support vectors, and how many the model gets wrong, in plain words."""
-    n, used = len(frame.role), _support_vectors(frame)
+    n = len(frame.role)
+    used = n - frame.count("inactive")
     shape = "curve" if frame.variant.task == "regression" else "boundary"
     who = f"{used:,} of the {count(n, 'point')}" if used else "None of the points"
     who = f"All {n:,} points" if used == n > 1 else who
@@ -78,15 +82,8 @@ def _verb(n: int, plural: str) -> str:
     return plural if n > 1 else plural + "s"
 
 
-def _support_vectors(frame: Frame) -> int:
-    return int(np.count_nonzero(frame.role != "inactive"))
-
-
 def _error(frame: Frame) -> str:
-    measure, n = frame.variant.measure, len(frame.role)
-    if not measure.is_share:
-        return f"{measure.name} {number(frame.error)}"
-    return f"{round(frame.error * n):,} of {n:,} {'wrong' if measure.has_best else 'outside'}"
+    return error_count(frame.variant.measure, frame.error, len(frame.role))
 
 
 def _score(scene: Scene) -> list[str]:
@@ -97,6 +94,8 @@ def _score(scene: Scene) -> list[str]:
 def figures(scene: Scene, point: int | None = None) -> list[str]:
     """The few numbers beside the sentence: the model's, or those of the lit `point`."""
     frame = scene.current
+    if scene.display.hides_fit:
+        return []
     if point is not None:
         return _point_figures(frame, scene.notation, point, scene.dataset)
     if scene.check is not None:
@@ -111,10 +110,11 @@ def figures(scene: Scene, point: int | None = None) -> list[str]:
 
 def summary(scene: Scene) -> str:
     """A comparison's one line for a model."""
+    if scene.display.hides_fit:
+        return "The fit is hidden"
     frame = scene.current
-    used = ("" if frame.has_exact_roles else "about ") + count(
-        _support_vectors(frame), "support vector"
-    )
+    used = count(len(frame.role) - frame.count("inactive"), "support vector")
+    used = used if frame.has_exact_roles else f"about {used}"
     facts = [_error(frame), *(_score(scene) or [used])]
     if frame.is_last and not frame.trace.converged:
         facts.append("stopped short")

@@ -1,21 +1,16 @@
 """One step of the solver as a picture: a parabola along a line, inside a box."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from contourpy import LineType, contour_generator
 
 from svm_widgets.arrays import Floats
+from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation
 from svm_widgets.traces.steps import Parabola, variable_name
 from svm_widgets.viewdata import outlines
 from svm_widgets.viewdata.axes import sample
-
-if TYPE_CHECKING:
-    from svm_widgets.traces.frame import Frame
 
 MAX_LANES = 16
 _GRID = np.linspace(0, 1, 41)
@@ -63,7 +58,7 @@ def _extent(upper: np.ndarray, reach: float) -> np.ndarray:
     return np.where(upper <= 20 * reach, upper, 1.3 * reach or 1.0)
 
 
-def lanes(frame: Frame, notation: Notation, along: Parabola, most: int = MAX_LANES) -> Lanes:
+def lanes(frame: Frame, notation: Notation, along: Parabola, most: int) -> Lanes:
     """The intervals of the variables that moved most, in any step but a pair's."""
     assert frame.before is not None
     factor, moved = notation.factor(frame), np.array(frame.moved)

@@ -1,18 +1,12 @@
 """One row per training point, in one notation's symbols and units."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from svm_widgets.datasets import Dataset
+from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation
 from svm_widgets.traces.optimality import Optimality
 from svm_widgets.traces.shown import Shown
-
-if TYPE_CHECKING:
-    from svm_widgets.datasets import Dataset
-    from svm_widgets.traces.frame import Frame
 
 
 def columns(frame: Frame, notation: Notation, dataset: Dataset) -> dict[str, np.ndarray]:

@@ -58,12 +58,24 @@ def test_hovering_the_matrix_draws_that_points_term_on_the_data(notebook):
     output = open_explorer(notebook, "'five-points', views=['data', 'kernel']")
     notebook.execute("from svm_widgets.widgets.panels.data.layers import Selection")
     row = notebook.value("int(abs(ex.frame.dual_coef)[ex.panel('kernel').matrix.points].argmax())")
-    box = output.locator(".svmw-matrix image").bounding_box()
+    box = side_view(output).locator("image").bounding_box()
     notebook.page.mouse.move(box["x"] + 3, box["y"] + box["height"] * (row + 0.5) / 5)
     notebook.wait_until(
         f"ex.panel('kernel').pointer.hovered == ex.panel('kernel').matrix.points[{row}]"
     )
     notebook.wait_until("ex.panel('data').layer(Selection).term.x.size > 2")
+
+
+def test_the_whole_column_of_a_bar_takes_the_pointer(notebook):
+    output = open_explorer(notebook, "'five-points', views=['data', 'duals']")
+    box, mouse = side_view(output).locator(".plotarea_events").bounding_box(), notebook.page.mouse
+    for point in (0, 3):
+        mouse.move(box["x"] + box["width"] * (point + 0.4) / 5.4, box["y"] + 2)
+        notebook.wait_until(f"ex.panel('duals').pointer.hovered == {point}")
+    mouse.down(), mouse.up()
+    notebook.wait_until("ex.pinned == 3")
+    mouse.move(0, 0)
+    notebook.wait_until("ex.panel('duals').pointer.hovered is None")
 
 
 def test_the_step_view_changes_with_the_kind_of_step(notebook):

@@ -1,5 +1,8 @@
 """The data view's optional layers, each against a calculation that shares no code with it."""
 
+import asyncio
+import threading
+
 import cvxopt
 import numpy as np
 import pytest
@@ -16,9 +19,12 @@ from sklearn.preprocessing import StandardScaler
 
 import svm_widgets as sw
 from svm_widgets.session.display import LAYERS
+from svm_widgets.viewdata import probability
 from svm_widgets.viewdata.hulls import reduced_hull
+from svm_widgets.widgets.panels import background
 from svm_widgets.widgets.panels.data import layers
 from tests.widgets.inside import control, dashboard
+from tests.widgets.panels.test_tuning_views import until
 from tests.widgets.picture import drag, shapes, spots, target_at
 
 LINEAR = {"kernel": "linear", "views": ["data"], "tol": 1e-8}
@@ -228,6 +234,75 @@ def test_a_regression_line_is_dragged_while_the_fit_is_hidden_and_then_revealed(
     assert panel.guess is not None
     explorer.load("moons")
     assert explorer.guess is None
+
+
+def test_a_slow_reference_holds_up_no_edit_and_its_fits_do_not_pile_up():
+    go_on, sizes = threading.Event(), []
+
+    class Slow(LogisticRegression):
+        def fit(self, X, y):
+            sizes.append(len(X))
+            go_on.wait(60)
+            return super().fit(X, y)
+
+    async def main():
+        explorer, panel = linear(reference={"slow": Slow()})
+        await until(lambda: sizes)
+        for x in range(3):
+            explorer.add_point([x, 3], -1)
+            await asyncio.sleep(1.5 * background.DELAY)
+        assert panel.remarks.text == "━ slow: fitting…"
+        go_on.set()
+        await until(lambda: "wrong" in panel.remarks.text)
+        assert sizes == [len(explorer.X) - 3, len(explorer.X)]
+        peer = LogisticRegression().fit(explorer.X, explorer.y)
+        line = spots(panel.layer(layers.References).lines)
+        assert peer.decision_function(line) == pytest.approx(0, abs=1e-9)
+
+    asyncio.run(main())
+
+
+def test_a_quick_reference_follows_each_frame_of_a_drag(monkeypatch):
+    monkeypatch.setattr(background, "QUICK", 60)
+
+    async def main():
+        explorer, panel = linear(reference=LogisticRegression())
+        panel.wait()
+        receive = panel.gestures.surface.receive
+        receive({"event": "grab", "target": target_at(panel, panel.canvas.places[0])})
+        receive({"event": "drag", "place": (2.0, -2.0), "shift": (0, 0)})
+        peer = LogisticRegression().fit(explorer.X, explorer.y)
+        assert explorer.X[0] == pytest.approx((2, -2))
+        line = spots(panel.layer(layers.References).lines)
+        assert peer.decision_function(line) == pytest.approx(0, abs=1e-9)
+
+    asyncio.run(main())
+
+
+def test_the_probabilities_are_calibrated_off_the_thread_that_draws(monkeypatch):
+    threads, calibrate = [], probability.calibrate
+    monkeypatch.setattr(
+        probability,
+        "calibrate",
+        lambda *args: threads.append(threading.current_thread()) or calibrate(*args),
+    )
+
+    async def main():
+        _, panel = linear(layers=["auto", "probability"])
+        assert "Finding the probabilities" in panel.remarks.text
+        await until(lambda: panel.layer(layers.Probability).areas.x.size)
+        assert not panel.remarks.text
+        assert threads[0] is not threading.current_thread()
+
+    asyncio.run(main())
+
+
+@pytest.mark.parametrize(("offset", "kind"), [(0, np.float32), (1.7e9, np.float64)])
+def test_regions_are_sent_in_float32_only_where_its_rounding_cannot_show(offset, kind):
+    X, y = sw.dataset("overlapping")
+    _, panel = linear(X + np.array([offset, 0]), y)
+    areas = panel.layer(layers.Regions).areas
+    assert (areas.x.dtype, areas.y.dtype) == (kind, np.float32)
 
 
 def test_references_are_refitted_on_each_edit_and_scored():

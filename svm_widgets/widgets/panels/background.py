@@ -1,39 +1,46 @@
-"""Views that solve many models, off the event loop."""
+"""Work for a view, off the event loop, and the views that solve many models in that way."""
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
 
+from svm_widgets.session.experiment import Experiment
+from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.solvers.jobs import Job
+from svm_widgets.traces.notation import Notation
+from svm_widgets.widgets.panels.base import Host
 from svm_widgets.widgets.panels.side import SideView
-
-if TYPE_CHECKING:
-    from svm_widgets.session.experiment import Experiment
-    from svm_widgets.session.scene import Scene, Setup
-    from svm_widgets.traces.notation import Notation
 
 # While a point is dragged each job is replaced within this time, and so never begins.
 DELAY = 0.12
 SECONDS_BETWEEN_DRAWS = 0.1
+# Work that takes less than this many seconds can be done in each frame of a drag.
+QUICK = 0.03
+
+Work = Callable[["ViewJob"], Iterable[Any]]
 
 
 class ViewJob:
     """Runs `work`, and keeps the last thing that it has yielded as `result`.
 
     With `notify` it runs in a thread, which calls that after each result and at the end.
+    It begins once the `earlier` job has ended, so that threads slow to stop do not pile up.
     """
 
     def __init__(
-        self, work: Callable[[ViewJob], Iterable[Any]], notify: Callable[[], None] | None
+        self, work: Work, notify: Callable[[], None] | None, earlier: ViewJob | None
     ) -> None:
         self.result: Any = None
         self.error: str | None = None
+        self.seconds = math.inf
+        """How long the work took, once it is complete."""
         self.interrupt: Callable[[], None] = lambda: None
         """For `work` to set, if it solves on other threads, which `cancel` cannot reach."""
         self._cancelled, self._done = threading.Event(), threading.Event()
@@ -42,9 +49,9 @@ class ViewJob:
         self._notify, self._reported_at = notify or (lambda: None), time.monotonic() + DELAY
         self._thread = None
         if notify is None:
-            self._run(work, 0.0)
+            self._run(work, 0.0, earlier)
         else:
-            self._thread = Job(lambda: self._run(work, DELAY))
+            self._thread = Job(lambda: self._run(work, DELAY, earlier))
 
     @property
     def is_done(self) -> bool:
@@ -69,13 +76,19 @@ class ViewJob:
             self._reported_at = time.monotonic()
             self._notify()
 
-    def _run(self, work: Callable[[ViewJob], Iterable[Any]], delay: float) -> None:
+    def _run(self, work: Work, delay: float, earlier: ViewJob | None) -> None:
         try:
-            for result in () if self._cancelled.wait(delay) else work(self):
+            self._cancelled.wait(delay)
+            if earlier is not None:
+                earlier.wait()
+            started = time.monotonic()
+            for result in () if self.is_cancelled else work(self):
                 self.result = result
                 if self.is_cancelled:
                     break
                 self._notify()
+            if not self.is_cancelled:
+                self.seconds = time.monotonic() - started
         except Exception as failure:  # In a thread it would appear nowhere.
             self.error = str(failure) if isinstance(failure, ValueError) else repr(failure)
         finally:
@@ -84,14 +97,64 @@ class ViewJob:
             self._notify()
 
 
+class BackgroundWork:
+    """One job at a time, which is kept for as long as its key is the one asked for."""
+
+    def __init__(self, host: Host, notify: Callable[[], None]) -> None:
+        self.host, self._notify = host, notify
+        self.job: ViewJob | None = None
+        self._key: object = None
+        self._latest: ViewJob | None = None
+
+    def turn_to(self, key: object) -> bool:
+        """Drop any job for another key, and say whether this one is new."""
+        if is_new := key != self._key:
+            self.cancel()
+            self._key, self.job = key, None
+        return is_new
+
+    def ask(self, key: object, work: Work, at_once: bool = False) -> ViewJob:
+        """The job for `key`, begun if need be. Where nothing can be drawn later, it is done."""
+        self.turn_to(key)
+        if self.job is None or self.job.is_cancelled:
+            notify = self._notify if self.host.is_live and not at_once else None
+            self.job = self._latest = ViewJob(work, notify, self._latest)
+        if not self.host.is_live:
+            self.job.wait()
+        return self.job
+
+    def is_quick(self, spent: float = 0.0) -> bool:
+        """Whether the last job, and `spent` seconds more, would keep up with a drag."""
+        return self.job is not None and self.job.seconds + spent < QUICK
+
+    def cancel(self) -> None:
+        if self.job is not None:
+            self.job.cancel()
+
+    def wait(self) -> None:
+        """Return once the job is done and drawn."""
+        self.host.wait()
+        if self.job is not None:
+            self.job.wait()
+            self._notify()
+            self.host.wait()
+
+
 class BackgroundPanel(SideView):
     """It shows other models than the one that is fitted, so it needs neither a fit nor a step."""
 
     needs_fit = False
     experiment: Experiment
     notation: Notation
-    job: ViewJob | None = None
     _is_on_screen = False
+
+    def __init__(self, host: Host) -> None:
+        self.work = BackgroundWork(host, self.render_soon)
+        super().__init__(host)
+
+    @property
+    def job(self) -> ViewJob | None:
+        return self.work.job
 
     def render(self) -> None:
         """Draw `experiment`, with what the job has found so far."""
@@ -113,22 +176,10 @@ class BackgroundPanel(SideView):
 
     def hidden(self) -> None:
         self._is_on_screen = False
-        if self.job is not None:
-            self.job.cancel()
-
-    def begin(self, work: Callable[[ViewJob], Iterable[Any]]) -> ViewJob:
-        if self.job is not None:
-            self.job.cancel()
-        self.job = ViewJob(work, self.render_soon if self.host.is_live else None)
-        return self.job
+        self.work.cancel()
 
     def wait(self) -> None:
-        """Return once the view is complete."""
-        self.host.wait()
-        if self.job is not None:
-            self.job.wait()
-        self.render_soon()
-        self.host.wait()
+        self.work.wait()
 
     def render_soon(self) -> None:
         self.host.post(self._render_again, key=self)

@@ -10,7 +10,14 @@ from svm_widgets.viewdata.convergence import Convergence, curve_labels
 from svm_widgets.viewdata.status import model_names
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import LINE, Ruling, text_width, trace_out, write
+from svm_widgets.widgets.toolkit.chart import (
+    LINE,
+    AxisSpec,
+    set_labels,
+    set_paths,
+    set_points,
+    text_width,
+)
 from svm_widgets.widgets.toolkit.gap_chart import STROKES, GapChart, StepChart
 
 
@@ -54,31 +61,29 @@ class ConvergencePanel(SideView):
 
     def _draw_race(self, scene: Scene) -> None:
         experiments = [setup.experiment for setup in self.setups]
-        traces, models = (
-            [each.trace for each in experiments],
-            [each.settings for each in experiments],
-        )
+        traces = [each.trace for each in experiments]
+        models = [each.settings for each in experiments]
         if self.is_new("gaps", traces, scene.notation):
             named = zip(STROKES, model_names(models), strict=False)
             key = [(f"{dash} {name}", color) for (color, _, dash), name in named]
             self.gap.draw(traces, scene.notation, self.arrange(self.gap), key, is_race(models))
         frames = [setup.frame for setup in self.setups if isinstance(setup, Scene)]
-        self.gap.draw_reached(frames)
         work = max(frame.work for frame in frames)
+        self.gap.draw_cursor(work if self.gap.work else max(frame.step for frame in frames))
         self.headline = f"Up to {number(work)} multiplications each" if is_race(models) else ""
 
     def _draw_objectives(self, scene: Scene, size: tuple[float, float]) -> None:
         chart, found = self.chart, Convergence.of(scene.frame.trace, scene.notation)
         low, high = found.limits
         chart.lay_out(
-            size, chart.along([scene.frame.trace], size), Ruling((low, high), "objective")
+            size, chart.along([scene.frame.trace], size), AxisSpec((low, high), "objective")
         )
         # A browser gives up on a path with huge coordinates.
         primal = np.minimum(chart.steps.path(found.primal), [np.inf, high + 20 * (high - low)])
         dual = chart.steps.path(found.dual)
-        theme.put(self.objectives, **theme.paths(primal, dual))
+        set_paths(self.objectives, primal, dual)
         # Before the primal is finite, the gap reaches the top of the chart.
         top = [(x, high) for x in (*primal[:1, 0], 0.0)] if 0 not in primal[:1, 0] else []
-        trace_out(self.between, [*dual, *primal[::-1], *top])
+        set_points(self.between, [*dual, *primal[::-1], *top])
         text = (text_width("primal") / chart.plot_size[0], LINE / chart.plot_size[1])
-        write(self.names, curve_labels(primal, dual, (low, high), text))
+        set_labels(self.names, curve_labels(primal, dual, (low, high), text))

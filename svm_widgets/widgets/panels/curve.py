@@ -8,7 +8,7 @@ import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.session.experiment import Experiment
-from svm_widgets.traces.notation import number
+from svm_widgets.traces.notation import error_text
 from svm_widgets.viewdata.curve import (
     FOLDS,
     HELD_OUT,
@@ -19,13 +19,13 @@ from svm_widgets.viewdata.curve import (
     leave_one_out,
 )
 from svm_widgets.viewdata.first_look import FIRST_LOOK, first_look
-from svm_widgets.viewdata.outlines import NO_PATH, chain
+from svm_widgets.viewdata.outlines import NO_PATH, segments
 from svm_widgets.viewdata.path import SharedPath, path_of
 from svm_widgets.viewdata.search import SearchMap, open_search
 from svm_widgets.widgets.panels.background import ViewJob
 from svm_widgets.widgets.panels.sweep import SweepPanel
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import LOW, Ruling, trace_out, write
+from svm_widgets.widgets.toolkit.chart import LOW, AxisSpec, set_labels, set_paths, set_points
 from svm_widgets.widgets.toolkit.theme import CHECK, INK, MUTED
 
 SUPPORT = "support vectors"
@@ -58,8 +58,9 @@ class CurvePanel(SweepPanel[Errors]):
         self.lit = theme.line(self.upright, theme.SELECTED, stroke_width=5)
         self.share_ticks = theme.text(self.chart.shares, MUTED, default_size=13, x_offset=5)
         under = [self.support, self.left_out, self.training, self.validation]
-        self.finish(under, [self.best, self.lit, self.share_ticks])
+        self.assemble_chart(under, [self.best, self.lit, self.share_ticks])
         self.surface.on_hover = self._numbers
+        self.surface.on_click = lambda target, x, y: self.on_background_click(x, y)
 
     @staticmethod
     def results(experiment: Experiment, shared: SharedPath, job: ViewJob) -> Iterator[Errors]:
@@ -91,25 +92,25 @@ class CurvePanel(SweepPanel[Errors]):
             support = np.sqrt(sweep.support)
             ticks = FEW_SHARE_TICKS if self.room[1] < LOW else SHARE_TICKS
             label = "" if is_narrow else f"{sweep.measure.name}, and share of the points"
-            y = Ruling((0, HEADROOM), label, {share**0.5: f"{share:.0%}" for share in ticks})
+            y = AxisSpec((0, HEADROOM), label, {share**0.5: f"{share:.0%}" for share in ticks})
         else:
             heights = sweep.lines
             top = np.nan_to_num(list(heights.values())).max() or 1.0
-            support, y = top * sweep.support, Ruling((0, HEADROOM * top), sweep.measure.name)
+            support, y = top * sweep.support, AxisSpec((0, HEADROOM * top), sweep.measure.name)
         shares = () if sweep.measure.is_share else (0.5, 1.0)
-        write(self.share_ticks, [(1.0, share / HEADROOM, f"{share:.0%}") for share in shares])
+        set_labels(self.share_ticks, [(1.0, share / HEADROOM, f"{share:.0%}") for share in shares])
 
         theme.clear(*(set(self.lines.values()) - {self.lines[name] for name in heights}))
         key = []
         for name, line in heights.items():
             sign, color, short = STYLES[name]
-            theme.put(self.lines[name], colors=[color], **theme.paths(_curve(places, line)))
+            set_paths(self.lines[name], _curve(places, line), colors=[color])
             key.append((f"{sign} {short if is_narrow else name}", color))
         under = _curve(places, np.nan_to_num(support))[sweep.solved]
         feet = under[[-1, 0]] * (1, 0) if len(under) else NO_PATH
-        trace_out(self.support, np.vstack([under, feet]))
+        set_points(self.support, np.vstack([under, feet]))
         best = None if sweep.is_first_look else sweep.best
-        trace_out(self.best, [] if best is None else [places[best[1]], heights[best[0]][best[1]]])
+        set_points(self.best, [] if best is None else [places[best[1]], heights[best[0]][best[1]]])
         key.append((f"▒ {SUPPORT if self.room[0] >= 270 else 'SVs'}", MUTED))
         self.lay_out(sweep, y, key, right=44 if shares else 26)
         targets = [np.column_stack([places, line]) for line in (support, *heights.values())]
@@ -121,7 +122,7 @@ class CurvePanel(SweepPanel[Errors]):
             return self.job.error or f"{FIRST_LOOK} {self.job.count} of {len(sweep.values)} done"
         if (best := sweep.best) is not None:
             name, at = best
-            error = self._text(sweep, sweep.lines[name][at])
+            error = error_text(sweep.measure, sweep.lines[name][at])
             return f"least {sweep.measure.name} {error}, at {self.setting_at(sweep.values[at])}"
         return self.job.error or (sweep.measure.name if self.job.is_done else "Cross-validating…")
 
@@ -136,8 +137,7 @@ class CurvePanel(SweepPanel[Errors]):
         places = self.ruler.place(sweep.values)
         edges = np.concatenate([places[:1], (places[1:] + places[:-1]) / 2, places[-1:]])
         at = np.flatnonzero(sweep.is_support[:, rows[point]])
-        ends = np.column_stack([edges[at], edges[at + 1]])
-        trace_out(self.lit, chain(np.stack([ends, np.full_like(ends, 0.03)], axis=2)))
+        set_points(self.lit, segments(edges[at], 0.03, edges[at + 1], 0.03))
         words = "a support vector along this line" if len(at) else "never a support vector"
         self.chart.say(f"Point {rows[point]} is {words}", theme.SELECTED)
 
@@ -145,14 +145,10 @@ class CurvePanel(SweepPanel[Errors]):
         if (sweep := self.sweep) is None or target is None:
             return None
         at = target % len(sweep.values)
-        cells = {name: self._text(sweep, line[at]) for name, line in sweep.lines.items()}
+        cells = {name: error_text(sweep.measure, line[at]) for name, line in sweep.lines.items()}
         cells[SUPPORT] = f"{sweep.support[at]:.0%}"
         table = "".join(f"<tr><td>{name}</td><td>{text}</td></tr>" for name, text in cells.items())
         return f"<b>{escape(self.setting_at(sweep.values[at]))}</b><table>{table}</table>"
-
-    @staticmethod
-    def _text(sweep: Errors, error: float) -> str:
-        return f"{error:.1%}" if sweep.measure.is_share and np.isfinite(error) else number(error)
 
 
 def _curve(x: Floats, y: Floats) -> Floats:

@@ -1,14 +1,23 @@
 """A bar for each point's dual variable."""
 
-import bqplot as bq
 import numpy as np
 
 from svm_widgets.session.scene import Scene
+from svm_widgets.traces.frame import Frame
+from svm_widgets.traces.notation import Notation
 from svm_widgets.viewdata import duals as bars
 from svm_widgets.viewdata import outlines
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Ruling, round_ticks, trace_out, write
+from svm_widgets.widgets.toolkit.chart import (
+    AxisSpec,
+    Chart,
+    round_ticks,
+    set_labels,
+    set_paths,
+    set_points,
+    whole_ticks,
+)
 
 HEADROOM = 1.06
 
@@ -20,8 +29,6 @@ class DualsPanel(SideView):
     title = "Dual variables"
 
     def build(self) -> None:
-        self._bins, self._heights = bars.Bins.of(np.empty(0, dtype=int)), np.empty(0)
-        self._limits = (0.0, 1.0)
         self.chart = Chart()
         scales = self.chart.scales
         # Strips behind the bars that have moved, and then the bars by sign.
@@ -34,85 +41,69 @@ class DualsPanel(SideView):
         self.cap = theme.line(scales, theme.MUTED, line_style="dashed", stroke_width=1.5)
         self.check = theme.line(scales, theme.CHECK, stroke_width=3)
 
-        # Invisible columns of full height take the pointer, so that a bar of height 0 has one too.
-        upright = {"x": scales["x"], "y": self.chart.shares["y"]}
-        self.columns = bq.Bars(scales=upright, opacities=[0.0], padding=0.0)
-        self.columns.on_hover(lambda _, event: self.pointer.hover(self._point(event)))
-        self.columns.on_element_click(self._clicked)
-        # Bars report no leaving, so the surroundings report the pointer's arrival instead.
-        self.surroundings = theme.dots(
-            self.chart.shares, size=3000**2, x=[0.5], y=[0.5], opacities=[0.0], apply_clip=False
-        )
-        self.surroundings.on_hover(lambda *_: self.pointer.hover(None))
-        drawn = (self.lit, self.bars, self.cap, self.check, self.names)
-        self.chart.build(*drawn, self.surroundings, self.columns)
+        self.chart.build(self.lit, self.bars, self.cap, self.check, self.names)
+        self.surface = self.listen(self.chart)
         self.assemble()
 
     def draw(self, scene: Scene) -> None:
         frame, notation, rows = scene.current, scene.notation, scene.frame.trace.rows
         if self.is_new("axes", frame.trace, notation):
             self._draw_axes(scene)
+        layout, top = self.layout, self._limits[1]
         # Held near the axis, since a browser gives up on a path with huge coordinates.
-        top = self._limits[1]
-        self._heights = np.clip(bars.heights(frame, notation), -2 * top, 2 * top)
-        sides = (bars.outline(*side) for side in self._bins.bars(self._heights, frame.iterate.beta))
-        moved = np.sort(rows[scene.spotlight])
-        theme.put(self.bars, **theme.paths(self._strips(moved), *sides))
+        heights = np.clip(bars.heights(frame, notation), -2 * top, 2 * top)
+        moved = sorted(scene.spotlight, key=lambda point: layout.places[point])
+        set_paths(self.bars, self._strips(moved), *layout.outlines(frame, heights))
 
-        names = [] if scene.fleeting else [(row, top, str(row)) for row in moved]
-        if len(names) == 2 and np.ptp(moved) * self.chart.plot_size[0] < 40 * np.ptp(rows):
-            names = [(moved.mean(), top, f"{moved[0]}, {moved[1]}")]
-        write(self.names, names)
+        at = layout.places[moved]
+        names = [] if scene.fleeting else [(layout.places[k], top, str(rows[k])) for k in moved]
+        if len(names) == 2 and np.ptp(at) * self.chart.plot_size[0] < 40 * np.ptp(layout.places):
+            names = [(at.mean(), top, f"{rows[moved[0]]}, {rows[moved[1]]}")]
+        set_labels(self.names, names)
 
-        checked = []
-        if scene.check is not None:
-            checked = self._bins.bars(bars.heights(scene.check, notation), scene.check.iterate.beta)
-        trace_out(self.check, outlines.join([bars.tops(*side) for side in checked]))
-        free, bounded = (np.count_nonzero(frame.role == role) for role in ("free", "bounded"))
-        at = "at" if frame.has_exact_roles else "near"
-        self.headline = f"{len(rows) - free - bounded:,} {at} 0 · {free:,} free"
-        if np.isfinite(frame.trace.dual.upper[0]):
-            self.headline += f" · {bounded:,} {at} {notation.cap(frame)}"
+        check = scene.check
+        set_points(self.check, [] if check is None else layout.tops(bars.heights(check, notation)))
+        counts = (f"{frame.count(role):,} {name}" for role, name in _roles(frame, notation).items())
+        self.headline = " · ".join(counts)
 
     def highlight(self, point: int | None) -> None:
-        trace_out(self.lit, self._strips(self._bins.rows[[] if point is None else [point]]))
+        set_points(self.lit, self._strips([] if point is None else [point]))
 
-    def _point(self, event: dict) -> int | None:
-        """None for a bar that has gone while its event was on the way."""
-        bar, bins = event["data"]["index"], self._bins
-        return bins.tallest_point(self._heights, bar) if bar < len(bins.starts) else None
-
-    def _clicked(self, _: object, event: dict) -> None:
-        if (point := self._point(event)) is not None:
-            self.pointer.click(point)
-
-    def _strips(self, rows: np.ndarray) -> np.ndarray:
+    def _strips(self, points: list[int]) -> np.ndarray:
         """Strips of the plot's full height, wide enough to see among many bars."""
-        low, high = self._limits
-        half_width = max(0.5, 0.006 * (np.ptp(self._bins.rows) + 1))
-        return bars.outline(rows, np.full(len(rows), high - low), half_width) + np.array([0, low])
+        at, half_width = self.layout.places[points], max(0.5, 0.006 * np.ptp(self.layout.places))
+        return outlines.boxes(at - half_width, at + half_width, *self._limits)
 
     def _draw_axes(self, scene: Scene) -> None:
         trace, notation, size = scene.frame.trace, scene.notation, self.arrange(self.chart)
-        solved, rows = trace[-1], trace.rows
-        reach = bars.Reach.of(solved, notation)
-        self._bins = bins = bars.Bins.of(rows)
-        high = HEADROOM * reach.tallest
+        solved = trace[-1]
+        reach = bars.BarLimits.of(solved, notation)
+        self.layout = layout = bars.BarLayout.of(solved, notation)
+        high, caps = HEADROOM * reach.tallest, reach.caps_in_sight()
         self._limits = (-high if trace.dual.paired else 0.0, high)
-        theme.put(self.columns, x=bins.centres, y=np.ones(len(bins.starts)))
+        set_points(self.cap, outlines.join([layout.ceiling(side) for side in caps.values()]))
 
-        caps = reach.caps_in_sight()
-        trace_out(self.cap, outlines.join([bars.ceiling(rows, side) for side in caps.values()]))
         ticks = round_ticks(self._limits, int(np.clip(size[1] // 60, 3, 7)))
         # Where ticks crowd, those that come first stay.
         ticks = (named := bars.cap_ticks(solved, notation, caps)) | ticks | named
-        label = " − ".join(dict.fromkeys(notation.symbols(trace.variant).multipliers))
-        points = round_ticks((rows[0], rows[-1]), int(np.clip(size[0] // 65, 2, 10)))
-        points = {at: name for at, name in points.items() if at % 1 == 0}
-        self.chart.lay_out(
-            size,
-            Ruling((rows[0] - 0.7, rows[-1] + 0.7), "point", points, joiner=" "),
-            Ruling(self._limits, label, ticks),
-            f"Each bar: the tallest of {bins.size:,}" if bins.size > 1 else "",
-            top=32 if bins.size > 1 else 16,
-        )
+        y = AxisSpec(self._limits, notation.symbols(trace.variant).difference, ticks)
+        first, last = layout.places.min(), layout.places.max()
+        points = whole_ticks((first, last), int(np.clip(size[0] // 65, 2, 10)))
+        x = AxisSpec((first - 0.7, last + 0.7), "point", points, joiner=" ")
+        if layout.stretches:
+            names = _roles(solved, notation)
+            by = "class and " if trace.variant.task == "classification" else ""
+            ticks = {middle: names[role] for middle, role in layout.stretches}
+            x = AxisSpec(x.limits, f"points, by {by}final {y.label}", ticks)
+        self.chart.lay_out(size, x, y, top=16)
+
+        columns = np.column_stack([layout.centres, np.full(len(layout.points), np.nan)])
+        pixels = layout.half_widths * self.chart.plot_size[0] / (last - first + 1.4)
+        self.surface.set_targets(columns, radii=pixels, keys=layout.points)
+
+
+def _roles(frame: Frame, notation: Notation) -> dict[str, str]:
+    """The words for each role that a point can have."""
+    at = "at" if frame.has_exact_roles else "near"
+    capped = {"bounded": f"{at} {notation.cap(frame)}"} if frame.has_caps else {}
+    return {"inactive": f"{at} 0", "free": "free", **capped}

@@ -1,64 +1,56 @@
 """K or Q as an image beside the values along one of its rows, or K's eigenvalues."""
 
 from functools import partial
-from io import BytesIO
 
 import bqplot as bq
 import ipywidgets as widgets
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import Image
 
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.trace import Trace
-from svm_widgets.viewdata import duals as bars
 from svm_widgets.viewdata.axes import decade_ticks, sample_note, span
 from svm_widgets.viewdata.kernel import MAX_WRITTEN, Matrix, definiteness, eigenvalues, matrix
+from svm_widgets.viewdata.outlines import boxes
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import (
+    AxisSpec,
     Chart,
-    Ruling,
     Size,
-    rectangles,
-    round_ticks,
-    trace_out,
-    write,
+    set_labels,
+    set_points,
+    whole_ticks,
 )
 from svm_widgets.widgets.toolkit.heat_map import CellChart
+from svm_widgets.widgets.toolkit.image import Bitmap, on_paper
 
 # Browsers blur an image that they enlarge, so a small matrix is enlarged here.
 _PIXELS = 600
 _SHADES = 31
 
 
-def _png(values: np.ndarray, strength: float = 1.0) -> bytes:
+def _image(values: np.ndarray, strength: float) -> Image.Image:
     """Blue above zero and orange below, fading to clear so that it suits both themes."""
     shades = np.rint(values * (_SHADES / (np.abs(values).max() or 1))) + _SHADES
     zoom = max(1, _PIXELS // len(values))
     image = Image.fromarray(shades.astype(np.uint8).repeat(zoom, 0).repeat(zoom, 1))
-    negative, positive = (ImageColor.getrgb(c[-8:-1]) for c in (theme.NEGATIVE, theme.POSITIVE))
+    negative, positive = on_paper(theme.NEGATIVE), on_paper(theme.POSITIVE)
     image.putpalette(negative * _SHADES + positive * (_SHADES + 1))
     opacity = (255 * strength * np.abs(np.linspace(-1, 1, 2 * _SHADES + 1))).astype(np.uint8)
-    image.save(buffer := BytesIO(), "png", transparency=opacity.tobytes(), compress_level=1)
-    return buffer.getvalue()
+    image.info["transparency"] = opacity.tobytes()
+    return image
 
 
 class MatrixChart(CellChart):
     def __init__(self) -> None:
         super().__init__(from_top=True)
-        # The mark repaints only when it is given another widget, so two take turns.
-        self._images = [widgets.Image(value=_png(np.zeros((1, 1))), format="png") for _ in "ab"]
-        self.image = bq.Image(scales=self.shares, image=self._images[0], x=[0, 1], y=[0, 1])
+        self.bitmap = Bitmap(self.shares, x=[0, 1], y=[0, 1])
         self.borders = theme.line(self.shares, theme.MUTED, stroke_width=1)
         self.moved = theme.line(self.shares, theme.MOVED)
         self.selected = theme.line(self.shares, theme.SELECTED)
-        # Unseen markers take the pointer. The style sheet spreads each over its whole row.
-        self.diagonal = theme.dots(
-            self.shares, size=100, marker="square", opacities=[0.0], stroke_width=0
-        )
-        self.build(self.image, self.borders, self.numbers, self.moved, self.selected, self.diagonal)
-        self.figure.add_class("svmw-matrix")
+        self.build(self.bitmap.mark, self.borders, self.numbers, self.moved, self.selected)
 
     def draw(self, size: Size, shown: Matrix, rows: np.ndarray) -> None:
         """`rows` are the caller's numbers for the points. A small matrix is written out."""
@@ -69,21 +61,17 @@ class MatrixChart(CellChart):
             if not self.write_cells(*(partial(shown.text, digits) for digits in (4, 3, 2))):
                 self.say("Enlarge to read the numbers")
         else:
-            self.shape, unit = (count, count), Ruling((0, 1), ticks={})
+            self.shape, unit = (count, count), AxisSpec((0, 1), ticks={})
             spare = int(max(size[0] - size[1] + 35, 8) / 2)  # Margins that keep it square.
             self.lay_out(size, unit, unit, shown.definition, left=spare, right=spare)
-            write(self.numbers, [])
-        if (png := _png(shown.values, 0.45 if is_written else 1.0)) != self.image.image.value:
-            self._images.reverse()
-            self._images[0].value = png
-            self.image.image = self._images[0]
-        edges, cut = np.arange(count) / count, 0.0 if is_written else shown.split / count
-        theme.put(self.diagonal, x=edges, y=1 - edges)
-        rectangles(self.borders, [((0, 1), (0, 1)), ((0, cut), (0, 1)), ((0, 1), (1 - cut, 1))])
+            set_labels(self.numbers, [])
+        self.bitmap.show(_image(shown.values, 0.45 if is_written else 1.0))
+        cut = 0.0 if is_written else shown.split / count
+        set_points(self.borders, boxes(0, [1, cut, 1], [0, 0, 1 - cut], 1))
 
     def outline(self, mark: bq.Lines, rows: np.ndarray) -> None:
         count = self.shape[0]
-        rectangles(mark, [((0, 1), (1 - row / count, 1 - (row + 1) / count)) for row in rows])
+        set_points(mark, boxes(0, 1, 1 - rows / count, 1 - (rows + 1) / count))
 
 
 class SignedChart(Chart):
@@ -106,7 +94,7 @@ class KernelPanel(SideView):
 
     def build(self) -> None:
         self.cells, self.row, self.spectrum = MatrixChart(), SignedChart(), SignedChart()
-        self.link(self.cells.diagonal, lambda: self.matrix.points.tolist())
+        self.surface = self.listen(self.cells)
         tips = ["The kernel of each pair", "The dual's matrix: K with signs", "Those of K"]
         self.which = widgets.ToggleButtons(options=["K", "Q", "eigenvalues"], tooltips=tips)
         self.assemble(self.which)
@@ -123,11 +111,12 @@ class KernelPanel(SideView):
             else:
                 size = self.arrange(self.cells, self.row)
                 self.cells.draw(size, shown, trace.rows)
-                x, y = (
-                    Ruling((0, 1), ticks=dict(shown.groups)),
-                    Ruling(span(shown.values, 0.0, padding=0.02)),
-                )
+                x = AxisSpec((0, 1), ticks=dict(shown.groups))
+                y = AxisSpec(span(shown.values, 0.0, padding=0.02))
                 self.row.lay_out(size, x, y, top=27, right=8)
+            count = len(shown.points)
+            rows = np.column_stack([np.full(count, np.nan), 1 - (np.arange(count) + 0.5) / count])
+            self.surface.set_targets(rows, radii=self.cells.plot_size[1] / count, keys=shown.points)
         self._moved_rows = self.matrix.rows_moved(scene)
         self.highlight(self.pointer.point)
 
@@ -155,20 +144,16 @@ class KernelPanel(SideView):
         sizes = np.log10(np.abs(values), where=values != 0, out=np.full(len(values), np.nan))
         known = sizes[values != 0] if values.any() else np.zeros(1)
         low = np.floor(known.min() - 0.3)
-        high = max(
-            known.max() + (0.2 if len(values) <= MAX_WRITTEN else 0.03) * (known.max() - low),
-            low + 1,
-        )
+        headroom = 0.2 if len(values) <= MAX_WRITTEN else 0.03
+        high = max(known.max() + headroom * (known.max() - low), low + 1)
         size = self.arrange(chart)
-        ranks = round_ticks((1, len(values)), int(size[0] // 80))
-        x = Ruling(
-            (0.4, len(values) + 0.6), "number", {k: t for k, t in ranks.items() if k % 1 == 0}, " "
-        )
+        ranks = whole_ticks((1, len(values)), int(size[0] // 80))
+        x = AxisSpec((0.4, len(values) + 0.6), "eigenvalue no.", ranks, " ")
         key = [("■ negative", theme.NEGATIVE)] if values.min() < 0 else []
         note = [*key, (self.headline.replace("drawn", "used"), theme.MUTED)]
-        chart.lay_out(size, x, Ruling((low, high), "size", decade_ticks(low, high, 4)), note)
+        chart.lay_out(size, x, AxisSpec((low, high), "size", decade_ticks(low, high, 4)), note)
         for mark, chosen in ((chart.positive, values > 0), (chart.negative, values < 0)):
-            trace_out(mark, bars.outline(places[chosen], sizes[chosen] - low) + np.array([0, low]))
+            set_points(mark, boxes(places[chosen] - 0.4, places[chosen] + 0.4, low, sizes[chosen]))
         labels = zip(places, np.nan_to_num(sizes, nan=low), map(number, values), strict=True)
-        write(chart.numbers, labels if chart.plot_size[0] > 42 * len(values) else [])
+        set_labels(chart.numbers, labels if chart.plot_size[0] > 42 * len(values) else [])
         self.headline = definiteness(values)

@@ -7,7 +7,7 @@ from svm_widgets.viewdata.landscape import Landscape, shares_dual
 from svm_widgets.viewdata.status import LETTERS, model_names
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Ruling, trace_out, write
+from svm_widgets.widgets.toolkit.chart import AxisSpec, Chart, set_labels, set_points
 from svm_widgets.widgets.toolkit.gap_chart import STROKES
 
 # A path of up to this many steps gets a dot at each.
@@ -54,10 +54,10 @@ class LandscapePanel(SideView):
             frame = setup.current
             heads[model] = land.place(frame.iterate.alpha)
             so_far = np.vstack([path[steps < frame.step], heads[model]])
-            trace_out(self.paths[model], so_far)
-            trace_out(self.dots[model], so_far if len(frame.trace) <= MOST_DOTS else [])
+            set_points(self.paths[model], so_far)
+            set_points(self.dots[model], so_far if len(frame.trace) <= MOST_DOTS else [])
         theme.put(self.heads, colors=[STROKES[model][0] for model in self._drawn])
-        trace_out(self.heads, heads[self._drawn])
+        set_points(self.heads, heads[self._drawn])
 
     def _draw_map(self, scene: Scene, setups: list[Setup]) -> None:
         first, size = scene.frame.trace, self.arrange(self.chart)
@@ -71,14 +71,14 @@ class LandscapePanel(SideView):
 
         theme.clear(*self.ahead, *self.paths, *self.dots)
         for model, path in zip(self._drawn, land.paths, strict=True):
-            trace_out(self.ahead[model], path)
-        trace_out(self.feasible, land.feasible)
-        trace_out(self.contours, land.contours)
-        trace_out(self.optimum, land.optimum)
+            set_points(self.ahead[model], path)
+        set_points(self.feasible, land.feasible)
+        set_points(self.contours, land.contours)
+        set_points(self.optimum, land.optimum)
         start = land.paths[0][0]
         is_apart = (np.abs(start - land.optimum) > 0.15 * np.ptp(land.limits, axis=1)).any()
-        write(self.labels[0], [(land.optimum[0], land.optimum[1], "optimum")])
-        write(self.labels[1], [(start[0], start[1], "start")] if is_apart else [])
+        set_labels(self.labels[0], [(land.optimum[0], land.optimum[1], "optimum")])
+        set_labels(self.labels[1], [(start[0], start[1], "start")] if is_apart else [])
 
         names = model_names([setup.experiment.settings for setup in setups])
         key = [(f"━ {names[at]}", STROKES[at][0]) for at in self._drawn]
@@ -92,7 +92,7 @@ class LandscapePanel(SideView):
             self.headline = f"A plane that holds {np.floor(100 * land.held):.0f}% of the {paths}"
             shading = "shaded: the feasible set, projected"
         x, y = (
-            Ruling(tuple(limits), name, None if name else {})
+            AxisSpec(tuple(limits), name, None if name else {})
             for limits, name in zip(land.limits, land.names, strict=True)
         )
         self.chart.lay_out(size, x, y, [*key, (shading, theme.MUTED)])

@@ -1,9 +1,9 @@
 """The points lifted into feature space, where the boundary is a flat plane."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar
 
-import bqplot as bq
 import ipywidgets as widgets
 import numpy as np
 
@@ -13,11 +13,11 @@ from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata.axes import sample_note, short_names
 from svm_widgets.viewdata.lift import SQUARE, Camera, Lift, Lifted, describe, from_the_side
 from svm_widgets.viewdata.outlines import CIRCLE, NO_PATH, join, stamps
-from svm_widgets.widgets.panels.side import TOOLS_HEIGHT, SideView
+from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import LINE, LOW, Chart, Ruling, write
-from svm_widgets.widgets.toolkit.surface import Drag, PointerSurface
-from svm_widgets.widgets.toolkit.theme import INK, MUTED, NEGATIVE, PAPER, POSITIVE
+from svm_widgets.widgets.toolkit.chart import LINE, LOW, AxisSpec, Chart, set_labels, set_paths
+from svm_widgets.widgets.toolkit.surface import Drag
+from svm_widgets.widgets.toolkit.theme import INK, MUTED, PAPER, SIGNS
 
 # Markers are polygons in a line mark, which a browser moves several times faster than a scatter.
 _ANGLES = np.linspace(0, 2 * np.pi, 11)
@@ -27,7 +27,7 @@ TRIANGLE = np.array([[0, 1.25], [-1.2, -0.85], [1.2, -0.85], [0, 1.25]])
 CLEARANCE = 0.3
 LABEL_ROOM = 48
 CROWD = 100
-SIGNS = [POSITIVE, NEGATIVE]
+_draw = partial(set_paths, compact=True)
 
 
 class LiftPanel(SideView):
@@ -35,16 +35,16 @@ class LiftPanel(SideView):
 
     name = "lift"
     title = "Lift"
-    defaults: ClassVar = {"raised": 1.0, "turn": 25.0, "tilt": 12.0}
+    defaults: ClassVar = {"raised": 1.0, "turn": 25, "tilt": 12}
 
     def build(self) -> None:
         self.chart = Chart()
         on = self.chart.shares
-        self.floor = _filled(on, [MUTED, *SIGNS], [0.13, 0.45, 0.45], stroke_width=0)
+        self.floor = theme.area(on, MUTED, fill_opacities=[0.13, 0.45, 0.45])
         self.floor_lines = theme.line(on, colors=[INK], stroke_width=1.5)
         self.sheets = [theme.line(on, c, stroke_width=1, opacities=[0.4]) for c in SIGNS[::-1]]
-        self.points = [_filled(on, 2 * SIGNS, [0.5, 0.5, 1, 1], colors=[PAPER]) for _ in "ab"]
-        self.plane = _filled(on, [MUTED], [0.25], colors=[MUTED], stroke_width=1.5)
+        self.points = [theme.area(on, PAPER, fill_opacities=[0.5, 0.5, 1, 1]) for _ in "ab"]
+        self.plane = theme.area(on, MUTED, 0.25, stroke_width=1.5)
         self.edges = theme.line(on, MUTED, line_style="dashed", stroke_width=1, opacities=[0.7])
         self.boundary = theme.line(on, stroke_width=2.5)
         self.moved, self.lit = (theme.line(on, color) for color in (theme.MOVED, theme.SELECTED))
@@ -56,21 +56,20 @@ class LiftPanel(SideView):
         marks += [self.moved, self.lit, self.levels, self.names]
         for mark in marks:
             mark.apply_clip = False
-        self.figures = (self.chart.build(*marks),)
-
-        self.surface = PointerSurface(self.chart.figure, self.host.post)
-        self.surface.on_hover = lambda target: self.pointer.hover(self._point(target))
-        self.surface.on_click, self.surface.on_drag = self._clicked, self._dragged
+        self.chart.build(*marks)
+        self.surface = self.listen(self.chart)
+        self.surface.on_drag = self._dragged
         self._drag: tuple[Drag | None, float, float] = (None, 0.0, 0.0)
         self.raised = self._slider("raised", "lift", 0, 1, 0.02, "Raise the points from the floor")
         self.turn = self._slider("turn", "turn", -180, 180, 1, "Turn the picture, or drag it")
         self.tilt = self._slider("tilt", "tilt", 0, 90, 1, "From the side, or from above")
-        self.assemble(self.raised, self.turn, self.tilt, body=self.surface.widget)
+        self.assemble(self.raised, self.turn, self.tilt)
 
     def _slider(
         self, name: str, label: str, low: float, high: float, step: float, tooltip: str
-    ) -> widgets.FloatSlider:
-        return widgets.FloatSlider(
+    ) -> widgets.ValueWidget:
+        # A FloatSlider sends back a rounded copy of a value, which would undo the end of a drag.
+        return (widgets.IntSlider if step == 1 else widgets.FloatSlider)(
             self.defaults[name],
             min=low,
             max=high,
@@ -109,15 +108,14 @@ class LiftPanel(SideView):
         self.surface.set_targets(self.places[drawn], keys=drawn)
 
     def _lay_out(self, lift: Lift, n_points: int) -> None:
-        width, height = self.size
         self.show_control(self.turn, not lift.is_2d)
-        self.show_control(self.tilt, not lift.is_2d and width >= 420)
+        self.show_control(self.tilt, not lift.is_2d and self.size[0] >= 420)
         theme.put(self.surface, drags_background=not lift.is_2d)
-        across = bare = Ruling((0, 1), ticks={})
+        across = bare = AxisSpec((0, 1), ticks={})
         if lift.window is not None and lift.is_2d:
-            across = Ruling(lift.window.x_range, lift.names[0], joiner=" = ")
+            across = AxisSpec(lift.window.x_range, lift.names[0], joiner=" = ")
         note = sample_note(len(lift.drawn), n_points)
-        self.chart.lay_out((width, height - TOOLS_HEIGHT), across, bare, note, right=LABEL_ROOM)
+        self.chart.lay_out(self.arrange(self.chart), across, bare, note, right=LABEL_ROOM)
         has_classes = lift.task == "classification"
         quiet, self._negative = (SIGNS, TRIANGLE) if has_classes else ([MUTED] * 2, DISC)
         theme.put(self.floor, fill_colors=[MUTED, *quiet])
@@ -156,7 +154,7 @@ class LiftPanel(SideView):
             names = names if is_readable else []
         _draw(self.floor, square, *shadows)
         _draw(self.floor_lines, boundary)
-        write(self.names, names)
+        set_labels(self.names, names)
 
     def _draw_levels(self, lifted: Lifted) -> None:
         levels = [lifted.plane, *lifted.edges]
@@ -177,7 +175,7 @@ class LiftPanel(SideView):
             x, y = outline[outline[:, 0].argmax()]
             if all(abs(y - other) * self.chart.plot_size[1] >= LINE - 3 for _, other, _ in labels):
                 labels.append((x, y, level.name))
-        write(self.levels, labels)
+        set_labels(self.levels, labels)
 
     def highlight(self, point: int | None) -> None:
         if self.scene is None or point is None:
@@ -203,13 +201,6 @@ class LiftPanel(SideView):
     def _stamps(self, shape: Floats, places: Floats, zoom: float) -> Floats:
         return stamps(shape, places, zoom * self._radius, 1 / np.array(self.chart.plot_size))
 
-    def _point(self, target: int | None) -> int | None:
-        return None if target is None else int(self.lift.drawn[target])
-
-    def _clicked(self, target: int | None, x: float, y: float) -> None:
-        if (point := self._point(target)) is not None:
-            self.pointer.click(point)
-
     def _dragged(self, drag: Drag) -> None:
         if drag is not self._drag[0]:
             self._drag = (drag, self.turn.value, self.tilt.value)
@@ -218,13 +209,3 @@ class LiftPanel(SideView):
             self.turn.value = round((turn + 240 * across + 180) % 360 - 180)
             self.tilt.value = round(tilt - 90 * upwards)
         self.on_control(self.turn)
-
-
-def _filled(
-    scales: theme.Scales, fills: list[str], opacities: list[float], **traits: Any
-) -> bq.Lines:
-    return theme.line(scales, fill="inside", fill_colors=fills, fill_opacities=opacities, **traits)
-
-
-def _draw(mark: bq.Lines, *paths: Floats) -> None:
-    theme.put(mark, **{name: xy.astype(np.float32) for name, xy in theme.paths(*paths).items()})

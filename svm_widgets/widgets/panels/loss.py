@@ -6,9 +6,10 @@ import numpy as np
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
 from svm_widgets.viewdata.loss import OTHER_LOSSES, LossCurve
+from svm_widgets.viewdata.outlines import segments
 from svm_widgets.widgets.panels.point_chart import PointChart
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Entries, trace_out, write
+from svm_widgets.widgets.toolkit.chart import Entries, set_labels, set_points
 
 
 class LossPanel(PointChart):
@@ -28,13 +29,12 @@ class LossPanel(PointChart):
         self.cost = theme.line(self.scales, theme.CHECK)
         self.cost_here = theme.rings(self.scales, theme.CHECK, 90)
         self.labels.y_offset = 6
-        lines = (self.edges, self.reference, self.cost, self.curve)
-        self.chart.build(*lines, self.cost_here, *self.markers)
         options = [(f"vs {name}", name) for name in ("0-1", *OTHER_LOSSES)]
         self.other = widgets.Dropdown(options=options, tooltip="The loss to compare with")
         self.by_hand = widgets.Checkbox(indent=False)
         self.slider = widgets.FloatSlider(readout=False, tooltip="Move the edge; f stays as it is")
-        self.assemble(self.by_hand, self.slider, self.other)
+        under = [self.edges, self.reference, self.cost, self.curve, self.cost_here]
+        self.assemble_chart(under, self.by_hand, self.slider, self.other)
         self._level, self._holds_edge = 1.0, False
 
     def draw(self, scene: Scene) -> None:
@@ -50,23 +50,20 @@ class LossPanel(PointChart):
         self._follow(loss.edge.position, by_hand, notation.units(frame).level)
         self._share_edge(self.slider.value if by_hand else None)
         self.loss = loss = loss.with_edge(self.slider.value) if by_hand else loss
-        self.rows, self.headline = (
-            frame.trace.rows,
-            loss.headline() + (" by hand" if by_hand else ""),
-        )
-
+        self.rows = frame.trace.rows
+        self.headline = loss.headline() + (" by hand" if by_hand else "")
         x_limits, (_, top) = self.limits
-        trace_out(self.curve, np.transpose(loss.curve(x_limits, top)))
+        set_points(self.curve, np.transpose(loss.curve(x_limits, top)))
         shown = [e for e in loss.state.edges if e.name and x_limits[0] < e.position < x_limits[1]]
         at = np.array([edge.position for edge in shown])
-        theme.put(self.edges, **theme.segments(at, 0.0, at, 0.8 * top))
-        write(self.labels, [(e.position, top, e.name) for e in shown[:1] if e.name != "1"])
-        self.place(scene, loss.state.position, loss.values)
+        set_points(self.edges, segments(at, 0.0, at, 0.8 * top))
+        set_labels(self.labels, [(e.position, top, e.name) for e in shown[:1] if e.name != "1"])
         self.lay_out(loss.state.axis, "loss", self._draw_costs() if by_hand else self._draw_other())
+        self.place(scene, loss.state.position, loss.values)
 
     def _draw_other(self) -> Entries:
         name, curve = self.loss.reference(self.limits[0], self.limits[1][1], self.other.value)
-        trace_out(self.reference, np.transpose(curve))
+        set_points(self.reference, np.transpose(curve))
         theme.clear(self.cost, self.cost_here)
         return [(f"━ {self.loss.frame.variant.loss.name}", theme.INK), (f"┅ {name}", theme.MUTED)]
 

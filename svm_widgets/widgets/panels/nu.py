@@ -6,9 +6,10 @@ from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.traces.notation import number
 from svm_widgets.variants import Variant
 from svm_widgets.viewdata.nu import feasible_range, posed, range_text, shares
+from svm_widgets.viewdata.outlines import boxes, segments
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import LINE, Chart, Ruling, rectangles, write
+from svm_widgets.widgets.toolkit.chart import LINE, AxisSpec, Chart, set_labels, set_points
 
 # Each row has its words above its bar.
 _ROWS = np.array([0.8, 0.56, 0.32, 0.08])
@@ -57,21 +58,21 @@ class NuPanel(SideView):
         if self.is_new("range", experiment.dataset, experiment.settings.changed(nu=1.0)):
             problem = posed(experiment)
             self._range = None if problem is None else feasible_range(problem)
-            x, y = Ruling((0, 1), "share of the points"), Ruling((0, 1), ticks={})
+            x, y = AxisSpec((0, 1), "share of the points"), AxisSpec((0, 1), ticks={})
             self.chart.lay_out(self.arrange(self.chart), x, y, top=20, left=28, right=28)
-        heights = [(y - _HALF_BAR, y + _HALF_BAR) for y in _ROWS]
-        rectangles(self.bars, zip(((0, share) for share in bars.values()), heights, strict=False))
+        bottoms, tops, count = _ROWS - _HALF_BAR, _ROWS + _HALF_BAR, len(bars)
+        set_points(self.bars, boxes(0, [*bars.values()], bottoms[:count], tops[:count]))
         words = [
             (y, f"{name}: {number(share)}")
             for y, (name, share) in zip(_ROWS, bars.items(), strict=False)
         ]
         theme.clear(self.feasible)
         if self._range is not None:
-            rectangles(self.feasible, [((self._range[0] or 0.0, self._range[1]), heights[-1])])
+            least, largest = self._range
+            set_points(self.feasible, boxes(least or 0.0, largest, bottoms[-1], tops[-1]))
             words.append((_ROWS[-1], range_text(*self._range)))
-        write(self.names, [(0.0, y + _HALF_BAR, text) for y, text in words])
+        set_labels(self.names, [(0.0, y + _HALF_BAR, text) for y, text in words])
         # The line at ν crosses each bar, and leaves the words clear.
-        tops = _ROWS + _HALF_BAR
         starts = np.append(tops + (LINE + 2) / self.chart.plot_size[1], 0.0)
-        theme.put(self.nu, **theme.segments(nu, starts.clip(max=1), nu, np.append(1.0, tops)))
-        write(self.nu_label, [(nu, 1.0, f"ν = {number(nu)}")])
+        set_points(self.nu, segments(nu, starts.clip(max=1), nu, np.append(1.0, tops)))
+        set_labels(self.nu_label, [(nu, 1.0, f"ν = {number(nu)}")])

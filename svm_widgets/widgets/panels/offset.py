@@ -5,9 +5,10 @@ import numpy as np
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
 from svm_widgets.viewdata.offset import demand_limits, demands
+from svm_widgets.viewdata.outlines import boxes, segments
 from svm_widgets.widgets.panels.point_chart import PointChart
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import LINE, Ruling, rectangles, text_width, write
+from svm_widgets.widgets.toolkit.chart import LINE, AxisSpec, set_labels, set_points, text_width
 
 
 class OffsetPanel(PointChart):
@@ -20,8 +21,7 @@ class OffsetPanel(PointChart):
         self.tails = theme.line(self.scales, theme.MUTED, stroke_width=1)
         self.values = theme.line(self.scales)
         theme.put(self.labels, align="start", x_offset=6)
-        self.chart.build(self.bands, self.tails, self.values, *self.markers)
-        self.assemble()
+        self.assemble_chart([self.bands, self.tails, self.values])
 
     def draw(self, scene: Scene) -> None:
         frame, notation = scene.current, scene.notation
@@ -31,8 +31,8 @@ class OffsetPanel(PointChart):
         (_, right), (low, high) = self.limits
         names = [band.name for band in state.bands]
         if self.is_new("axes", frame.trace, notation):
-            x = Ruling(self.limits[0], ticks=dict(state.groups))
-            y = Ruling((low, high), "implied " + ("value" if len(names) > 1 else names[0]))
+            x = AxisSpec(self.limits[0], ticks=dict(state.groups))
+            y = AxisSpec((low, high), "implied " + ("value" if len(names) > 1 else names[0]))
             note = [("A tail: the side that it allows", theme.MUTED), (state.note, theme.MUTED)]
             room = 10 + int(max(map(text_width, names)))
             self.chart.lay_out(self.arrange(self.chart), x, y, note, right=room)
@@ -41,18 +41,18 @@ class OffsetPanel(PointChart):
         loose = state.at_least != state.at_most
         x_tails, y_tails = state.column[loose], np.clip(state.implied[loose], low, high)
         reach = np.where(state.at_least[loose], 0.1, -0.1) * (high - low)
-        theme.put(self.tails, **theme.segments(x_tails, y_tails, x_tails, y_tails + reach))
+        set_points(self.tails, segments(x_tails, y_tails, x_tails, y_tails + reach))
 
-        spans = [np.clip([band.floor, band.ceiling], low, high) for band in state.bands]
-        rectangles(self.bands, zip((band.columns for band in state.bands), spans, strict=True))
+        starts, ends = np.transpose([band.columns for band in state.bands])
+        spans = np.clip([(band.floor, band.ceiling) for band in state.bands], low, high)
+        set_points(self.bands, boxes(starts, ends, *spans.T))
         values = np.clip([band.value for band in state.bands], low, high)
-        starts = [band.columns[0] for band in state.bands]
-        theme.put(self.values, **theme.segments(starts, values, right, values))
+        set_points(self.values, segments(starts, values, right, values))
         # Two names that would overlap are pushed apart.
         line = (high - low) * LINE / self.chart.plot_size[1]
         if len(values) == 2 and np.ptp(values) < line:
             values = values.mean() + line * (np.argsort(values) - 0.5)
-        write(self.labels, [(right, y, name) for y, name in zip(values, names, strict=True)])
+        set_labels(self.labels, [(right, y, name) for y, name in zip(values, names, strict=True)])
         self.headline = state.summary
 
     def describe(self, elements: np.ndarray) -> str:

@@ -13,7 +13,7 @@ from svm_widgets.viewdata.path import Curves, Heights, SharedPath
 from svm_widgets.widgets.panels.background import ViewJob
 from svm_widgets.widgets.panels.sweep import SweepPanel
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Ruling, trace_out
+from svm_widgets.widgets.toolkit.chart import AxisSpec, set_points
 
 ROLE_COLORS = (theme.MUTED, theme.INK, theme.CHECK)
 ROLE_OPACITIES = (0.35, 0.8, 0.6)
@@ -37,14 +37,7 @@ class PathPanel(SweepPanel[Curves]):
             for color, (marker, size) in zip(ROLE_COLORS, ROLE_MARKERS, strict=True)
         ]
         self.absolute = widgets.Checkbox(description="α itself", indent=False)
-        self.finish([self.lines], [self.lit, *self.markers], self.absolute)
-        self._marked: list[int] = []
-        self.surface.on_hover = lambda at: self.pointer.hover(
-            None if at is None else self._marked[at]
-        )
-        self.surface.on_click = lambda at, x, y: (
-            self.move_to(x) if at is None else self.pointer.click(self._marked[at])
-        )
+        self.assemble_chart([self.lines], [self.lit, *self.markers], self.absolute)
 
     @staticmethod
     def results(experiment: Experiment, shared: SharedPath, job: ViewJob) -> Iterator[Curves]:
@@ -71,7 +64,7 @@ class PathPanel(SweepPanel[Curves]):
         key.append((sample_note(len(sweep.points), len(sweep.rows)), theme.MUTED))
         most = max(int(self.room[1] // 45), 3)
         ticks = decade_ticks(*heights.limits, most) if heights.is_log else None
-        self.lay_out(sweep, Ruling(heights.limits, heights.label, ticks), key)
+        self.lay_out(sweep, AxisSpec(heights.limits, heights.label, ticks), key)
 
     def draw_here(self, sweep: Curves, place: float) -> str:
         nearest = self.ruler.nearest(sweep.values, place)
@@ -84,8 +77,7 @@ class PathPanel(SweepPanel[Curves]):
         marked = sweep.points[np.isfinite(here[sweep.points])]
         places = np.column_stack([np.full(len(marked), place), here[marked]])
         for role, mark in enumerate(self.markers):
-            trace_out(mark, places[roles[marked] == role])
-        self._marked = marked.tolist()
+            set_points(mark, places[roles[marked] == role])
         self.surface.set_targets(places, keys=marked)
         _, free, bounded = np.bincount(roles, minlength=len(ROLES))
         value = self.value_of(sweep.param)
@@ -97,4 +89,4 @@ class PathPanel(SweepPanel[Curves]):
             theme.clear(self.lit)
             return
         places = self.ruler.place(sweep.values)
-        trace_out(self.lit, np.column_stack([places, self.heights.along[:, point]])[sweep.solved])
+        set_points(self.lit, np.column_stack([places, self.heights.along[:, point]])[sweep.solved])

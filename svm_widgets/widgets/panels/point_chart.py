@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import bqplot as bq
+import ipywidgets as widgets
 import numpy as np
 
 from svm_widgets.session.scene import Scene
@@ -11,11 +13,14 @@ from svm_widgets.traces.optimality import tolerance
 from svm_widgets.viewdata.axes import Limits, sample_note, thin
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Entries, Ruling, trace_out
+from svm_widgets.widgets.toolkit.chart import AxisSpec, Chart, Entries, set_points
 
 
 class PointChart(SideView):
     """A point outside the axes is drawn on their border."""
+
+    rows: np.ndarray
+    """The caller's number for the point of each marker."""
 
     def build(self) -> None:
         self.chart = Chart()
@@ -26,12 +31,17 @@ class PointChart(SideView):
         self.moved = theme.rings(scales, theme.MOVED, 190, apply_clip=False)
         self.selected = theme.rings(scales, theme.SELECTED, 260, apply_clip=False)
         self.labels = theme.text(scales, theme.LABEL, align="middle")
-        self.markers = (self.positives, self.negatives, self.moved, self.selected, self.labels)
         self.limits: tuple[Limits, Limits] = ((0.0, 1.0), (0.0, 1.0))
         self._xy, self._points = np.empty((0, 2)), np.empty(0, int)
-        self._drawn, self._sides = self._points, [self._points, self._points]
-        self.link(self.positives, lambda: self._sides[0].tolist())
-        self.link(self.negatives, lambda: self._sides[1].tolist())
+        self._drawn = self._points
+
+    def assemble_chart(self, under: list[bq.Mark], *controls: widgets.Widget) -> None:
+        """Build the widget, with these marks under the markers."""
+        self.chart.build(
+            *under, self.positives, self.negatives, self.moved, self.selected, self.labels
+        )
+        self.surface = self.listen(self.chart)
+        self.assemble(*controls)
 
     def hold_limits(
         self, scene: Scene, find: Callable[[Frame], tuple[Limits, Limits]], mode: object = None
@@ -42,43 +52,37 @@ class PointChart(SideView):
             self.limits, self._drawn = find(solved), thin(solved.iterate.beta != 0)
 
     def lay_out(self, x_label: str, y_label: str, key: Entries) -> None:
-        """Call it after `place`."""
-        note = [*key, (sample_note(len(self._drawn), len(self._points)), theme.MUTED)]
+        note = [*key, (sample_note(len(self._drawn), len(self.rows)), theme.MUTED)]
         size = self.arrange(self.chart)
         if self.is_new("axes", size, self.limits, x_label, y_label, note):
-            x, y = Ruling(self.limits[0], x_label), Ruling(self.limits[1], y_label)
+            x, y = AxisSpec(self.limits[0], x_label), AxisSpec(self.limits[1], y_label)
             self.chart.lay_out(size, x, y, note, top=27)
 
     def place(
         self, scene: Scene, x: np.ndarray, y: np.ndarray, variables: np.ndarray | None = None
     ) -> np.ndarray:
-        """Draw markers at (x, y), and return the indices of those drawn.
+        """After the axes, draw markers at (x, y), and return the indices of those drawn.
 
         There is one for each point, or else for each of `variables`. Its colour is the point's
         class, its side of the curve in regression, or the variable's sign.
         """
         frame = scene.frame
         if variables is None:
-            points, drawn, signs, moved = (
-                np.arange(len(x)),
-                self._drawn,
-                frame.trace.y,
-                scene.spotlight,
-            )
+            points, drawn = np.arange(len(x)), self._drawn
+            signs, moved = frame.trace.y, scene.spotlight
             if frame.variant.task == "regression":  # On the curve, rounding must not pick the side.
                 signs = np.where(np.abs(x) > tolerance(frame), x, frame.iterate.beta)
         else:
             points, drawn = frame.trace.dual.point[variables], np.arange(len(x))
             signs = frame.trace.dual.sign[variables]
-            moved = np.flatnonzero(
-                np.isin(variables, frame.moved if scene.spotlight else [])
-            ).tolist()
+            is_moved = np.isin(variables, frame.moved if scene.spotlight else [])
+            moved = np.flatnonzero(is_moved).tolist()
+        self._points = points
         self._xy = np.column_stack([np.clip(x, *self.limits[0]), np.clip(y, *self.limits[1])])
-        sides = [drawn[signs[drawn] >= 0], drawn[signs[drawn] < 0]]
-        self._points, self._sides = points, [points[side] for side in sides]
-        trace_out(self.positives, self._xy[sides[0]])
-        trace_out(self.negatives, self._xy[sides[1]])
-        trace_out(self.moved, self._xy[moved])
+        set_points(self.positives, self._xy[drawn[signs[drawn] >= 0]])
+        set_points(self.negatives, self._xy[drawn[signs[drawn] < 0]])
+        self.surface.set_targets(self._xy[drawn], keys=points[drawn])
+        set_points(self.moved, self._xy[moved])
         return drawn
 
     def describe(self, elements: np.ndarray) -> str:
@@ -87,5 +91,5 @@ class PointChart(SideView):
 
     def highlight(self, point: int | None) -> None:
         elements = np.flatnonzero(self._points == point) if point is not None else np.empty(0, int)
-        trace_out(self.selected, self._xy[elements])
+        set_points(self.selected, self._xy[elements])
         self.chart.say(self.describe(elements) if len(elements) else "", theme.SELECTED)

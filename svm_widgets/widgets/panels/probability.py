@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import ipywidgets as widgets
 import numpy as np
@@ -11,20 +12,21 @@ from svm_widgets.traces.notation import number
 from svm_widgets.variants import Variant
 from svm_widgets.viewdata.axes import sample, sample_note, span
 from svm_widgets.viewdata.first_look import FIRST_LOOK, first_look
-from svm_widgets.viewdata.points import class_names
+from svm_widgets.viewdata.outlines import NO_PATH, segments
+from svm_widgets.viewdata.points import class_name
 from svm_widgets.viewdata.probability import Platt
-from svm_widgets.widgets.panels.background import BackgroundPanel
+from svm_widgets.widgets.panels.background import BackgroundPanel, ViewJob
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import LOW, Chart, Ruling, Size, trace_out
+from svm_widgets.widgets.toolkit.chart import LOW, AxisSpec, Chart, Size, set_points
 from svm_widgets.widgets.toolkit.theme import CHECK, INK, MUTED, NEGATIVE, POSITIVE
 
 PERCENT = {0.0: "0%", 0.5: "50%", 1.0: "100%"}
 # Points are strewn over a band this high just beyond 0 and 1, so that they do not hide each other.
 BAND = 0.1
-UPWARDS = Ruling((-1.5 * BAND, 1 + 1.5 * BAND), ticks=PERCENT)
+UPWARDS = AxisSpec((-1.5 * BAND, 1 + 1.5 * BAND), ticks=PERCENT)
 
 
-def _results(experiment: Experiment) -> Iterator[Platt]:
+def _results(experiment: Experiment, job: ViewJob) -> Iterator[Platt]:
     if (small := first_look(experiment)) is not None:
         yield replace(Platt.of(small), is_first_look=True)
     yield Platt.of(experiment)
@@ -58,10 +60,7 @@ class ProbabilityPanel(BackgroundPanel):
         self.lit = theme.line(on, theme.SELECTED)
         self.ring = theme.rings(on, theme.SELECTED, 160, apply_clip=False)
         self.fit.build(self.guides, self.sigmoid, *self.points[::-1], self.lit, self.ring)
-        self._sides: list[list[int]] = [[], []]
-        for side, mark in enumerate(self.points[:2]):
-            self.link(mark, lambda side=side: self._sides[side])
-
+        self.surface = self.listen(self.fit)
         on = self.check.scales
         self.diagonal = theme.line(on, MUTED, line_style="dashed", stroke_width=1)
         self.intervals = theme.line(on, CHECK, stroke_width=1.5, opacities=[0.5])
@@ -71,14 +70,9 @@ class ProbabilityPanel(BackgroundPanel):
         options = [("Sigmoid", "sigmoid"), ("Reliability", "reliability")]
         self.chart = widgets.ToggleButtons(options=options)
         self.assemble(self.chart)
-        self._asked: object = None
 
     def render(self) -> None:
-        experiment, job = self.experiment, self.job
-        if job is None or job.is_cancelled or experiment is not self._asked:
-            self._asked, job = experiment, self.begin(lambda _: _results(experiment))
-        if not self.host.is_live:
-            job.wait()
+        job = self.work.ask(self.experiment, partial(_results, self.experiment))
         self.show_control(self.chart, not self.is_roomy)
         charts = (
             [self.fit, self.check] if self.is_roomy else [(self.fit, self.check)[self.chart.index]]
@@ -90,6 +84,7 @@ class ProbabilityPanel(BackgroundPanel):
         if self.platt is None:
             self.headline = job.error or "Cross-validating…"
             theme.clear(*self.points, self.intervals, self.bins)
+            self.surface.set_targets(NO_PATH)
             for chart in () if len(self.sigmoid.x) else charts:
                 chart.blank(size)
         else:
@@ -109,46 +104,46 @@ class ProbabilityPanel(BackgroundPanel):
         kinds = np.where(np.isin(platt.rows, rows), ~platt.is_class, 2)[drawn]
         kinds[:] = -1 if platt.is_first_look else kinds  # Its rows are not those of the data.
         for kind, mark in enumerate(self.points):
-            trace_out(mark, self._xy[drawn[kinds == kind]])
-        self._sides = [rows.searchsorted(platt.rows[drawn[kinds == k]]).tolist() for k in (0, 1)]
+            set_points(mark, self._xy[drawn[kinds == kind]])
         limits = span(platt.scores, padding=0.04)
         x = np.linspace(*limits, 121)
         theme.put(self.sigmoid, x=x, y=platt.sigmoid(x))
-        theme.put(self.guides, **theme.segments(limits[0], list(PERCENT), limits[1], list(PERCENT)))
-        label, other = self._name(platt.label), self._name(platt.opponent)
+        set_points(self.guides, segments(limits[0], list(PERCENT), limits[1], list(PERCENT)))
+        label, other = (
+            class_name(self.experiment.dataset, k) for k in (platt.label, platt.opponent)
+        )
         other = "the rest" if other == label else other
         key = [(f"━ P({label})", INK), (f"● {label}", POSITIVE), (f"▲ {other}", NEGATIVE)]
         key.append(("■ others" if (kinds == 2).any() else "", MUTED))
         key.append((sample_note(len(drawn), len(platt.rows)) if self.is_roomy else "", MUTED))
-        across = Ruling(limits, f"{platt.score_name}, cross-validated")
-        if size[1] < LOW:  # One line has to do for the key and the axis's label.
-            key, across = [key[0], (f"by {platt.score_name}", MUTED)], Ruling(limits)
-        self.fit.lay_out(size, across, UPWARDS, key, top=self._top)
+        name = platt.score_name
+        across = AxisSpec(
+            limits, name if size[1] < LOW else f"{name}, cross-validated", joiner=" = "
+        )
+        self.fit.lay_out(size, across, UPWARDS, key[:1] if size[1] < LOW else key, top=self._top)
+        own = drawn[np.isin(kinds, (0, 1))]
+        self.surface.set_targets(self._xy[own], keys=rows.searchsorted(platt.rows[own]))
 
     def _draw_reliability(self, platt: Platt, size: Size) -> None:
-        found, label = platt.reliability, self._name(platt.label)
-        trace_out(self.diagonal, [0, 0, 1, 1])
+        found, label = platt.reliability, class_name(self.experiment.dataset, platt.label)
+        set_points(self.diagonal, [0, 0, 1, 1])
         for mark in (self.observed, self.bins):
             theme.put(mark, x=found.predicted, y=found.observed)
         low, high = found.intervals
-        theme.put(self.intervals, **theme.segments(found.predicted, low, found.predicted, high))
+        set_points(self.intervals, segments(found.predicted, low, found.predicted, high))
         key = [(f"● share that are {label}", CHECK), ("┅ ideal", MUTED)]
         if self.is_roomy:
             key.append((f"Brier score {number(found.brier, 2)}", MUTED))
         rows = "held out" if platt.is_held_out else "cross-validated"
-        across = Ruling((-0.04, 1.04), f"P({label}), {rows}", PERCENT)
-        if size[1] < LOW:
-            key, across = [key[0], ("by P", MUTED)], across._replace(label="")
-        self.check.lay_out(size, across, UPWARDS, key, top=self._top)
+        across = AxisSpec(
+            (-0.04, 1.04), "P" if size[1] < LOW else f"P({label}), {rows}", PERCENT, " = "
+        )
+        self.check.lay_out(size, across, UPWARDS, key[:1] if size[1] < LOW else key, top=self._top)
 
     @property
     def _top(self) -> int:
         """The same for both charts, so that side by side their levels line up."""
         return 44 if self.is_roomy else 0
-
-    def _name(self, label: object) -> str:
-        dataset = self.experiment.dataset
-        return class_names(dataset, 12)[np.asarray(dataset.classes).tolist().index(label)]
 
     def highlight(self, point: int | None) -> None:
         if (platt := self.platt) is None or platt.is_first_look or point is None:
@@ -159,6 +154,6 @@ class ProbabilityPanel(BackgroundPanel):
         at = platt.rows.searchsorted(row)
         x, y = self._xy[at]
         chance = platt.sigmoid(x)
-        trace_out(self.ring, [x, y])
-        trace_out(self.lit, [x, y, x, chance, self.fit.scales["x"].min, chance])
+        set_points(self.ring, [x, y])
+        set_points(self.lit, [x, y, x, chance, self.fit.scales["x"].min, chance])
         self.fit.say(f"Point {row}, if left out, gets {chance:.0%}", theme.SELECTED)

@@ -8,10 +8,11 @@ import numpy as np
 from svm_widgets.session.class_problems import label_text
 from svm_widgets.session.scene import Scene
 from svm_widgets.variants import Variant
+from svm_widgets.viewdata.outlines import NO_PATH
 from svm_widgets.viewdata.problems import MEASURES, ClassGrid
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import trace_out
+from svm_widgets.widgets.toolkit.chart import set_points
 from svm_widgets.widgets.toolkit.heat_map import HeatMap, squares
 
 
@@ -28,7 +29,8 @@ class ProblemsPanel(SideView):
 
     def build(self) -> None:
         self.tiles = HeatMap(True, theme.MOVED)
-        self.tiles.on_click(partial(self.host.post, self.choose))
+        self.surface = self.listen(self.tiles)
+        self.surface.cursor = "pointer"
         self.measure = widgets.ToggleButtons(options=MEASURES)
         self.assemble(self.measure)
 
@@ -42,11 +44,15 @@ class ProblemsPanel(SideView):
         )
         note = f"{measure.capitalize()} of each"
         self.tiles.name_cells(self.arrange(self.tiles), columns, rows, note=note, are_classes=True)
+        self.surface.set_targets(NO_PATH)
         self.tiles.shade(grid.tables[measure] / max(np.nanmax(grid.tables[measure]), 1))
         self.tiles.write_cells(partial(grid.text, measure))
-        trace_out(self.tiles.frames[0], squares([grid.cell_of(trace.classes)]))
+        set_points(self.tiles.frames[0], squares([grid.cell_of(trace.classes)]))
         count, scheme = len(grid.cells), "one-vs-one" if grid.is_pairwise else "one-vs-rest"
         self.headline = f"{count:,} {scheme} problems" if count > 1 else "Two classes, one problem"
+
+    def on_background_click(self, x: float, y: float) -> None:
+        self.choose(round(y), round(x))
 
     def choose(self, row: int, column: int) -> None:
         """Step through this cell's problem."""

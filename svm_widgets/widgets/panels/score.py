@@ -5,12 +5,12 @@ import numpy as np
 
 from svm_widgets.session.class_problems import label_text
 from svm_widgets.session.scene import Scene
-from svm_widgets.traces.notation import number
+from svm_widgets.traces.notation import error_text
 from svm_widgets.viewdata.axes import sample, sample_note, span
 from svm_widgets.viewdata.score import Predictions, Scores
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Entries, Ruling, Size, trace_out
+from svm_widgets.widgets.toolkit.chart import AxisSpec, Chart, Entries, Size, set_points
 from svm_widgets.widgets.toolkit.gap_chart import StepChart
 from svm_widgets.widgets.toolkit.heat_map import HeatMap
 
@@ -35,7 +35,6 @@ class ScorePanel(SideView):
     title = "Score"
     refresh_limit = 10
     scores: Scores
-    _experiment: object = None
 
     def build(self) -> None:
         self.errors, self.plot, self.confusion = StepChart(), Chart(), HeatMap(True)
@@ -51,14 +50,14 @@ class ScorePanel(SideView):
         self.selected = theme.rings(scales, theme.SELECTED, 200, apply_clip=False)
         self.plot.build(self.guide, *self.rocs, *self.residuals[::-1], self.selected)
         self._xy = np.empty((0, 2))
-        self.link(self.residuals[0], lambda: sample(len(self._xy)).tolist())
+        self.surface = self.listen(self.plot)
         self.chart = widgets.ToggleButtons(options=CHARTS["classification"])
         self.assemble(self.chart)
 
     def draw(self, scene: Scene) -> None:
         self.scene, frame, variant = scene, scene.current, scene.frame.variant
-        if scene.experiment is not self._experiment:
-            self._experiment, self.scores = scene.experiment, Scores(scene.experiment, frame.trace)
+        if self.is_new("scores", scene.experiment):
+            self.scores = Scores(scene.experiment, frame.trace)
         self.offer(self.chart, CHARTS[variant.task])
         self.show_control(self.chart, len(self.chart.options) > 1)
         chosen, sides = self.chart.value, self.scores.at(frame)
@@ -75,11 +74,13 @@ class ScorePanel(SideView):
         elif chosen == "residuals":
             self._draw_residuals(size, sides, self.scores.at(frame.trace[-1]))
 
+        drawn = sample(len(self._xy))
+        self.surface.set_targets(self._xy[drawn], keys=drawn)
         name = variant.measure.name
         if self.scores.is_one_of_many:
             name = "total error"
             errors = [1 - table.trace() / table.sum() for table in self.scores.confusions(sides)[1]]
-        texts = (f"{error:.1%}" if variant.measure.is_share else number(error) for error in errors)
+        texts = (error_text(variant.measure, error) for error in errors)
         self.headline = f"{name}: " + ", ".join(map("{} {}".format, texts, SIDES))
 
     def _draw_errors(self, size: Size, step: int, errors: list[float]) -> None:
@@ -87,7 +88,7 @@ class ScorePanel(SideView):
         unit = 100 if measure.is_share else 1
         if self.is_new("errors", scores, size):
             top = 1.08 * unit * max(path[:, 1].max(initial=0) for path in scores.curves) or 1.0
-            y = Ruling((0, top), f"{measure.name}, %" if measure.is_share else measure.name)
+            y = AxisSpec((0, top), f"{measure.name}, %" if measure.is_share else measure.name)
             key = _key(
                 [f"━ {side}" for side, path in zip(SIDES, scores.curves, strict=True) if len(path)]
             )
@@ -96,7 +97,7 @@ class ScorePanel(SideView):
                 size, chart.along([scores.trace], size), y, [*key, (problem, theme.MUTED)]
             )
             for mark, path in zip(self.curves, scores.curves, strict=True):
-                trace_out(mark, chart.steps.path(path) * [1, unit])
+                set_points(mark, chart.steps.path(path) * [1, unit])
         chart.draw_cursor(step)
         heights = np.minimum(unit * np.array(errors), chart.scales["y"].max)
         theme.put(self.here, x=chart.steps.place([step] * len(errors)), y=heights)
@@ -117,16 +118,16 @@ class ScorePanel(SideView):
 
     def _draw_rocs(self, size: Size, sides: Sides) -> None:
         theme.clear(*self.residuals, self.selected)
-        trace_out(self.guide, [(0, 0), (1, 1)])
+        set_points(self.guide, [(0, 0), (1, 1)])
         rocs = [side.roc() for side in sides]
         for mark, (path, _) in zip(self.rocs, rocs, strict=True):
-            trace_out(mark, path)
+            set_points(mark, path)
         areas = zip(SIDES, rocs, strict=True)
         key = _key([f"{side} AUC {area:.3f}" if len(path) else "" for side, (path, area) in areas])
         self.plot.lay_out(
             size,
-            Ruling((-0.02, 1), "false positive rate"),
-            Ruling((0, 1.02), "true pos. rate"),
+            AxisSpec((-0.02, 1), "false positive rate"),
+            AxisSpec((0, 1.02), "true pos. rate"),
             key,
         )
 
@@ -135,15 +136,15 @@ class ScorePanel(SideView):
         everything = np.concatenate([side.residuals for side in solved])
         reach = np.abs(everything[:, 1]).max()
         (left, right), (low, high) = span(everything[:, 0]), span(np.array([-reach, reach]))
-        trace_out(self.guide, [(left, 0), (right, 0)])
+        set_points(self.guide, [(left, 0), (right, 0)])
         places = [np.clip(side.residuals, (left, low), (right, high)) for side in now]
         for mark, xy in zip(self.residuals, places, strict=True):
-            trace_out(mark, xy[sample(len(xy))])
+            set_points(mark, xy[sample(len(xy))])
         self._xy = places[0]
         key = _key([f"● {side}" for side in SIDES]) if len(places[1]) else []
         thinned = sample_note(sum(len(mark.x) for mark in self.residuals), len(everything))
-        x, y = Ruling((left, right), "predicted f"), Ruling((low, high), "y − f")
+        x, y = AxisSpec((left, right), "predicted f"), AxisSpec((low, high), "y − f")
         self.plot.lay_out(size, x, y, [*key, (thinned, theme.MUTED)])
 
     def highlight(self, point: int | None) -> None:
-        trace_out(self.selected, [] if point is None else self._xy[point : point + 1])
+        set_points(self.selected, [] if point is None else self._xy[point : point + 1])

@@ -10,11 +10,12 @@ from svm_widgets.session.experiment import Experiment
 from svm_widgets.tuning.grids import searched
 from svm_widgets.tuning.searches import Search
 from svm_widgets.variants import VARIANTS
+from svm_widgets.viewdata.outlines import NO_PATH
 from svm_widgets.viewdata.path import Ruler, cause
 from svm_widgets.viewdata.search import MEASURES, SearchMap, grid_ticks, open_search
 from svm_widgets.widgets.panels.background import SECONDS_BETWEEN_DRAWS, BackgroundPanel, ViewJob
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import trace_out
+from svm_widgets.widgets.toolkit.chart import set_points
 from svm_widgets.widgets.toolkit.heat_map import HeatMap, squares
 
 
@@ -29,7 +30,8 @@ class SearchPanel(BackgroundPanel):
     def build(self) -> None:
         self.tiles = HeatMap(False, theme.INK, theme.MOVED)
         self.best_outline, self.model_outline = self.tiles.frames
-        self.tiles.on_click(partial(self.host.post, self.choose))
+        self.surface = self.listen(self.tiles)
+        self.surface.cursor = "pointer"
         options = [(title, name) for name, title in MEASURES.items()]
         self.measure = widgets.Dropdown(options=options, tooltip="What the cells show")
         self.cell = widgets.Dropdown(tooltip="Set the model to a cell")
@@ -43,22 +45,17 @@ class SearchPanel(BackgroundPanel):
         self.search: Search | None = None
         """The `sw.Search` behind the map, once it has begun."""
         self.map: SearchMap | None = None
-        self._asked: object = None
 
     def render(self) -> None:
         experiment = self.experiment
         names = searched(experiment.settings.model())
         # Which problem is traced plays no part.
-        asked = self.all_but(*names, "classes")
-        if asked != self._asked:
-            if self.job is not None:
-                self.job.cancel()
-            self._asked, self.job, self.search, self.map = asked, None, None, None
+        key = self.all_but(*names, "classes")
+        if self.work.turn_to(key):
+            self.search, self.map = None, None
+        if names and not self.is_stopped:
+            self.work.ask(key, partial(_fill, experiment, self.search))
         job = self.job
-        if names and not self.is_stopped and (job is None or job.is_cancelled):
-            job = self.begin(partial(_fill, experiment, self.search, job))
-        if job is not None and not self.host.is_live:
-            job.wait()
         if job is not None and job.result is not None:
             self.search, self.map = job.result
         self.tuned = names if self.map is not None and self.map.best is not None else ()
@@ -77,19 +74,18 @@ class SearchPanel(BackgroundPanel):
         note = [(f"{found.title(measure)}, {self.search.n_splits_} folds", theme.MUTED)]
         note += [("× no solution", theme.MUTED)] if found.failed.any() else []
         self.tiles.name_cells(size, columns, rows, (across, up), note)
+        self.surface.set_targets(NO_PATH)
         self.tiles.shade(found.shades(measure))
         self.tiles.write_cells(partial(found.text, measure))
-        trace_out(self.best_outline, squares([found.best] if found.best else []))
+        set_points(self.best_outline, squares([found.best] if found.best else []))
         place = self._place(found)
         nearest = None if place is None else (round(place[0]), round(place[1]))
-        trace_out(self.model_outline, squares([nearest] if nearest else []))
+        set_points(self.model_outline, squares([nearest] if nearest else []))
         theme.put(self.model_outline, line_style="solid" if place == nearest else "dashed")
 
     def _axis(self, param: str, values: list[float]) -> tuple[str, list[str]]:
         ruler = Ruler.of(param, self.notation)
-        return self.notation.label(ruler.setting), grid_ticks(
-            [ruler.shown(value) for value in values]
-        )
+        return self.notation.label(ruler.setting), grid_ticks(list(map(ruler.shown, values)))
 
     def _place(self, found: SearchMap) -> tuple[float, float] | None:
         values = {name: self.value_of(name) or 0.0 for name in found.axes}
@@ -136,6 +132,9 @@ class SearchPanel(BackgroundPanel):
         else:
             super().on_control(control)
 
+    def on_background_click(self, x: float, y: float) -> None:
+        self.choose(round(y), round(x))
+
     def choose(self, row: int, column: int) -> None:
         """Give the model this cell's settings."""
         if self.map is not None and (row, column) in self.map.cells:
@@ -149,8 +148,7 @@ class SearchPanel(BackgroundPanel):
     def stop(self) -> None:
         """Keep the cells that are done, and search no more until `resume`."""
         self.is_stopped = True
-        if self.job is not None:
-            self.job.cancel()
+        self.work.cancel()
         self.render_soon()
 
     def resume(self) -> None:
@@ -159,11 +157,9 @@ class SearchPanel(BackgroundPanel):
 
 
 def _fill(
-    experiment: Experiment, search: Search | None, earlier: ViewJob | None, job: ViewJob
+    experiment: Experiment, search: Search | None, job: ViewJob
 ) -> Iterator[tuple[Search, SearchMap]]:
     """Go on with `search`, or begin one, and yield it now and then with its map."""
-    if earlier is not None:
-        earlier.wait()
     search = search or open_search(experiment)
     job.interrupt, variant = search.stop, VARIANTS[experiment.settings.variant]
     yield search, SearchMap.of(search, variant)

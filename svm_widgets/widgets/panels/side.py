@@ -11,6 +11,7 @@ from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import Chart, Size
 from svm_widgets.widgets.toolkit.inputs import set_class
+from svm_widgets.widgets.toolkit.surface import PointerSurface
 
 TOOLS_HEIGHT = 26
 
@@ -29,8 +30,28 @@ class SideView(View):
         self.widget = theme.styled(widgets.VBox([self.body, self.tools]), "svmw-view-stack")
         self._shown = set(controls)
         for control in controls:
-            if isinstance(control, widgets.ValueWidget) and not isinstance(control, widgets.Label):
+            if isinstance(control, widgets.ValueWidget):
                 control.observe(self._on_control, "value")
+
+    def listen(self, chart: Chart) -> PointerSurface:
+        """Take the gestures on a built chart. A target stands for the point that is its key."""
+        surface = PointerSurface(chart.figure, self.host.post)
+        chart.widget = surface.widget
+
+        def point(target: int | None) -> int | None:
+            return None if target is None else int(surface.target_keys[target])
+
+        def click(target: int | None, x: float, y: float) -> None:
+            if (at := point(target)) is None:
+                self.on_background_click(x, y)
+            else:
+                self.pointer.click(at)
+
+        surface.on_hover, surface.on_click = lambda target: self.pointer.hover(point(target)), click
+        return surface
+
+    def on_background_click(self, x: float, y: float) -> None:
+        """A click away from every target, in the units of the axes."""
 
     def show_control(self, control: widgets.Widget, is_shown: bool) -> None:
         (self._shown.add if is_shown else self._shown.discard)(control)
@@ -41,7 +62,7 @@ class SideView(View):
         width, height = self.size[0], self.size[1] - self.tools_height
         is_tall = self.is_stacked = height > 0.85 * width
         self.figures = tuple(chart.figure for chart in charts)
-        theme.put(self.body, children=self.figures)
+        theme.put(self.body, children=tuple(chart.widget for chart in charts))
         set_class(self.body, "svmw-stacked", is_tall)
         return (width, height / len(charts)) if is_tall else (width / len(charts), height)
 

@@ -9,17 +9,17 @@ from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.steps import PHASES, Parabola, parabola
 from svm_widgets.viewdata.axes import decade_ticks, span
+from svm_widgets.viewdata.outlines import boxes, segments
 from svm_widgets.viewdata.step import Lanes, PairBox, box, clearances, lanes, step_label
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import (
     NARROW,
+    AxisSpec,
     Chart,
-    Ruling,
     Size,
-    rectangles,
-    trace_out,
-    write,
+    set_labels,
+    set_points,
 )
 
 CHOOSE, SOLVE, CLIP, UPDATE = range(len(PHASES))
@@ -39,16 +39,16 @@ class MoveChart(Chart):
     def build(self, *marks: bq.Mark) -> bq.Figure:
         return super().build(self.allowed, *marks, self.path, self.start, self.unclipped, self.end)
 
-    def frame(self, size: Size, x: Ruling, y: Ruling, note: str) -> None:
+    def frame(self, size: Size, x: AxisSpec, y: AxisSpec, note: str) -> None:
         """The axes change at every step, so the margin is wide enough for most of them."""
         is_narrow = size[0] < NARROW
         self.lay_out(size, x, y, "" if is_narrow else note, left=44 if is_narrow else 72, right=12)
 
     def draw_move(self, start: Any, unclipped: Any, end: Any, path: Any, stage: int) -> None:
-        trace_out(self.start, start)
-        trace_out(self.unclipped, unclipped if stage >= SOLVE else [])
-        trace_out(self.end, end if stage >= CLIP else [])
-        trace_out(self.path, path if stage >= UPDATE else [])
+        set_points(self.start, start)
+        set_points(self.unclipped, unclipped if stage >= SOLVE else [])
+        set_points(self.end, end if stage >= CLIP else [])
+        set_points(self.path, path if stage >= UPDATE else [])
 
 
 class BoxChart(MoveChart):
@@ -61,15 +61,15 @@ class BoxChart(MoveChart):
 
     def draw_pair(self, size: Size, pair: PairBox, stage: int) -> None:
         x, y = (
-            Ruling(tuple(limits), name)
+            AxisSpec(tuple(limits), name)
             for limits, name in zip(pair.limits, pair.names, strict=True)
         )
         self.frame(size, x, y, "Box and contours of D")
         right, top = np.minimum(pair.upper, pair.limits[:, 1])
-        rectangles(self.allowed, [((0, right), (0, top))])
-        trace_out(self.contours, pair.contours)
-        trace_out(self.line, pair.line)
-        trace_out(self.segment, pair.allowed)
+        set_points(self.allowed, boxes(0, right, 0, top))
+        set_points(self.contours, pair.contours)
+        set_points(self.line, pair.line)
+        set_points(self.segment, pair.allowed)
         unclipped = _within(pair.unclipped[None], *pair.limits)
         self.draw_move(pair.start, unclipped, pair.end, [pair.start, pair.end], stage)
 
@@ -80,17 +80,17 @@ class BoxChart(MoveChart):
         name = {(count - 1) / 2: "alone" if n_moved == 1 else several}
         self.frame(
             size,
-            Ruling(x_limits, ticks=name),
-            Ruling(moved.limits, moved.name),
+            AxisSpec(x_limits, ticks=name),
+            AxisSpec(moved.limits, moved.name),
             f"○ {target}" if target else "",
         )
         tops = np.minimum(moved.upper, moved.limits[1])
-        rectangles(self.allowed, [((i - 0.35, i + 0.35), (0, top)) for i, top in enumerate(tops)])
+        set_points(self.allowed, boxes(x - 0.35, x + 0.35, 0, tops))
         theme.clear(self.contours, self.line, self.segment)
         start, unclipped, end = (
             np.column_stack([x[: len(y)], y]) for y in (moved.start, moved.unclipped, moved.end)
         )
-        path = np.column_stack(list(theme.segments(x, moved.start, x, moved.end).values()))
+        path = segments(x, moved.start, x, moved.end)
         self.draw_move(start, _within(unclipped, x_limits, moved.limits), end, path, stage)
 
 
@@ -105,19 +105,19 @@ class ParabolaChart(MoveChart):
         low, high = along.limits
         t = np.linspace(low, high, 41)
         bottom, top = span(along.at(t))
-        bottom -= (
-            (top - bottom) * 24 / max(size[1] - 95, 40)
-        )  # Room for the word under the minimum.
+        # Room for the word under the minimum.
+        bottom -= (top - bottom) * 24 / max(size[1] - 95, 40)
         lowest = along.points(np.array([along.unclipped] if low <= along.unclipped <= high else []))
         is_far = stage >= SOLVE and along.unclipped > high
         note = "Minimum far to the right" if is_far else "Shaded: within bounds"
-        self.frame(size, Ruling((low, high), label), Ruling((bottom, top), "change in D"), note)
-        rectangles(self.allowed, [(np.clip(along.allowed, low, high), (bottom, top))])
-        trace_out(self.curve, along.points(t) if stage >= SOLVE else [])
+        self.frame(size, AxisSpec((low, high), label), AxisSpec((bottom, top), "change in D"), note)
+        left, right = np.clip(along.allowed, low, high)
+        set_points(self.allowed, boxes(left, right, bottom, top))
+        set_points(self.curve, along.points(t) if stage >= SOLVE else [])
         path = along.points(np.linspace(0, along.length, 12))
         self.draw_move(path[0], lowest, path[-1], path, stage)
         is_clear = stage >= SOLVE and along.unclipped < 0.7 * high and self.plot_size[0] > 70
-        write(self.labels, [(x, y, "minimum") for x, y in lowest if is_clear])
+        set_labels(self.labels, [(x, y, "minimum") for x, y in lowest if is_clear])
 
 
 class ClearanceChart(Chart):
@@ -132,9 +132,9 @@ class ClearanceChart(Chart):
     def draw(self, size: Size, exponents: np.ndarray) -> None:
         x = np.arange(exponents.shape[1], dtype=float)
         low, high = np.floor(exponents.min()) - 0.3, np.ceil(exponents.max()) + 0.3
-        y = Ruling((low, high), "to a bound", decade_ticks(low, high, max(int(size[1] // 50), 3)))
+        y = AxisSpec((low, high), "to a bound", decade_ticks(low, high, max(int(size[1] // 50), 3)))
         key = [("● before", theme.MUTED), ("● after", theme.MOVED)]
-        self.lay_out(size, Ruling((-1, len(x)), ticks={(len(x) - 1) / 2: "variables"}), y, key)
+        self.lay_out(size, AxisSpec((-1, len(x)), ticks={(len(x) - 1) / 2: "variables"}), y, key)
         for mark, values in zip((self.before, self.after), exponents, strict=True):
             theme.put(mark, x=x, y=values)
 

@@ -1,6 +1,7 @@
 """A chart along one parameter, with a cursor that is that parameter's slider."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Generic, TypeVar
 
 import bqplot as bq
@@ -11,13 +12,12 @@ from svm_widgets.session.experiment import Experiment
 from svm_widgets.traces.notation import number
 from svm_widgets.tuning.grids import tunable
 from svm_widgets.viewdata.axes import decade_ticks
+from svm_widgets.viewdata.outlines import boxes
 from svm_widgets.viewdata.path import Ruler, SharedPath, Sweep, cause, values_to_solve
 from svm_widgets.widgets.panels.background import BackgroundPanel, ViewJob
-from svm_widgets.widgets.panels.side import TOOLS_HEIGHT
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import LOW, Chart, Entries, Ruling, Size, rectangles
+from svm_widgets.widgets.toolkit.chart import AxisSpec, Chart, Entries, Size, set_points
 from svm_widgets.widgets.toolkit.playback import Playback
-from svm_widgets.widgets.toolkit.surface import PointerSurface
 
 PLAY_SECONDS = 8
 Found = TypeVar("Found", bound=Sweep)
@@ -28,6 +28,7 @@ class SweepPanel(Generic[Found], BackgroundPanel):
 
     sweep: Found | None = None
     """What is on screen, unless it is out of date."""
+    room: Size
 
     def build(self) -> None:
         self.chart = Chart()
@@ -40,22 +41,18 @@ class SweepPanel(Generic[Found], BackgroundPanel):
         self.param = widgets.ToggleButtons(tooltip="The parameter to vary")
         self.button = widgets.Button(description="Sweep", tooltip="Sweep the path")
         self.button.on_click(lambda _: self.host.post(self.pause if self.playing else self.play))
-        self._asked: object = None
         self._values = np.empty(0)
         self._playback: Playback | None = None
 
-    def finish(self, under: list[bq.Mark], over: list[bq.Mark], *controls: widgets.Widget) -> None:
+    def assemble_chart(
+        self, under: list[bq.Mark], over: list[bq.Mark], *controls: widgets.Widget
+    ) -> None:
         """Build the widget, with marks under the cursor and over it. The first is on the axes."""
-        self.figures = (self.chart.build(*under, self.gaps, self.cursor, *over, self.handle),)
-        self.surface = PointerSurface(self.chart.figure, self.host.post)
+        self.chart.build(*under, self.gaps, self.cursor, *over, self.handle)
+        self.surface = self.listen(self.chart)
         self.surface.drags_background, self.surface.cursor = True, "ew-resize"
-        self.surface.on_click = lambda target, x, y: self.move_to(x)
-        self.surface.on_drag = lambda drag: self.move_to(drag.place[0])
-        self.assemble(self.param, *controls, self.button, body=self.surface.widget)
-
-    @property
-    def room(self) -> Size:
-        return self.size[0], self.size[1] - TOOLS_HEIGHT
+        self.surface.on_drag = lambda drag: self.on_background_click(*drag.place)
+        self.assemble(self.param, *controls, self.button)
 
     @staticmethod
     def results(experiment: Experiment, shared: SharedPath, job: ViewJob) -> Iterator[Found]:
@@ -79,6 +76,7 @@ class SweepPanel(Generic[Found], BackgroundPanel):
         rulers = {name: Ruler.of(name, notation) for name in tunable(settings.model())}
         self.offer(self.param, [(notation.label(r.setting), name) for name, r in rulers.items()])
         self.show_control(self.button, bool(rulers))
+        self.room = self.arrange(self.chart)
         if not rulers or self.job is None:
             self.chart.blank(self.room)
         if not rulers:
@@ -94,7 +92,8 @@ class SweepPanel(Generic[Found], BackgroundPanel):
         was_ghost, self.sweep = self.sweep is None, sweep
         choices = [getattr(control, "value", None) for control in self.tools.children]
         if self.is_new("curves", sweep, notation, choices) or was_ghost:
-            rectangles(self.gaps, [(stretch, (0, 1)) for stretch in sweep.gaps(ruler)])
+            starts, ends = np.reshape(sweep.gaps(ruler), (-1, 2)).T
+            set_points(self.gaps, boxes(starts, ends, 0, 1))
             self.draw_sweep(sweep)
         ends = self.chart.scales["x"].min, self.chart.scales["x"].max
         place = float(np.clip(ruler.place(self.value_of(ruler.param) or 0.0), *ends))
@@ -107,13 +106,14 @@ class SweepPanel(Generic[Found], BackgroundPanel):
             self.headline = cause(error)
         self.highlight(self.pointer.point)
 
-    def lay_out(self, sweep: Sweep, y: Ruling, key: Entries, right: int = 26) -> None:
+    def lay_out(self, sweep: Sweep, y: AxisSpec, key: Entries, right: int = 26) -> None:
         ruler, places = self.ruler, self.ruler.place(sweep.values)
         ends, label = (places.min(), places.max()), self.notation.label(ruler.setting)
         ticks = decade_ticks(*ends, max(int(self.room[0] // 85), 3)) if ruler.is_log else None
-        label = label if self.room[1] >= LOW else ""  # The chooser below names it too.
         key = [*key, ("shaded: no solution" if sweep.gaps(ruler) else "", theme.MUTED)]
-        self.chart.lay_out(self.room, Ruling(ends, label, ticks), y, key, right=right, top=36)
+        self.chart.lay_out(
+            self.room, AxisSpec(ends, label, ticks, ": "), y, key, right=right, top=36
+        )
 
     def setting_at(self, value: float) -> str:
         """Such as "C = 10", in the notation's terms."""
@@ -121,17 +121,13 @@ class SweepPanel(Generic[Found], BackgroundPanel):
 
     def _ask(self) -> ViewJob:
         """The job for this path. A move of the cursor alone does not begin another."""
-        experiment, param, job = self.experiment, self.ruler.param, self.job
+        experiment, param = self.experiment, self.ruler.param
         current = self.value_of(param)
-        asked = self.all_but(param)
         is_beyond = current is not None and not self.ruler.covers(self._values, current)
-        if job is None or job.is_cancelled or asked != self._asked or is_beyond:
-            self._asked, self._values = asked, values_to_solve(experiment, param, current)
-            self._shared = shared = SharedPath.of(experiment, param, self._values)
-            job = self.begin(lambda own: self.results(experiment, shared, own))
-        if not self.host.is_live:
-            job.wait()
-        return job
+        if self.is_new("values", self.all_but(param)) or is_beyond:
+            self._values = values_to_solve(experiment, param, current)
+        shared = SharedPath.of(experiment, param, self._values)
+        return self.work.ask((shared, experiment.test), partial(self.results, experiment, shared))
 
     def _draw_nothing(self, why: str) -> None:
         self.sweep, self.headline = None, why
@@ -139,10 +135,10 @@ class SweepPanel(Generic[Found], BackgroundPanel):
         self.surface.set_targets(np.empty((0, 2)))
         self.fade()
 
-    def move_to(self, place: float) -> None:
+    def on_background_click(self, x: float, y: float) -> None:
         """Give the model the solved value that is nearest to this place on the axis."""
         if (sweep := self.sweep) is not None:
-            self._go(sweep.values[[self.ruler.nearest(sweep.values, place)]])
+            self._go(sweep.values[[self.ruler.nearest(sweep.values, x)]])
 
     @property
     def playing(self) -> bool:

@@ -1,23 +1,26 @@
 """One prediction as a waterfall: each support vector's term, then b, and their sum f."""
 
-from io import BytesIO
-
-import bqplot as bq
-import ipywidgets as widgets
 import numpy as np
-from PIL import Image, ImageColor, ImageOps
+from PIL import Image, ImageOps
 
 from svm_widgets.arrays import Floats
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
 from svm_widgets.viewdata.axes import span
-from svm_widgets.viewdata.outlines import chain
-from svm_widgets.viewdata.points import class_names
+from svm_widgets.viewdata.outlines import NO_PATH, boxes, segments
+from svm_widgets.viewdata.points import class_name
 from svm_widgets.viewdata.vote import Subject, Vote, image_side, ink
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Ruling, text_width, trace_out, write
-from svm_widgets.widgets.toolkit.surface import PointerSurface
+from svm_widgets.widgets.toolkit.chart import (
+    AxisSpec,
+    Chart,
+    set_labels,
+    set_paths,
+    set_points,
+    text_width,
+)
+from svm_widgets.widgets.toolkit.image import Bitmap, on_paper
 
 # In pixels: the height of a line in a low slot and in a high one, and that of the axis and note.
 LINE_HEIGHTS, IMAGE_HEIGHTS, AROUND = (19, 30), (24, 44), 56
@@ -45,15 +48,12 @@ class VotePanel(SideView):
         self.lit = theme.line(beside, theme.SELECTED, apply_clip=False)
         self.names = theme.text(beside, align="end", default_size=13)
         self.numbers = theme.text(beside, theme.MUTED, default_size=13, x_offset=8)
-        # The mark repaints only when it is given another widget, so two take turns.
-        self._images = [widgets.Image(value=_strip([]), format="png") for _ in "ab"]
-        self.image = bq.Image(scales=beside, image=self._images[0], apply_clip=False)
-        marks = self.links, self.bars, self.image, self.lit, self.names, self.numbers
-        self.figures = (self.chart.build(*marks),)
-        self.surface = PointerSurface(self.chart.figure, self.host.post)
-        self.surface.on_hover = lambda line: self.pointer.hover(self._point(line))
-        self.surface.on_click = self._clicked
-        self.assemble(body=self.surface.widget)
+        self.bitmap = Bitmap(beside, apply_clip=False)
+        self.chart.build(
+            self.links, self.bars, self.bitmap.mark, self.lit, self.names, self.numbers
+        )
+        self.surface = self.listen(self.chart)
+        self.assemble()
 
     def draw(self, scene: Scene) -> None:
         self.scene, frame, notation = scene, scene.current, scene.notation
@@ -88,20 +88,23 @@ class VotePanel(SideView):
         count = max(len(names), 5)
         tile = min((height - AROUND) / count, 2 * IMAGE_HEIGHTS[1]) if self.side else 0
         self._left = left = int(max(text_width(name, 13) for name in names) + tile + 16)
-        x, y = Ruling(self._limits), Ruling((0.5 - count, 0.5), ticks={})
+        x, y = AxisSpec(self._limits), AxisSpec((0.5 - count, 0.5), ticks={})
         right = int(text_width(LONGEST_PRODUCT, 13)) + 10 if width >= NUMBERS_FROM_WIDTH else 20
-        self.chart.lay_out(self.size, x, y, self._key(scene), left=left, right=right)
+        self.chart.lay_out(self.arrange(self.chart), x, y, self._key(scene), left=left, right=right)
+        lines = [(np.nan, -line) for line in range(len(vote.rows))]
+        points = scene.frame.trace.rows.searchsorted(vote.rows)
+        self.surface.set_targets(
+            np.array(lines), radii=self.chart.plot_size[1] / count / 2, keys=points
+        )
         theme.put(self.names, x_offset=-int(tile) - 10)
-        write(self.names, [(0.0, -line, name) for line, name in enumerate(names)])
+        set_labels(self.names, [(0.0, -line, name) for line, name in enumerate(names)])
         if self.is_new("images", self.solved, len(names)):
             self._draw_images(scene, vote, count, tile)
 
     def _key(self, scene: Scene) -> list[tuple[str, str]]:
         trace = scene.frame.trace
         if trace.variant.task == "classification":
-            labels = np.asarray(scene.dataset.classes).tolist()
-            names = dict(zip(labels, class_names(scene.dataset, 12), strict=True))
-            *negative, positive = (names[label] for label in trace.classes)
+            *negative, positive = (class_name(scene.dataset, label) for label in trace.classes)
             words = f"for {positive}", f"for {negative[0] if negative else 'the rest'}"
         else:
             words = "raises f", "lowers f"
@@ -117,34 +120,27 @@ class VotePanel(SideView):
             dataset = scene.dataset
             signs = np.where(self.solved.factors[:, 0] >= 0, theme.POSITIVE, theme.NEGATIVE)
             pairs = zip(dataset.X[vote.rows], signs, strict=True)
-            tiles += [(ink(dataset, x, side), color[-8:-1]) for x, color in pairs]
+            tiles += [(ink(dataset, x, side), color) for x, color in pairs]
             tiles += [None] * (len(vote.names) - len(tiles))
             tiles += [(ink(dataset, self.subject.features, side), GREY)]
             tiles += [None] * (count - len(tiles))
-        if (png := _strip(tiles)) != self.image.image.value:
-            self._images.reverse()
-            self._images[0].value = png
-            self.image.image = self._images[0]
+        self.bitmap.show(_strip(tiles))
         x = (np.array([-tile, 0]) - 4) / self.chart.plot_size[0]
-        theme.put(self.image, x=x, y=np.array([0.5 - count, 0.5]))
+        theme.put(self.bitmap.mark, x=x, y=np.array([0.5 - count, 0.5]))
 
     def _draw_bars(self, vote: Vote) -> None:
         (starts, ends), y = vote.bars.T, -np.arange(len(vote.bars), dtype=float)
-        corners = [(starts, -0.32), (ends, -0.32), (ends, 0.32), (starts, 0.32), (starts, -0.32)]
-        bars = np.stack([np.column_stack([x, y + up]) for x, up in corners], axis=1)
-        parts = bars[:-1][vote.terms > 0], bars[:-1][vote.terms < 0], bars[-1:]
-        theme.put(self.bars, **theme.paths(*map(chain, parts)))
+        kinds = np.append(np.sign(vote.terms), 2)  # Terms by their sign, and then f.
+        parts = (kinds == kind for kind in (1, -1, 2))
+        set_paths(self.bars, *(boxes(starts[k], ends[k], y[k] - 0.32, y[k] + 0.32) for k in parts))
         x, (bottom, top) = np.append(ends[:-1], 0.0), (self.chart.scales["y"].min, 0.5)
-        links = theme.segments(x, np.append(y[:-1], top), x, np.append(y[1:], bottom))
-        theme.put(self.links, **links)
+        set_points(self.links, segments(x, np.append(y[:-1], top), x, np.append(y[1:], bottom)))
         texts = [number(term) for term in (*vote.terms, vote.f)]
         texts[: len(vote.rows)] = map(self._product, range(len(vote.rows)))
         is_wide = self.size[0] >= NUMBERS_FROM_WIDTH
-        write(self.numbers, [(1.0, at, text) for at, text in zip(y, texts, strict=True) if is_wide])
-        # A target every few pixels, so that the whole of a line takes the pointer.
-        self._spots = int(self.chart.plot_size[0] // 20) + 2
-        spots = np.meshgrid(np.linspace(*self._limits, self._spots), y[: len(vote.rows)])
-        self.surface.set_targets(np.column_stack([axis.ravel() for axis in spots]))
+        set_labels(
+            self.numbers, [(1.0, at, text) for at, text in zip(y, texts, strict=True) if is_wide]
+        )
 
     def _product(self, line: int) -> str:
         (coefficient, kernel), term = self.vote.factors[line], self.vote.terms[line]
@@ -159,31 +155,21 @@ class VotePanel(SideView):
             self.draw(self.scene)
             self.host.refresh()
         row = None if point is None else int(self.scene.frame.trace.rows[point])
-        outline, words = [], ""
+        outline, words = NO_PATH, ""
         if row in self.vote.rows:
             line = self.vote.rows.index(row)
-            left, low, high = (2 - self._left) / self.chart.plot_size[0], -line - 0.5, 0.5 - line
-            outline = [(left, low), (1, low), (1, high), (left, high), (left, low)]
+            outline = boxes((2 - self._left) / self.chart.plot_size[0], 1, -line - 0.5, 0.5 - line)
             words = f"Point {row} adds {self._product(line)}"
         elif row in self.vote.by_row:
             words = f"Point {row}, one of the others, adds {number(self.vote.by_row[row])}"
         elif row is not None:
             words = f"Point {row} has no vote"
-        trace_out(self.lit, outline)
+        set_points(self.lit, outline)
         self.chart.say(words if self.pointer.hovered is not None else "", theme.SELECTED)
 
-    def _point(self, target: int | None) -> int | None:
-        if target is None or self.scene is None:
-            return None
-        return int(self.scene.frame.trace.rows.searchsorted(self.vote.rows[target // self._spots]))
 
-    def _clicked(self, target: int | None, x: float, y: float) -> None:
-        if (point := self._point(target)) is not None:
-            self.pointer.click(point)
-
-
-def _strip(tiles: list[tuple[Floats, str] | None]) -> bytes:
-    """A PNG of these (ink, colour) images from top to bottom, clear where there is no ink."""
+def _strip(tiles: list[tuple[Floats, str] | None]) -> Image.Image:
+    """These (ink, colour) images from top to bottom, clear where there is no ink."""
     strip = Image.new("RGBA", (IMAGE_PIXELS, IMAGE_PIXELS * max(len(tiles), 1)))
     for line, tile in enumerate(tiles):
         if tile is not None:
@@ -191,8 +177,7 @@ def _strip(tiles: list[tuple[Floats, str] | None]) -> bytes:
             # Browsers blur an image that they enlarge, so it is enlarged here.
             mask = Image.fromarray((20 + 235 * values).astype(np.uint8))
             mask = ImageOps.expand(mask.resize([IMAGE_PIXELS - 8] * 2, Image.Resampling.NEAREST), 4)
-            image = Image.new("RGB", mask.size, ImageColor.getrgb(color))
+            image = Image.new("RGB", mask.size, on_paper(color))
             image.putalpha(mask)
             strip.paste(image, (0, line * IMAGE_PIXELS))
-    strip.save(buffer := BytesIO(), "png", compress_level=1)
-    return buffer.getvalue()
+    return strip

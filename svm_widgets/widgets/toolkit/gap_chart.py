@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation
 from svm_widgets.traces.trace import Trace
 from svm_widgets.viewdata.axes import decade_ticks
 from svm_widgets.viewdata.convergence import Convergence, StepScale, WorkScale, gap_by_work
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Entries, Ruling, Size
+from svm_widgets.widgets.toolkit.chart import AxisSpec, Chart, Entries, Size
 
 STROKES = [
     (theme.INK, "solid", "━"),
@@ -24,24 +23,23 @@ class StepChart(Chart):
     """A chart along the steps of some solves, with a cursor."""
 
     steps = StepScale(1.0, 1.0)
+    work: WorkScale | None = None
+    """The scale of the x axis, if that is not one of steps."""
 
     def __init__(self) -> None:
         super().__init__()
         self.cursor = theme.line(self.shares, theme.MOVED, apply_clip=False)
 
-    def along(self, traces: Sequence[Trace], size: Size) -> Ruling:
+    def along(self, traces: Sequence[Trace], size: Size) -> AxisSpec:
         """Take the scale of these solves, and return the axis for it."""
         self.steps = StepScale.of(traces) if traces else StepChart.steps
-        return Ruling((0, 1), "step", self.steps.ticks(size[0] - 80), joiner=" ")
+        return AxisSpec((0, 1), "step", self.steps.ticks(size[0] - 80), joiner=" ")
 
-    def draw_cursor(self, step: int) -> None:
-        theme.put(self.cursor, x=self.steps.place([step, step]), y=np.array([0.0, 1.0]))
+    def draw_cursor(self, at: float) -> None:
+        theme.put(self.cursor, x=(self.work or self.steps).place([at, at]), y=np.arange(2.0))
 
 
 class GapChart(StepChart):
-    work: WorkScale | None = None
-    """The scale of the x axis, if that is not one of steps."""
-
     def __init__(self) -> None:
         super().__init__()
         self.curves = [
@@ -65,7 +63,7 @@ class GapChart(StepChart):
         if self.work is None:
             x = self.along(solved, size)
         else:
-            x = Ruling((0, 1), "work, in multiplications", self.work.ticks(size[0] - 80))
+            x = AxisSpec((0, 1), "work, in multiplications", self.work.ticks(size[0] - 80))
         theme.clear(*self.curves[len(traces) :])
         for curve, trace in zip(self.curves, traces, strict=False):
             gap = np.empty((0, 2))
@@ -78,9 +76,4 @@ class GapChart(StepChart):
         high = np.ceil(exponents.max()) if len(exponents) else 0.0
         low = np.floor(exponents.min(initial=high - 1)) - 0.2
         ticks = decade_ticks(low, high, max(int(size[1] // 50), 3))
-        self.lay_out(size, x, Ruling((low, high), "gap", ticks), key)
-
-    def draw_reached(self, frames: Sequence[Frame]) -> None:
-        """Put the cursor where the furthest of these frames is."""
-        reached = max((frame.work if self.work else frame.step for frame in frames), default=0)
-        theme.put(self.cursor, x=(self.work or self.steps).place([reached] * 2), y=np.arange(2.0))
+        self.lay_out(size, x, AxisSpec((low, high), "gap", ticks), key)

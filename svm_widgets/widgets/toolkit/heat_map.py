@@ -3,25 +3,32 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import bqplot as bq
 import numpy as np
 
 from svm_widgets.arrays import Floats
 from svm_widgets.viewdata.axes import short_names
-from svm_widgets.viewdata.outlines import chain
+from svm_widgets.viewdata.outlines import boxes
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Entries, Ruling, Size, text_width, write
+from svm_widgets.widgets.toolkit.chart import (
+    AxisSpec,
+    Chart,
+    Entries,
+    Size,
+    set_labels,
+    set_paths,
+    text_width,
+)
 
 # From the faintest shade to the strongest, on which the text must still be easy to read.
 OPACITIES = (0.04 + 0.56 * np.linspace(0, 1, 10) ** 1.6).tolist()
 # The smallest text that is worth writing, in pixels.
 SMALLEST_TEXT = 9
-_CORNERS = 0.5 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 
 
 def squares(cells: Any) -> Floats:
     """One path round each of these (row, column) cells."""
-    return chain(np.reshape(cells, (-1, 1, 2))[..., ::-1] + _CORNERS)
+    y, x = np.reshape(cells, (-1, 2)).T
+    return boxes(x - 0.5, x + 0.5, y - 0.5, y + 0.5)
 
 
 def _fitted(names: Sequence[str], room: float) -> list[str]:
@@ -58,13 +65,9 @@ class CellChart(Chart):
             columns = _fitted(columns, width / max(len(columns), 1) - 5)
         x_limits, y_limits = ((-0.5, max(count, 1) - 0.5) for count in self.shape[::-1])
         # Where names crowd, those that come first stay, and the last column's should.
-        x = Ruling(
-            x_limits,
-            labels[0],
-            dict(reversed(list(enumerate(columns)))),
-            "" if are_classes else " = ",
-        )
-        y = Ruling(y_limits, labels[1], dict(enumerate(rows)))
+        names: dict[float, str] = dict(reversed(list(enumerate(columns))))
+        x = AxisSpec(x_limits, labels[0], names, "" if are_classes else ": ")
+        y = AxisSpec(y_limits, labels[1], dict(enumerate(rows)))
         self.lay_out(size, x, y, note, right=8 if are_classes else 14)
 
     def write_cells(self, *texts: Callable[[int, int], str]) -> bool:
@@ -77,7 +80,7 @@ class CellChart(Chart):
         cells = [(c, r, words) for r, c in np.ndindex(shape) if (words := text(r, c))]
         widest = max((text_width(words, 1) for *_, words in cells), default=1.0)
         size = int(min(16, height, (width - 4) / widest))
-        write(self.numbers, cells if size >= SMALLEST_TEXT else [])
+        set_labels(self.numbers, cells if size >= SMALLEST_TEXT else [])
         theme.put(self.numbers, default_size=max(size, SMALLEST_TEXT))
         return size >= SMALLEST_TEXT
 
@@ -90,22 +93,10 @@ class HeatMap(CellChart):
         self.shading.fill_colors = [theme.CHECK] * len(OPACITIES)
         self.shading.fill_opacities = OPACITIES
         self.frames = [theme.line(self.scales, color, apply_clip=False) for color in frames]
-        self.backdrop = theme.backdrop(self.shares)
-        self.build(self.shading, *self.frames, self.numbers, self.backdrop)
-
-    def on_click(self, action: Callable[[int, int], object]) -> None:
-        """Call `action(row, column)`, on whichever thread the click arrives."""
-
-        def clicked(_: bq.Image, event: dict) -> None:
-            across, up = event["data"]["click_x"], event["data"]["click_y"]
-            down = 1 - up if self.scales["y"].reverse else up
-            action(int(down * self.shape[0]), int(across * self.shape[1]))
-
-        self.backdrop.on_element_click(clicked)
-        self.figure.add_class("svmw-clickable")
+        self.build(self.shading, *self.frames, self.numbers)
 
     def shade(self, shades: Floats) -> None:
         """`shades` run from 0 to 1, with NaN for a cell that stays clear."""
         levels = np.rint(shades * (len(OPACITIES) - 1))
         layers = [squares(np.argwhere(levels == level)) for level in range(len(OPACITIES))]
-        theme.put(self.shading, **theme.paths(*layers))
+        set_paths(self.shading, *layers)

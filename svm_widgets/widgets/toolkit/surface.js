@@ -4,7 +4,7 @@ const REACH = 22;
 // A press that moves less than this many pixels is a click.
 const TREMOR = { mouse: 3, pen: 5, touch: 8 };
 const TIP_GAP = 18;
-// Each target is x, y, movable, radius and key.
+// Each target is x, y, movable, radius and key. One with no x is a row, and one with no y a column.
 const FIELDS = 5;
 
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
@@ -48,10 +48,11 @@ function listen(model, el, box, signal) {
     let best = null;
     for (let at = 0; at < values.length; at += FIELDS) {
       const [x, y, movable, radius, key] = values.subarray(at, at + FIELDS);
-      const [u, v] = chart.pixel(x, y);
+      const spot = chart.pixel(x, y);
+      const [u, v] = [isNaN(x) ? clientX : spot[0], isNaN(y) ? clientY : spot[1]];
       const distance = Math.hypot(u - clientX, v - clientY) / chart.zoom;
       const gap = distance - radius;
-      if (distance <= REACH && chart.holds(u, v, 1) && !(best?.gap < gap)) {
+      if (distance <= Math.max(REACH, radius) && chart.holds(u, v, 1) && !(best?.gap < gap)) {
         best = { id: [at / FIELDS, key], key, u, v, movable, gap, local: chart.local(u, v) };
       }
     }

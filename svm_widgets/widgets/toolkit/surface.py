@@ -56,7 +56,7 @@ class PointerSurface(anywidget.AnyWidget):
         self.on_click: Callable[[int | None, float, float], object] = lambda target, x, y: None
         self.on_drag: Callable[[Drag], object] = lambda drag: None
         self._scales, self._post = (figure.scale_x, figure.scale_y), post
-        self._keys = np.empty(0)
+        self.target_keys = np.empty(0)
         self._drag = Drag(is_lost=True)
         self.on_msg(lambda _, message, buffers: self.receive(message))
 
@@ -69,15 +69,18 @@ class PointerSurface(anywidget.AnyWidget):
     ) -> None:
         """Call it after a change of the places, shape (n, 2), or of the figure's limits.
 
+        A place whose x is NaN is a whole row of the plot, and one whose y is NaN a column.
         Distance is measured from a target's edge, `radii` pixels from its centre. `keys` are
         numbers that stay with their targets: a gesture that has waited behind a busy kernel goes
         to the target with its key, wherever that now is in the list.
         """
-        self._keys = (
+        self.target_keys = (
             np.arange(len(places), dtype=float) if keys is None else np.asarray(keys, float)
         )
-        columns = np.broadcast_arrays(*np.reshape(places, (-1, 2)).T, movable, radii, self._keys)
-        limits = [float(end) for scale in self._scales for end in (scale.min, scale.max)]
+        columns = np.broadcast_arrays(
+            *np.reshape(places, (-1, 2)).T, movable, radii, self.target_keys
+        )
+        limits = [end for s in self._scales for end in (s.min, s.max)[:: -1 if s.reverse else 1]]
         theme.put(self, targets=np.column_stack(columns).astype("<f8").tobytes(), limits=limits)
 
     def receive(self, message: dict[str, Any]) -> None:
@@ -97,7 +100,7 @@ class PointerSurface(anywidget.AnyWidget):
         """`target` is the position and the key that the browser saw."""
         if target is None:
             return None
-        found = np.flatnonzero(self._keys == target[1]).tolist()
+        found = np.flatnonzero(self.target_keys == target[1]).tolist()
         return int(target[0]) if target[0] in found else next(iter(found), None)
 
     def _hovered(self, target: list[float] | None) -> None:

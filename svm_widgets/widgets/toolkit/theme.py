@@ -5,7 +5,6 @@ fallback is its value on white paper.
 """
 
 import threading
-from base64 import b64decode
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib.resources import files
@@ -14,7 +13,6 @@ from typing import Any
 import bqplot as bq
 import ipywidgets as widgets
 import numpy as np
-from numpy.typing import ArrayLike
 
 from svm_widgets.widgets.toolkit.colab import if_known
 
@@ -34,15 +32,12 @@ CLASS_COLORS = ["#8d6e63", "#d6455d", "#4c9f38", "#9467bd", "#17a9b8"]
 CLASS_COLORS += ["#b5a800", "#e377c2", "#7f8c9a", "#2f7f6f", "#b0683c"]
 TARGET_COLORS = ["#7b4fb0", "#3f7fb5", "#21a39a", "#6cbf4a", "#e0c000"]
 
+SIGNS = [POSITIVE, NEGATIVE]
 POSITIVE_MARKER = "circle"
 NEGATIVE_MARKER = "triangle-up"
 FONT_SIZE = 14
 ROOT_CLASS = "svmw"
 STYLE_SHEETS = ("toolkit/theme.css", "layout.css", "panels/panels.css", "panels/data/data.css")
-
-_CLEAR_PNG = (
-    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR42mNgAAIAAAUAAen63NgAAAAASUVORK5CYII="
-)
 
 Scales = dict[str, bq.Scale]
 # Not a context variable, which a callback scheduled meanwhile would inherit.
@@ -75,24 +70,23 @@ def set_range(scale: bq.Scale, low: float, high: float) -> None:
     put(scale, min=float(low), max=float(high))
 
 
-def axis(scale: bq.Scale, label: str = "", side: str = "bottom", **traits: Any) -> bq.Axis:
+def axis(scale: bq.Scale, side: str = "bottom") -> bq.Axis:
     defaults = {
         "grid_lines": "none",
-        "label_offset": "34px" if side in ("bottom", "top") else "42px",
         "tick_format": "~g",
         **if_known(bq.Axis, orientation="horizontal" if side in ("bottom", "top") else "vertical"),
     }
-    return bq.Axis(scale=scale, label=label, side=side, **(defaults | traits))
+    return bq.Axis(scale=scale, side=side, **defaults)
 
 
-def figure(marks: Sequence[bq.Mark], axes: Sequence[bq.Axis], **margin: int) -> bq.Figure:
-    """A figure that fills its slot. Keywords override the margins, in pixels."""
+def figure(marks: Sequence[bq.Mark], axes: Sequence[bq.Axis]) -> bq.Figure:
+    """A figure that fills its slot."""
     # Unused by our marks, but a figure that is given none builds two scales of its own.
     shared = {f"scale_{name}": marks[0].scales[name] for name in "xy" if name in marks[0].scales}
     return bq.Figure(
         marks=list(marks),
         axes=list(axes),
-        fig_margin={"top": 8, "right": 14, "bottom": 40, "left": 58} | margin,
+        fig_margin={"top": 8, "right": 14, "bottom": 40, "left": 58},
         padding_y=0,
         **if_known(bq.Figure, display_toolbar=False),
         **shared,
@@ -124,15 +118,6 @@ def text(scales: Scales, color: str = INK, **traits: Any) -> bq.Label:
     return bq.Label(scales=scales, **(defaults | {"apply_clip": False} | traits))
 
 
-def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> dict[str, np.ndarray]:
-    """The `x` and `y` of one line mark that draws separate segments."""
-    x0, y0, x1, y1, gap = np.broadcast_arrays(np.atleast_1d(x0), y0, x1, y1, np.nan)
-    return {
-        "x": np.column_stack([x0, x1, gap]).ravel()[:-1],
-        "y": np.column_stack([y0, y1, gap]).ravel()[:-1],
-    }
-
-
 def paths(*rows: np.ndarray) -> dict[str, np.ndarray]:
     """The `x` and `y` of a line mark with one curve for each path of shape (n, 2).
 
@@ -148,12 +133,6 @@ def paths(*rows: np.ndarray) -> dict[str, np.ndarray]:
         padded[:, index, -len(path) :] = path.T
     x, y = padded[:, 0] if len(rows) == 1 else padded
     return {"x": x, "y": y}
-
-
-def backdrop(scales: Scales, **traits: Any) -> bq.Image:
-    """An invisible sheet that reports clicks in data units."""
-    clear_pixel = widgets.Image(value=b64decode(_CLEAR_PNG), format="png")
-    return bq.Image(scales=scales, image=clear_pixel, **traits)
 
 
 def put(widget: widgets.Widget, **traits: Any) -> None:

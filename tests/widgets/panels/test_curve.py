@@ -102,13 +102,13 @@ def test_a_first_look_at_a_sample_gives_way_to_all_the_rows(view, monkeypatch):
     monkeypatch.setattr(first_look, "SAMPLE", 60)
     go_on, whole = threading.Event(), background.ViewJob._run
 
-    def halting(job, work, delay):
+    def halting(job, work, *more):
         def results(own):
             for result in work(own):
                 yield result
                 go_on.wait(60)
 
-        whole(job, results, delay)
+        whole(job, results, *more)
 
     async def main():
         explorer = sw.explore(*sw.dataset("moons", n=210), views=[view])

@@ -1,5 +1,7 @@
 """The two views that an explorer opens with, against the fitted model's own numbers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,7 @@ from svm_widgets.widgets.panels import panel_class
 from tests.textbook import CASES, problem
 from tests.widgets.inside import LoneHost
 from tests.widgets.panels.test_solver_views import drawn, scene_of, xy
+from tests.widgets.picture import shapes
 
 
 def bars_of(panel):
@@ -27,15 +30,38 @@ def test_each_bar_is_its_point_s_multiplier(name, intercept):
 
 
 @pytest.mark.parametrize(("model", "data"), [(sw.SVC(C=0.5), "moons"), (sw.SVR(C=0.5), "sinc")])
-def test_a_bar_that_many_points_share_is_the_tallest_of_them(model, data):
-    scene = scene_of(model, *sw.dataset(data, n=1200))
-    panel, fitted = drawn("duals", scene), scene.frame.trace.model
+def test_a_crowd_is_sorted_by_class_and_final_multiplier_and_each_bar_is_a_point_s(model, data):
+    X, y = sw.dataset(data, n=1200)
+    scene = scene_of(model.set_params(solver="smo"), X, y)
+    panel, trace = drawn("duals", scene), scene.frame.trace
     beta = np.zeros(1200)
-    beta[fitted.support_] = fitted.dual_coef_[0]
-    runs = beta.reshape(-1, 16)
-    expected = np.concatenate([runs.max(axis=1).clip(0), runs.min(axis=1).clip(None, 0)])
-    np.testing.assert_allclose(np.abs(bars_of(panel)[1]), np.abs(expected[expected != 0]))
-    assert panel.chart.note == "Each bar: the tallest of 16"
+    beta[trace.model.support_] = trace.model.dual_coef_[0]
+    final = beta if data == "sinc" else np.abs(beta)
+    groups = [final] if data == "sinc" else [final[trace.y > 0], final[trace.y < 0]]
+    expected = np.concatenate([np.sort(group)[::-1] for group in groups])
+
+    def profile():
+        """The height of the picture at each place."""
+        heights = np.zeros(1200)
+        for bar in shapes(panel.bars, slice(1, None)):
+            heights[round(bar[0, 0] + 0.5) : round(bar[2, 0] + 0.5)] = bar[2, 1]
+        return heights
+
+    shown = profile()
+    assert set(shown) <= set(final)
+    for level in (0.0, 0.5, -0.5):
+        assert np.array_equal(shown == level, expected == level)
+    starts = np.flatnonzero(np.diff(shown, prepend=np.nan))
+    assert np.array_equal(shown[starts], expected[starts])
+    for place, name in panel.chart.x_axis.tick_labels.items():
+        assert name == {0: "at 0", 0.5: "at C"}.get(abs(expected[int(place)]), "free")
+
+    targets, early = panel.surface.targets, trace[len(trace) // 2]
+    panel.draw(replace(scene, frame=early))
+    assert panel.surface.targets == targets
+    places, *_, points = np.frombuffer(targets).reshape(-1, 5).T
+    values = early.dual_coef if data == "sinc" else early.alpha
+    assert np.array_equal(profile()[places.astype(int)], values[points.astype(int)])
 
 
 @pytest.mark.parametrize("name", ["c-svc", "nu-svc", "epsilon-svr", "svdd"])

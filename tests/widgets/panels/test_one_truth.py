@@ -1,6 +1,7 @@
 """Every place that states a quantity states the same value, which is the textbook's."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,12 +9,15 @@ import pytest
 import svm_widgets as sw
 from svm_widgets.traces.captions import caption
 from svm_widgets.traces.notation import NOTATIONS, number, subscript
+from svm_widgets.traces.steps import PHASES
 from svm_widgets.viewdata import status
-from tests.textbook import CASES, GAMMA, problem
+from svm_widgets.widgets.panels.data.layers import Probability
+from tests.textbook import CASES, GAMMA, C, problem
 from tests.widgets import picture
 from tests.widgets.inside import dashboard, words
 from tests.widgets.panels.test_duals_and_convergence import bars_of
 from tests.widgets.panels.test_solver_views import cells, drawn
+from tests.widgets.panels.test_tuning_views import numbers
 
 each_case = pytest.mark.parametrize(("name", "intercept"), CASES)
 each_notation = pytest.mark.parametrize("notation", NOTATIONS)
@@ -176,4 +180,110 @@ def test_the_table_shows_no_multiplier_or_slack_as_zero_that_is_not():
         ).tolist()
     for multiplier, slack in (("η", "ξ"), ("η*", "ξ*")):
         assert not np.any(panel.columns[multiplier] * panel.columns[slack])
+    explorer.close()
+
+
+@each_case
+@each_notation
+def test_the_step_view_and_the_caption_give_one_t_and_one_slope(name, intercept, notation):
+    case = problem(name, intercept, "smo")
+    for step in (1, 5):
+        scene = case.scene(step, notation)
+        said = {phase: caption(scene.frame, notation, phase) for phase in PHASES}
+        found = {
+            phase: re.findall(NUMBER, drawn("step", replace(scene, phase=phase)).headline)
+            for phase in PHASES
+        }
+        (slope,), (lowest,) = found["choose"], found["solve"]
+        if "parabola" in said["solve"]:
+            assert re.search(f"= {slope} ÷ {NUMBER} = {lowest}.$", said["solve"])
+        taken = re.findall(f"(?:t =|to) ({NUMBER})", said["clip"])[-1]
+        assert value(found["clip"][-1]) == pytest.approx(value(taken), rel=6e-3)
+
+
+@each_case
+@each_notation
+def test_vote_and_lift_give_the_f_and_multipliers_of_the_figures(name, intercept, notation):
+    case = problem(name, intercept, "smo")
+    scene, vote = case.scene(-1, notation), drawn("vote", case.scene(-1, notation), fresh=True)
+    vote.pointer.pinned = point = int(np.abs(scene.frame.decision).argmax())
+    vote.draw(scene)
+    f = dict(status.point_facts(scene.frame, scene.notation, point))["f"]
+    assert vote.headline == f"Why f = {f} at point {point}"
+    height = drawn("lift", scene).lifted.heights[point]
+    assert number(case.y[point] - height if case.task == "regression" else height) == f
+    if intercept:
+        b = vote.vote.terms[vote.vote.names.index("b")]
+        assert stated(" · ".join(status.figures(scene)), "b") == [number(b)]
+    if name != "svdd":  # Its f has twice each multiplier.
+        for row, (coefficient, _) in zip(vote.vote.rows, vote.vote.factors, strict=True):
+            multiplier = status.point_facts(scene.frame, scene.notation, row)[0][1]
+            scale = C if notation == "lambda" and "C" in scene.frame.variant.parameters else 1
+            assert abs(coefficient) == pytest.approx(scale * value(multiplier), rel=6e-3)
+
+
+def test_the_kernel_view_formulas_and_vote_write_the_same_matrix():
+    explorer = sw.explore("five-points", kernel="rbf", views=["kernel", "formulas", "vote"])
+    kernel, formulas, vote = map(explorer.panel, explorer.views)
+    kernel.which.value, formulas.page.value, explorer.pinned = "Q", "Dual", 0
+    written = formulas.blocks()[-1].rows
+    cells_of_q = numbers(kernel.cells)
+    assert len(cells_of_q) == 25
+    for (row, column), text in cells_of_q.items():
+        assert value(text) == pytest.approx(value(written[row + 1][column + 1]), rel=0.05)
+    for row, (_, k) in zip(vote.vote.rows, vote.vote.factors, strict=True):
+        assert number(k, 4) == written[1][row + 1].lstrip("−")
+    explorer.close()
+
+
+def test_path_curve_and_problems_count_as_the_sentence_and_duals_do():
+    views = ["duals", "path", "curve", "problems", "score"]
+    explorer = sw.explore("overlapping", split=0.25, views=views)
+    duals, path, curve, problems, score = map(explorer.panel, views)
+    for explorer.C in (0.2, 30):
+        _, free, capped = map(int, re.findall(r"(\d+) (?:at|free)", duals.headline))
+        used, n, wrong = map(int, re.findall(r"\d+", dashboard(explorer).displays[0].words))
+        assert path.headline.startswith(f"{free} free · {capped} bounded")
+        assert numbers(problems.tiles) == {(0, 0): str(used)} == {(0, 0): str(free + capped)}
+        at = int(np.abs(curve.sweep.values - explorer.C).argmin())
+        tip = dict(re.findall("<td>(.*?)</td><td>(.*?)</td>", curve.surface.on_hover(at)))
+        assert (tip["training"], tip["support vectors"]) == (f"{wrong / n:.1%}", f"{used / n:.0%}")
+        assert score.headline == f"error: {tip['training']} training, {tip['held out']} held out"
+    explorer.close()
+
+
+@pytest.mark.parametrize("data", ["overlapping", "sinc"])
+def test_search_and_curve_cross_validate_alike(data):
+    explorer = sw.explore(data, views=["search", "curve"])
+    search, curve = map(explorer.panel, explorer.views)
+    search.choose(row := 4, column := 1)
+    (error,) = curve.sweep.lines["cross-validated"][curve.sweep.values == explorer.C]
+    assert error == pytest.approx(search.map.tables["validation"][row, column], rel=5e-3)
+    explorer.close()
+
+
+@pytest.mark.parametrize("model", ["c-svc", "nu-svc"])
+def test_the_probability_view_s_formula_gives_the_edges_of_the_shades(model):
+    chosen = {"views": ["data", "probability"], "layers": ["auto", "probability"]}
+    explorer = sw.explore("moons", model=model, **chosen)
+    data, headline = explorer.panel("data"), explorer.panel("probability").headline
+    A, sign, B = re.search(rf"exp\(({NUMBER}) f.* ([+−]) ({NUMBER})", headline).groups()
+    edge, plane = np.vstack(picture.shapes(data.layer(Probability).areas, [4])), data.canvas.plane
+    edge = edge[(np.abs(edge - plane.middle) < 0.499 * plane.size).all(axis=1)]
+    exponent = value(A) * explorer.model.decision_function(edge) + value(sign + B)
+    assert 1 / (1 + np.exp(exponent)) == pytest.approx(0.9, abs=0.01)
+    explorer.close()
+
+
+def test_after_use_best_no_note_advises_another_c():
+    X, y = sw.dataset("sinc")
+    explorer = sw.explore(X, 1000 * y, views=["data"])
+    assert "Try C =" in words(explorer)
+    explorer.views = ["data", "search"]
+    assert "C =" not in words(explorer)
+    explorer.panel("search").best_button.click()
+    assert explorer.C > 1
+    assert "C =" not in words(explorer)
+    explorer.views = ["data"]
+    assert "C =" not in words(explorer)
     explorer.close()

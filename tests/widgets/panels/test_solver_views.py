@@ -303,7 +303,9 @@ def test_the_image_is_the_matrix_with_the_moved_rows_marked(name, intercept, whi
     rows = panel.matrix.variables if which == "Q" else panel.matrix.points
     expected = (case.Q if which == "Q" else case.K)[np.ix_(rows, rows)]
     assert sorted(rows) == list(range(len(case.s) if which == "Q" else N))
-    pixels = np.array(Image.open(io.BytesIO(panel.cells.image.image.value)).convert("RGBA"), float)
+    pixels = np.array(
+        Image.open(io.BytesIO(panel.cells.bitmap.mark.image.value)).convert("RGBA"), float
+    )
     pixels = pixels[:: len(pixels) // len(rows), :: len(pixels) // len(rows)]
     shown = np.sign(pixels[..., 2] - pixels[..., 0]) * pixels[..., 3] / 255
     np.testing.assert_allclose(shown, expected / np.abs(expected).max(), atol=0.025)
@@ -406,12 +408,15 @@ def test_a_label_stays_text_and_points_keep_the_callers_row_numbers():
 def test_hovering_a_marker_lights_its_point(view):
     case = problem("c-svc")
     panel = drawn(view, case.scene(-1), fresh=True)
-    panel.negatives.hovered_point = 2
+    targets = np.frombuffer(panel.surface.targets).reshape(-1, 5)
+    at = targets[:, 4].tolist().index(np.flatnonzero(case.y < 0)[2])
+    np.testing.assert_array_equal(targets[at, :2], xy(panel.negatives)[2])
+    panel.surface.receive({"event": "hover", "target": [at, targets[at, 4]]})
     assert panel.pointer.point == np.flatnonzero(case.y < 0)[2]
     panel.highlight(panel.pointer.point)
     np.testing.assert_array_equal(xy(panel.selected), xy(panel.negatives)[2:3])
     assert panel.chart.note.startswith(f"Point {panel.pointer.point} ")
-    panel.negatives.hovered_point = N  # Its marker went while the event was on its way.
+    panel.surface.receive({"event": "hover", "target": [N, N]})  # It went while on its way.
     assert panel.pointer.point is None
 
 
@@ -419,8 +424,11 @@ def test_hovering_a_marker_lights_its_point(view):
 def test_a_large_problem_draws_a_stated_sample(view):
     panel = drawn(view, scene_of(sw.NuSVC(nu=0.3), *sw.dataset("moons", n=1500)))
     assert "200 of 1,500 points" in (panel.headline if view == "kernel" else panel.chart.note)
-    markers = [panel.cells.diagonal] if view == "kernel" else [panel.positives, panel.negatives]
-    assert len(xy(*markers)) == 200
+    assert len(panel.surface.target_keys) == 200
+    assert (
+        len(panel.matrix.values if view == "kernel" else xy(panel.positives, panel.negatives))
+        == 200
+    )
 
 
 def test_a_variant_with_a_cap_for_each_side_shows_both_caps():
@@ -555,8 +563,8 @@ def test_the_eigenvalues_are_those_of_k_and_tell_a_kernel_that_is_none(kernel, v
     panel.which.value = "eigenvalues"
     K = pairwise_kernels(X, metric=kernel, filter_params=True, degree=2, gamma=0.5, coef0=0)
     expected = np.sort(np.linalg.eigvals(K).real)[::-1]
-    np.testing.assert_allclose(10 ** panel.spectrum.positive.y[1::5], expected[expected > 1e-9])
-    np.testing.assert_allclose(10 ** panel.spectrum.negative.y[1::5], -expected[expected < -1e-9])
+    np.testing.assert_allclose(10 ** panel.spectrum.positive.y[2::6], expected[expected > 1e-9])
+    np.testing.assert_allclose(10 ** panel.spectrum.negative.y[2::6], -expected[expected < -1e-9])
     assert verdict in panel.headline
 
 

@@ -48,13 +48,8 @@ def numbers(tiles):
     return {(int(y), int(x)): text for x, y, text in zip(mark.x, mark.y, mark.text, strict=True)}
 
 
-def click(mark, x, y):
-    mark._handle_custom_msg({"event": "element_click", "data": {"click_x": x, "click_y": y}}, [])
-
-
-def click_cell(tiles, row, column):
-    down, across = (np.array([row, column]) + 0.5) / tiles.shape
-    click(tiles.backdrop, across, 1 - down if tiles.scales["y"].reverse else down)
+def click_cell(panel, row, column):
+    panel.surface.receive({"event": "click", "target": None, "place": (column, row)})
 
 
 def centre(outline):
@@ -212,7 +207,7 @@ def test_a_regressors_cell_has_the_rmse_support_share_and_steps_of_its_folds(exp
 def test_a_click_and_the_menu_set_the_model_and_keep_the_search(explore):
     ex, panel = explore("search", "moons")
     search, axes = panel.search, panel.map.axes
-    click_cell(panel.tiles, 1.8, 4.3)
+    click_cell(panel, 1.8, 4.3)
     assert (ex.C, ex.gamma, panel.cell.value) == (axes["C"][4], axes["gamma"][2], (2, 4))
     panel.cell.value = (6, 1)
     assert (ex.C, ex.gamma) == (axes["C"][1], axes["gamma"][6])
@@ -357,15 +352,15 @@ def test_the_grid_counts_each_problems_support_vectors_and_a_click_steps_through
         assert int(text) == len(reference.fit(X[rows], y[rows]).support_)
     assert len(numbers(panel.tiles)) == 3
     assert panel.tiles.y_axis.tick_labels == {0: "$\\alpha", 1: "<img src=x>"}
-    click_cell(panel.tiles, 1, 1)
-    click_cell(panel.tiles, 1, 0)  # Below the diagonal there is no problem.
+    click_cell(panel, 1, 1)
+    click_cell(panel, 1, 0)  # Below the diagonal there is no problem.
     assert ex.trace.classes == ("<img src=x>", "b")
     assert centre(panel.tiles.frames[0]) == (1, 1)
 
     ex.multiclass = "ovr"
     each = OneVsRestClassifier(reference).fit(X, y).estimators_
     assert list(numbers(panel.tiles).values()) == [str(len(m.support_)) for m in each]
-    click_cell(panel.tiles, 0, 2)
+    click_cell(panel, 0, 2)
     assert ex.trace.classes == ("b",)
 
 

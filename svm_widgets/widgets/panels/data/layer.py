@@ -1,5 +1,6 @@
 """What every layer of the data view has in common."""
 
+from collections.abc import Callable
 from enum import IntEnum, auto
 from typing import ClassVar, TypeVar
 
@@ -9,9 +10,10 @@ from svm_widgets.arrays import Floats
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.margin import unmet_need
 from svm_widgets.viewdata.outlines import NO_PATH
+from svm_widgets.widgets.panels.background import BackgroundWork
 from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Entries, write
+from svm_widgets.widgets.toolkit.chart import Entries, set_labels
 
 Mark = TypeVar("Mark", bound=bq.Mark)
 
@@ -42,8 +44,10 @@ class Layer:
     #: Sentences to write on the plot, set by `draw`.
     remarks: Entries = ()
 
-    def __init__(self, view: View, scales: theme.Scales) -> None:
+    def __init__(self, view: View, scales: theme.Scales, redraw: Callable[[], None]) -> None:
         self.view, self.scales = view, scales
+        self.work = BackgroundWork(view.host, redraw)
+        """For what is too slow to hold up a draw. Another draw follows its result."""
         self.marks: list[tuple[Depth, bq.Mark]] = []
         self.build()
 
@@ -72,10 +76,11 @@ class Layer:
 
     def clear(self) -> None:
         self.is_new()
+        self.work.cancel()
         self.handles, self.remarks = NO_PATH, ()
         for _, mark in self.marks:
             if isinstance(mark, bq.Label):
-                write(mark, [])
+                set_labels(mark, [])
             else:
                 theme.clear(mark)
 

@@ -7,8 +7,7 @@ from svm_widgets.session.plane import class_codes
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.points import DrawnPoints, class_names
 from svm_widgets.widgets.toolkit import theme
-
-SIGNS = [theme.POSITIVE, theme.NEGATIVE]
+from svm_widgets.widgets.toolkit.theme import SIGNS
 
 
 def class_colors(points: DrawnPoints) -> list[str]:

@@ -1,6 +1,7 @@
 """The points, with the fit drawn over them: it lays out the axes, and draws each layer on them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import bqplot as bq
@@ -10,7 +11,7 @@ from svm_widgets.session.plane import Plane
 from svm_widgets.session.projection import COMPONENTS
 from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.viewdata import exact_axis
-from svm_widgets.viewdata.canvas import NARROW, Canvas, layers_on
+from svm_widgets.viewdata.canvas import COMPACT, Canvas, layers_on
 from svm_widgets.viewdata.guess import Guess
 from svm_widgets.viewdata.points import MOST_MOVING, MOST_PLAYING, MOST_STILL, DrawnPoints
 from svm_widgets.widgets.panels.base import View
@@ -19,14 +20,12 @@ from svm_widgets.widgets.panels.data.layer import Layer
 from svm_widgets.widgets.panels.data.layers import LAYER_CLASSES, Boundary, GuessLine
 from svm_widgets.widgets.panels.data.remarks import Remarks
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Chart, Entries, Ruling
+from svm_widgets.widgets.toolkit.chart import NARROW, AxisSpec, Chart, Entries
 
 Kind = TypeVar("Kind", bound=Layer)
 # A window is kept through an edit while the points would fill this share of it.
 LEAST_FILLED = 0.75
 PIXELS_PER_LETTER = 8
-# A chart of less than this width has no room for axes, and names them in its key.
-TINY = 230
 
 
 class DataPanel(View):
@@ -40,8 +39,9 @@ class DataPanel(View):
     def build(self) -> None:
         self.chart = Chart()
         self.remarks = Remarks(self.chart)
+        redraw = partial(self.host.post, self._draw_again, key=self)
         # All at once: bqplot overlooks marks that arrive while it first draws a figure.
-        self._layers = {kind: kind(self, self.chart.scales) for kind in LAYER_CLASSES}
+        self._layers = {kind: kind(self, self.chart.scales, redraw) for kind in LAYER_CLASSES}
         self._on: list[Layer] = []
         self._window: Plane | None = None
         marks = (each for layer in self._layers.values() for each in layer.marks)
@@ -81,6 +81,18 @@ class DataPanel(View):
             self._draw_layers(canvas, key)
         self.gestures.follow(self.canvas, on)
 
+    def _draw_again(self) -> None:
+        self.draw_unsolved(self.canvas.setup)
+        self.host.refresh()
+
+    def wait(self) -> None:
+        for layer in self._on:
+            layer.work.wait()
+
+    def hidden(self) -> None:
+        for layer in self._on:
+            layer.work.cancel()
+
     def _draw_layers(self, canvas: Canvas, key: Entries) -> None:
         window = self._lay_out(canvas, key)
         self.canvas = canvas = replace(canvas, plane=window, plot_size=self.chart.plot_size)
@@ -98,7 +110,7 @@ class DataPanel(View):
         solve = experiment.trace
         if self.is_new("points", experiment.data, experiment.classes, solve, plane):
             most = MOST_MOVING if plane.is_exact else MOST_STILL
-            most = MOST_PLAYING if self.size[0] < NARROW else most
+            most = MOST_PLAYING if self.size[0] < COMPACT else most
             self._points = DrawnPoints(experiment.data, experiment.classes, most, solve)
             self._playing = replace(self._points, limit=MOST_PLAYING)
         points = self._points
@@ -116,7 +128,8 @@ class DataPanel(View):
                 points = self._playing
         if self.is_new("layers", experiment, setup.display):
             self._names = layers_on(setup)
-        return Canvas(setup, points, self._names, self.size, plane, self.size, self.pointer.edge)
+        hand = self.pointer.edge, self.gestures.is_dragging
+        return Canvas(setup, points, self._names, self.size, plane, self.size, *hand)
 
     def _lay_out(self, canvas: Canvas, key: Entries) -> Plane:
         """Set the axes and the key, and return the window. Nothing moves under a drag."""
@@ -127,15 +140,15 @@ class DataPanel(View):
         if not self.is_new("axes", plane, key, self.remarks.height) and old is not None:
             return old
         before, top = chart.plot_size, chart.figure.fig_margin["top"]
-        self._rule(plane, key)
+        self._set_axes(plane, key)
         # The key has other words during play, which must not make the plot jump.
         top = top if canvas.has_fit and not canvas.frame.is_last and old is not None else 0
         top = max(top, chart.figure.fig_margin["top"] + self.remarks.height)
-        least = {"top": top, "right": 4 if self.size[0] < TINY else 16}
+        least = {"top": top, "right": 4 if self.size[0] < NARROW else 16}
         # The ticks set the margins, those the window, and that the ticks. Margins only grow.
         window, plot_size = plane, None
         while True:
-            self._rule(window, key, **least)
+            self._set_axes(window, key, **least)
             if plot_size == chart.plot_size:
                 self._window = window
                 return window
@@ -144,12 +157,12 @@ class DataPanel(View):
             if old is not None and plot_size == before and _serves(old, window, canvas):
                 window = old
 
-    def _rule(self, window: Plane, key: Entries, **least: int) -> None:
+    def _set_axes(self, window: Plane, key: Entries, **least: int) -> None:
         width, height = self.size
-        x, y = Ruling(window.x_range, ticks={}), Ruling(window.y_range, ticks={})
-        if width >= TINY:
-            x = Ruling(window.x_range, _shortened(window.x_label, width - 70))
-            y = Ruling(window.y_range, _shortened(window.y_label, height - 90))
+        x, y = AxisSpec(window.x_range, ticks={}), AxisSpec(window.y_range, ticks={})
+        if width >= NARROW:
+            x = AxisSpec(window.x_range, _shortened(window.x_label, width - 70))
+            y = AxisSpec(window.y_range, _shortened(window.y_label, height - 90))
         self.chart.lay_out(self.size, x, y, key, **least)
 
 
@@ -167,8 +180,9 @@ def _shortened(label: str, pixels: float) -> str:
 
 
 def _axis_names(canvas: Canvas) -> Entries:
+    """A narrow chart has no room for axes, and names them in its key."""
     plane, width = canvas.plane, canvas.size[0]
-    if width >= TINY or (plane.x_label, plane.y_label) == default_feature_names(2):
+    if width >= NARROW or (plane.x_label, plane.y_label) == default_feature_names(2):
         return ()
     if plane.axes == COMPONENTS:
         return [("principal components", theme.MUTED)]

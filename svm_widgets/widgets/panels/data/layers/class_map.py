@@ -4,12 +4,12 @@ import numpy as np
 
 from svm_widgets.session.plane import class_codes
 from svm_widgets.viewdata.canvas import Canvas
-from svm_widgets.viewdata.regions import ClassRegions, Duels
+from svm_widgets.viewdata.regions import ClassRegions, ProblemDecisions
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.panels.data.layers.probability import Probability
 from svm_widgets.widgets.panels.data.palette import class_colors, short_class_names
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import LINE, text_width, write
+from svm_widgets.widgets.toolkit.chart import LINE, set_labels, set_paths, text_width
 
 IN_PROBLEM, OUT_OF_PROBLEM, TIE = 0.18, 0.06, 0.14
 MOST_NAMED, NAME_SIZE = 20, 12
@@ -33,17 +33,17 @@ class ClassMap(Layer):
     def draw(self, canvas: Canvas) -> None:
         experiment, model = canvas.setup.experiment, canvas.frame.trace.model
         if self.is_new(model, canvas.plane):
-            self._duels = Duels(experiment, canvas.inputs)
-        self.regions = ClassRegions.of(model, canvas.plane, self._duels.with_one(canvas.values))
-        labels, colors = (
-            np.asarray(experiment.dataset.classes).tolist(),
-            class_colors(canvas.points),
-        )
+            self._decisions = ProblemDecisions(experiment, canvas.inputs)
+        self.regions = ClassRegions.of(model, canvas.plane, self._decisions.with_one(canvas.values))
+        labels = np.asarray(experiment.dataset.classes).tolist()
+        colors = class_colors(canvas.points)
         codes = [labels.index(label) for label in self.regions.areas]
         opacities = [IN_PROBLEM if k in canvas.points.sides else OUT_OF_PROBLEM for k in codes]
-        theme.put(
+        set_paths(
             self.areas,
-            **theme.paths(*self.regions.areas.values(), self.regions.ties),
+            *self.regions.areas.values(),
+            self.regions.ties,
+            compact=True,
             fill_colors=[*(colors[code] for code in codes), theme.INK],
             fill_opacities=[*opacities, TIE],
         )
@@ -59,7 +59,7 @@ class ClassNames(Layer):
     @classmethod
     def is_on(cls, canvas: Canvas) -> bool:
         classes = canvas.setup.dataset.classes
-        has_room = not (canvas.is_narrow or canvas.plane.is_exact)
+        has_room = not (canvas.is_compact or canvas.plane.is_exact)
         return has_room and classes is not None and 2 < len(classes) <= MOST_NAMED
 
     def build(self) -> None:
@@ -86,7 +86,7 @@ class ClassNames(Layer):
                 ):
                     placed[code] = place, reach
                     break
-        write(self.names, [(x, y, names[code]) for code, ((x, y), _) in placed.items()])
+        set_labels(self.names, [(x, y, names[code]) for code, ((x, y), _) in placed.items()])
         colors = [class_colors(points)[code] for code in placed]
         is_one_side = points.sides[1] is None
         theme.put(self.names, colors=colors if colors and not is_one_side else [theme.MUTED])

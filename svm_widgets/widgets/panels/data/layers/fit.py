@@ -6,9 +6,9 @@ from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.panels.data.layers.class_map import ClassMap
 from svm_widgets.widgets.panels.data.layers.probability import Probability
-from svm_widgets.widgets.panels.data.palette import SIGNS
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Entries
+from svm_widgets.widgets.toolkit.chart import Entries, set_paths
+from svm_widgets.widgets.toolkit.theme import SIGNS
 
 BEYOND, STREET, TUBE, TARGET = 0.16, 0.06, 0.13, 0.25
 
@@ -41,7 +41,7 @@ class Regions(Layer):
         else:
             areas, colors = (*fit.regions, *fit.street), SIGNS * 2
             opacities = [BEYOND, BEYOND, STREET, STREET]
-        theme.put(self.areas, **theme.paths(*areas), fill_colors=colors, fill_opacities=opacities)
+        set_paths(self.areas, *areas, compact=True, fill_colors=colors, fill_opacities=opacities)
 
 
 class Margins(Layer):
@@ -53,13 +53,13 @@ class Margins(Layer):
 
     def key(self, canvas: Canvas) -> Entries:
         solved = canvas.solved
-        if canvas.is_narrow or canvas.shades_target or not (solved.epsilon or solved.margin):
+        if canvas.is_compact or canvas.shades_target or not (solved.epsilon or solved.margin):
             return ()
         edge = "ε" if solved.epsilon else solved.variant.geometry.edge or "1"
         return [(f"- - f ± {edge}" if solved.epsilon else f"- - f = ±{edge}", theme.MUTED)]
 
     def draw(self, canvas: Canvas) -> None:
-        theme.put(self.lines, **theme.paths(outlines.join(canvas.paths.margins)))
+        set_paths(self.lines, outlines.join(canvas.paths.margins), compact=True)
 
 
 class Boundary(Layer):
@@ -69,8 +69,8 @@ class Boundary(Layer):
         self.line = self.add(Depth.BOUNDARY, theme.line(self.scales))
 
     def draw(self, canvas: Canvas) -> None:
-        width = 2 if canvas.is_narrow else 3
-        theme.put(self.line, **theme.paths(canvas.paths.boundary), stroke_width=width)
+        width = 2 if canvas.is_compact else 3
+        set_paths(self.line, canvas.paths.boundary, stroke_width=width)
 
 
 class Check(Layer):
@@ -78,7 +78,7 @@ class Check(Layer):
 
     @classmethod
     def is_on(cls, canvas: Canvas) -> bool:
-        return canvas.has_fit and canvas.scene.check is not None and not canvas.plane.is_exact
+        return canvas.shows_fit and canvas.scene.check is not None and not canvas.plane.is_exact
 
     def build(self) -> None:
         dashed = theme.line(self.scales, theme.CHECK, line_style="dashed", stroke_width=4)
@@ -90,4 +90,4 @@ class Check(Layer):
     def draw(self, canvas: Canvas) -> None:
         check = canvas.scene.check
         if check is not None and self.is_new(check.trace, canvas.plane):
-            theme.put(self.line, **theme.paths(canvas.outline(check.decide(canvas.inputs))))
+            set_paths(self.line, canvas.outline(check.decide(canvas.inputs)))

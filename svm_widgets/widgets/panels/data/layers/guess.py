@@ -9,7 +9,7 @@ from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.guess import ROUNDING, Guess
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import trace_out
+from svm_widgets.widgets.toolkit.chart import set_paths, set_points
 
 # Where the handles of the first guess are, as shares of the data's window from its middle.
 FIRST_HANDLES = {
@@ -49,7 +49,7 @@ class GuessLine(Layer):
         self.handles = draw(canvas, guess, canvas.is_drawn & (guess.slack > ROUNDING))
         if self._dragged[0] == (given, canvas.plane):
             self.handles = self._dragged[1]
-        trace_out(self.knobs, self.handles)
+        set_points(self.knobs, self.handles)
         self.remarks = [(sentence, theme.CHECK) for sentence in _verdict(canvas, guess)]
 
     def _draw_street(self, canvas: Canvas, guess: Guess, has_slack: np.ndarray) -> Floats:
@@ -71,9 +71,9 @@ class GuessLine(Layer):
         return plane.clip(tube.boundary[[middle // 2, 3 * middle // 2]])
 
     def _show(self, line: Floats, street: Floats, spots: Floats, feet: Floats) -> None:
-        theme.put(self.line, **theme.paths(line))
-        theme.put(self.street, **theme.paths(street))
-        theme.put(self.slack, **theme.paths(outlines.segments(spots, feet)))
+        set_paths(self.line, line)
+        set_paths(self.street, street)
+        set_paths(self.slack, outlines.segments(*spots.T, *feet.T))
 
     def drag(self, canvas: Canvas, handle: int, place: tuple[float, float]) -> None:
         places, trace = self.handles.copy(), canvas.frame.trace

@@ -7,7 +7,7 @@ from svm_widgets.viewdata import outlines
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import text_width, write
+from svm_widgets.widgets.toolkit.chart import set_labels, set_paths, text_width
 
 # The arrow's length, as a share of the plot's shorter side.
 ARROW = 0.2
@@ -39,6 +39,6 @@ class Normal(Layer):
             # Clear of the bracket's end, whichever way that points.
             clear = 6 + np.abs(unit / pixel) @ (text_width(text) / 2, 9)
             labels.append((ends[0] + clear * unit, text))
-        theme.put(self.arrows, **theme.paths(outlines.join(arrows)))
+        set_paths(self.arrows, outlines.join(arrows))
         inside = [(canvas.inset(place, text_width(text)), text) for place, text in labels]
-        write(self.labels, [(x, y, text) for (x, y), text in inside])
+        set_labels(self.labels, [(x, y, text) for (x, y), text in inside])

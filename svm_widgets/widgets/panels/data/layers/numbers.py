@@ -6,7 +6,7 @@ from svm_widgets.viewdata import outlines
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import write
+from svm_widgets.widgets.toolkit.chart import set_labels, set_paths
 
 MOST_NUMBERS = 200
 
@@ -22,9 +22,9 @@ class Numbers(Layer):
 
     def draw(self, canvas: Canvas) -> None:
         rows, radius = canvas.setup.experiment.rows, canvas.halo
-        moved = canvas.scene.spotlight if canvas.has_fit else []
+        moved = canvas.scene.spotlight if canvas.shows_fit else []
         rings = outlines.stamps(outlines.CIRCLE, canvas.spots[moved], radius, canvas.pixel)
-        theme.put(self.step, **theme.paths(rings))
+        set_paths(self.step, rings)
         named = [] if moved and canvas.scene.fleeting else list(moved)
         self.remarks = ()
         if "numbers" in canvas.layers:
@@ -32,7 +32,7 @@ class Numbers(Layer):
             named = sorted({*drawn, *moved})
             if np.count_nonzero(canvas.is_drawn) > MOST_NUMBERS:
                 self.remarks = [(f"the first {MOST_NUMBERS} are numbered", theme.MUTED)]
-        write(self.numbers, zip(*canvas.spots[named].T, map(str, rows[named]), strict=True))
+        set_labels(self.numbers, zip(*canvas.spots[named].T, map(str, rows[named]), strict=True))
         if named:
             colors = [theme.MOVED if point in moved else theme.LABEL for point in named]
             away = round(0.85 * radius)

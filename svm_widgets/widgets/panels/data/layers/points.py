@@ -8,9 +8,10 @@ from svm_widgets.viewdata.axes import sample_note
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.exact_axis import Window
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
-from svm_widgets.widgets.panels.data.palette import SIGNS, picked, point_colors, short_class_names
+from svm_widgets.widgets.panels.data.palette import picked, point_colors, short_class_names
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import Entries
+from svm_widgets.widgets.toolkit.theme import SIGNS
 
 MARKERS = (theme.POSITIVE_MARKER, theme.NEGATIVE_MARKER)
 FAINT, FAINTER = 0.5, 0.3
@@ -45,9 +46,9 @@ class Points(Layer):
             entries.append((f"▲ {other}", theme.NEGATIVE))
         plane = canvas.plane
         others = plane.bystanders if isinstance(plane, Window) else points.members[2]
-        if len(others) and not canvas.is_narrow:
+        if len(others) and not canvas.is_compact:
             entries.append(("▪ other classes", theme.MUTED))
-        if points.held_out is not None and not canvas.is_narrow:
+        if points.held_out is not None and not canvas.is_compact:
             entries.append(("◇ held out", theme.MUTED))
         return entries
 
@@ -75,7 +76,7 @@ class Points(Layer):
         # In an exact picture they crowd between the margins, where colours would tell nothing.
         colors = [theme.MUTED] if canvas.plane.is_exact else point_colors(canvas, dataset, others)
         _put(canvas, self.others, others, 0.5, colors=colors)
-        places = None if canvas.is_narrow else canvas.held_out_places
+        places = None if canvas.is_compact else canvas.held_out_places
         if points.held_out is None or places is None:
             theme.clear(self.held_out)
         else:
@@ -87,7 +88,7 @@ class Points(Layer):
         in_all = len(canvas.setup.experiment.rows if is_problem_only else points.data.train_rows)
         outside = canvas.plane.count_outside(canvas.places[points.data.train_rows])
         sampled = sample_note(len(canvas.rows), in_all)
-        sampled = sampled.replace(" points", "") if canvas.is_narrow else sampled
+        sampled = sampled.replace(" points", "") if canvas.is_compact else sampled
         notes = (sampled, f"{outside:,} off the chart" if outside else "")
         self.remarks = [(note, theme.MUTED) for note in notes if note]
 

@@ -6,14 +6,14 @@ from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.vote import probe_of
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import trace_out, write
+from svm_widgets.widgets.toolkit.chart import set_labels, set_points
 
 
 class Probe(Layer):
     @classmethod
     def is_on(cls, canvas: Canvas) -> bool:
         has_vote = "vote" in canvas.setup.display.views_on_screen
-        return has_vote and canvas.has_fit and not canvas.plane.is_exact
+        return has_vote and canvas.shows_fit and not canvas.plane.is_exact
 
     def build(self) -> None:
         cross = theme.dots(self.scales, theme.SELECTED, 220, marker="cross", stroke=theme.PAPER)
@@ -29,8 +29,8 @@ class Probe(Layer):
             # It rides on the curve of f.
             place.append(canvas.frame.decide(canvas.points.data.transform(features[None]))[0])
         self.handles = plane.clip(np.array([place]))
-        trace_out(self.marker, self.handles)
-        write(self.label, [(x, y, "probe") for x, y in self.handles])
+        set_points(self.marker, self.handles)
+        set_labels(self.label, [(x, y, "probe") for x, y in self.handles])
 
     def highlight(self, canvas: Canvas, point: int | None) -> None:
         """A pinned point takes its place in the view."""

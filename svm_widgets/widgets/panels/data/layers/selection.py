@@ -5,6 +5,7 @@ from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.kernel import term
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.chart import set_paths
 
 LEVELS = 5
 
@@ -23,10 +24,10 @@ class Selection(Layer):
     def highlight(self, canvas: Canvas, point: int | None) -> None:
         spots = canvas.spots[[] if point is None else [point]]
         ring = outlines.stamps(outlines.CIRCLE, spots, canvas.halo + 3, canvas.pixel)
-        theme.put(self.ring, **theme.paths(ring))
+        set_paths(self.ring, ring)
         has_term = "kernel" in canvas.setup.display.views_on_screen and not canvas.plane.is_exact
-        if point is None or not (has_term and canvas.has_fit):
+        if point is None or not (has_term and canvas.shows_fit):
             theme.clear(self.term)
         else:
             values = term(canvas.frame, point, canvas.inputs)
-            theme.put(self.term, **theme.paths(*data.bump(canvas.plane, values, LEVELS)))
+            set_paths(self.term, *data.bump(canvas.plane, values, LEVELS))

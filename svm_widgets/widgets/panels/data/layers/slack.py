@@ -4,8 +4,9 @@ from svm_widgets.arrays import Floats, Mask
 from svm_widgets.viewdata import data, exact_axis, outlines
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
-from svm_widgets.widgets.panels.data.palette import SIGNS
 from svm_widgets.widgets.toolkit import theme
+from svm_widgets.widgets.toolkit.chart import set_paths
+from svm_widgets.widgets.toolkit.theme import SIGNS
 
 # As a share of the plot's shorter side.
 LONGEST_EARLY = 0.2
@@ -31,17 +32,18 @@ class Slack(Layer):
             # At the start every point has slack. Those that the solver has taken up are few.
             chosen &= frame.role != "inactive"
         lines = (_lines(canvas, chosen & up, side) for side, up in enumerate((pulls_up, ~pulls_up)))
-        theme.put(self.lines, **theme.paths(*lines))
+        set_paths(self.lines, *lines)
 
 
 def _lines(canvas: Canvas, chosen: Mask, side: int) -> Floats:
     frame, plane, spots = canvas.frame, canvas.plane, canvas.spots[chosen]
+    x, y = spots.T
     if isinstance(plane, exact_axis.Window):
-        return outlines.segments(spots, exact_axis.slack_feet(frame, plane, canvas.spots)[chosen])
+        feet = exact_axis.slack_feet(frame, plane, canvas.spots[:, 0])[chosen]
+        return outlines.segments(x, y, x, feet)
     if plane.shows_target:
-        feet = spots.copy()
-        feet[:, 1] = frame.decision[chosen] + (1, -1)[side] * (frame.epsilon or 0.0)
-        return outlines.segments(spots, feet)
+        feet = frame.decision[chosen] + (1, -1)[side] * (frame.epsilon or 0.0)
+        return outlines.segments(x, y, x, feet)
     edge = canvas.paths.boundary if frame.variant.task == "novelty" else canvas.paths.margins[side]
     # Early in a solve a curved margin is a few islands, on which all lines would converge.
     is_early = frame.trace.model.kernel != "linear" and not frame.is_last

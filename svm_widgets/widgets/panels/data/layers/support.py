@@ -10,7 +10,7 @@ from svm_widgets.viewdata import outlines
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import Entries
+from svm_widgets.widgets.toolkit.chart import Entries, set_paths
 
 # The least room, in square pixels, for each ring if it is to be loud or drawn at all, and a box.
 LOUD_RING, QUIET_RING, BOX = 7000, 2000, 9000
@@ -54,26 +54,28 @@ class Support(Layer):
             entries.append((f"□ {box}", theme.MUTED))
         elif not self._has_rings or box:
             entries.append(("solid: support vector", theme.MUTED))
-        return () if canvas.is_narrow else entries
+        return () if canvas.is_compact else entries
 
     def draw(self, canvas: Canvas) -> None:
         self._measure(canvas)
         frame, marker = canvas.frame, (canvas.marker_area / np.pi) ** 0.5
         shares = np.abs(Shown(frame, canvas.setup.notation).heights) / self._tallest
-        least = max(1.7 * marker, 5.5 if canvas.is_narrow else 8) if self._is_loud else 1.6 * marker
+        least = (
+            max(1.7 * marker, 5.5 if canvas.is_compact else 8) if self._is_loud else 1.6 * marker
+        )
         radii = least * np.sqrt(1 + np.minimum(shares, 1.0) * (0.9 if self._is_loud else 0.4))
         free = canvas.is_drawn & (frame.role == "free") & self._has_rings
         bounded = canvas.is_drawn & (frame.role == "bounded") & self._has_boxes
         rings = outlines.stamps(outlines.CIRCLE, canvas.spots[free], radii[free], canvas.pixel)
         boxes = outlines.stamps(outlines.SQUARE, canvas.spots[bounded], 2.1 * marker, canvas.pixel)
-        width = 1.8 if self._is_loud and not canvas.is_narrow else 1.1
-        theme.put(self.rings, **theme.paths(rings, boxes), stroke_width=width, opacities=[1, 0.7])
+        width = 1.8 if self._is_loud and not canvas.is_compact else 1.1
+        set_paths(self.rings, rings, boxes, compact=True, stroke_width=width, opacities=[1, 0.7])
 
 
 def _meanings(canvas: Canvas) -> tuple[str, str]:
     """Of a ring and of a box. Short of the optimum they say nothing of where a point is."""
     frame, notation = canvas.frame, canvas.setup.notation
-    variant, has_caps = frame.variant, np.isfinite(frame.trace.dual.upper[0])
+    variant, has_caps = frame.variant, frame.has_caps
     symbol = notation.symbols(variant).multipliers[0][0]
     if frame.is_last and not frame.trace.dual.squared:
         has_no_tube = variant.task == "regression" and not frame.epsilon
