@@ -145,6 +145,6 @@ def assemble_numbers(rows: TableRows, task: str, notes: list[str]) -> Dataset:
     return replace(
         assemble(rows, task, notes),
         X=np.array(rows.table, dtype=np.float64, order="C"),
-        feature_names=tables.feature_names(rows.table),
+        feature_names=tuple(str(name).strip() for name in rows.table.columns),
         dtypes=tables.dtypes_of(rows.table) if tables.has_column_names(rows.data) else None,
     )

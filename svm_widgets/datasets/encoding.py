@@ -221,8 +221,10 @@ def _as_matrix(output: Any) -> Floats:
 
 
 def _is_finite(output: Any) -> bool:
+    """Whether it is a dense matrix of finite numbers."""
     with suppress(TypeError, ValueError):
-        return not issparse(output) and bool(np.isfinite(_as_matrix(output)).all())
+        matrix = np.asarray(output, np.float64)
+        return matrix.ndim == 2 and bool(np.isfinite(matrix).all())
     return False
 
 

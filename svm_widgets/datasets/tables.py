@@ -35,10 +35,6 @@ def has_column_names(data: Any) -> bool:
     return hasattr(data, "columns") or isinstance(data, Mapping) or records or structured
 
 
-def feature_names(table: pd.DataFrame) -> tuple[str, ...]:
-    return tuple(str(name).strip() for name in table.columns)
-
-
 def dtypes_of(data: Any) -> dict[str, Any] | None:
     """Each column's pandas dtype, if `data` is a table whose labels scikit-learn takes as names."""
     is_named = hasattr(data, "columns") and all(isinstance(name, str) for name in data.columns)

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.interpolate import make_interp_spline
 
 from svm_widgets.arrays import Floats
 
@@ -26,16 +27,11 @@ class Unit(NamedTuple):
         return np.array_equal(self.values, self.features)
 
     def to_feature(self, values: Floats) -> Floats:
-        return _interpolated(self.values, self.features, values)
+        return make_interp_spline(self.values, self.features, k=1)(values)
 
     def to_value(self, features: Floats) -> Floats:
         distinct, first = np.unique(self.features, return_index=True)
-        return _interpolated(distinct, self.values[first], features)
-
-
-def _interpolated(xs: Floats, ys: Floats, x: Floats) -> Floats:
-    left = np.clip(xs.searchsorted(x) - 1, 0, len(xs) - 2)
-    return ys[left] + (x - xs[left]) * (ys[left + 1] - ys[left]) / (xs[left + 1] - xs[left])
+        return make_interp_spline(distinct, self.values[first], k=1)(features)
 
 
 def find_units(numbers: pd.DataFrame, features: Floats, names: list[str] | None) -> dict[int, Unit]:
