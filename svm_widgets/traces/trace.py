@@ -127,7 +127,11 @@ class Trace(Sequence[Frame]):
 
     @cached_property
     def _last(self) -> Readout:
-        return self.solution.in_float64(np.arange(len(self.y)))
+        fitted, known = self.solution.readout, self._checkpoints.get(len(self) - 1)
+        if known is None or not self.solution.travel:
+            return self.solution.in_float64(np.arange(len(self.y)))
+        # The history has computed this g already, which spares a pass over the kernel.
+        return replace(read_out(replace(fitted.iterate, g=known.g)), b=fitted.b, mu=fitted.mu)
 
     @cached_property
     def work(self) -> Floats:
@@ -192,7 +196,7 @@ class Trace(Sequence[Frame]):
             for alpha, g in zip(alphas, gs, strict=True)
         ]
         if n > SMALL:
-            self._checkpoints = dict(zip(steps.tolist(), iterates[:-1], strict=False))
+            self._checkpoints = dict(zip(steps.tolist(), iterates, strict=True))
         readouts = [*map(read_out, iterates[:-1]), self._last]
         return Objectives(steps, *np.array([self.variant.objectives(r) for r in readouts]).T)
 
