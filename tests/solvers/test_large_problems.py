@@ -203,7 +203,7 @@ def test_least_squares_with_a_tiny_ridge_ends_with_one_large_newton_round():
     assert len(trace[-1].moved) >= 1300  # A point whose β changes sign moves two variables.
 
 
-@pytest.mark.parametrize("size", [5, 192, 193, 450])
+@pytest.mark.parametrize("size", [5, 192, 193, 450, 1031])
 def test_the_cholesky_factor_is_numpys_and_has_the_same_bits_on_any_threads(size):
     A = np.random.default_rng(0).normal(size=(size, size + 3))
     H, factors = A @ A.T + np.eye(size), []

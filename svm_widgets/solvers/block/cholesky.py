@@ -14,7 +14,7 @@ from svm_widgets.compiled.simd import SIMD_WIDTH, load, padded, spread, store, t
 from svm_widgets.compiled.team import Team, disband, gather, next_piece, team_of, this_call
 
 # A large factor is made a band of rows at a time. That suits the caches, threads and Ctrl-C.
-LARGEST_IN_ONE_CALL, BAND = 192, 32
+LARGEST_IN_ONE_CALL, NARROW_BAND, WIDE_BAND = 192, 32, 64
 FINISHED_AT_ONCE = 64
 
 
@@ -23,9 +23,9 @@ def factor(R: Floats, size: int, width: int, smallest: float, threads: int = 1) 
     if size <= LARGEST_IN_ONE_CALL:
         factor_rows(R, 0, size, width, smallest)
         return
-    team = team_of(threads)
-    for first in range(0, size, BAND):
-        last = min(first + BAND, size)
+    team, band = team_of(threads), NARROW_BAND if size < 16 * WIDE_BAND else WIDE_BAND
+    for first in range(0, size, band):
+        last = min(first + band, size)
         eliminate(R, first, last, width, team, 0)
         factor_rows(R, first, last, width, smallest)
 
@@ -51,14 +51,15 @@ def subtract_finished(R: Floats, top: int, last: int, j: int, start: int, stop: 
 def eliminate(R: Floats, first: int, last: int, width: int, team: Team, seat: int) -> None:
     """Take the share of all earlier rows out of rows first:last, right of their diagonal block."""
     gather(team, seat, this_call())
+    side = padded(last - first, SIMD_WIDTH)
     while True:
-        left = padded(last, SIMD_WIDTH) + BAND * next_piece(team)
+        left = padded(last, SIMD_WIDTH) + side * next_piece(team)
         if left >= width:
             break
         for start in range(0, first, FINISHED_AT_ONCE):
             stop = min(start + FINISHED_AT_ONCE, first)
             for top in range(first, last, 4):
-                for j in range(left, min(left + BAND, width), SIMD_WIDTH):
+                for j in range(left, min(left + side, width), SIMD_WIDTH):
                     subtract_finished(R, top, last, j, start, stop)
     disband(team, seat)
 

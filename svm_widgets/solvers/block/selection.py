@@ -44,7 +44,7 @@ MODULUS = 2**31 - 1
 @inlined
 def first_with(top: float, best: Any, where: Any, scan: np.ndarray) -> int:
     """The first point that has the value `top`, from each SIMD lane's best value and its strip."""
-    return np.intp(-largest(if_greater(top, best, -np.inf, 0 - where - lane_numbers(scan))))
+    return int(-largest(if_greater(top, best, -np.inf, 0 - where - lane_numbers(scan))))
 
 
 @inlined

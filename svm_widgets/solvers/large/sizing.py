@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from svm_widgets.arrays import Floats
 from svm_widgets.compiled.jit import inlined
 from svm_widgets.compiled.simd import padded
 
@@ -31,19 +32,20 @@ ACCURACY = (0.2, 0.1, 0.2)
 Sizing = Any
 """A NumPy record, which Python and compiled code both update."""
 _FIELDS = np.dtype(
-    [(name, np.intp) for name in ("kind", "size", "smallest", "largest")]
+    [(name, np.intp) for name in ("kind", "size", "smallest", "largest", "is_radial")]
     + [(name, float) for name in ("breadth", "last_violation", "effort", "work", "from_violation")]
 )
 
 
-def first_sizing(n: int, cache_bytes: float) -> Sizing:
+def first_sizing(diagonal: Floats, cache_bytes: float) -> Sizing:
+    # Neighbours matter where k is a function of distance, and then K's diagonal is constant.
+    n, is_radial = len(diagonal), diagonal.min() > (1 - 1e-6) * diagonal.max()
     # A block should not cost more to build than its changes cost to pass on to n points.
     smallest = min(SMALLEST, max(128, padded(n // 16, 64)))
     # A block and the factor of its Newton rounds take 16 bytes per pair of points.
     largest = max(SMALLEST, int(min(LARGEST, (cache_bytes / 16) ** 0.5)))
-    return np.array([(SCATTERED, smallest + 128, smallest, largest, 1, np.inf, 0, 0, 0)], _FIELDS)[
-        0
-    ]
+    counts = SCATTERED, smallest + 128, smallest, largest, is_radial
+    return np.array([(*counts, 1.0, np.inf, 0.0, 0.0, 0.0)], _FIELDS)[0]
 
 
 @inlined
@@ -84,6 +86,8 @@ def review(sizing: Sizing, free: int, n: int, violation: float, aim: float) -> N
     size = min(sizing["largest"], padded(int(1.25 * free) + ROOM_FOR_VIOLATORS, 64))
     if free < size and (kind == ALL_FREE or _all_free_pays(sizing, free, n, violation, aim)):
         sizing["kind"], sizing["size"] = ALL_FREE, size
+    elif not sizing["is_radial"]:
+        sizing["kind"] = SCATTERED
     elif free > neighbourhood and (kind != SCATTERED or sizing["effort"] > CRAWL):
         sizing["kind"], sizing["size"] = NEIGHBOURS, neighbourhood
 

@@ -21,7 +21,6 @@ from svm_widgets.solvers.large.rounds import CHOSEN, MOVED, ORDER, SHIFTS
 from svm_widgets.solvers.large.sizing import (
     ALL_FREE,
     NEIGHBOURS,
-    SCATTERED,
     USUAL_LARGEST,
     first_sizing,
     most_kept,
@@ -50,7 +49,8 @@ class WorkingSets(Method):
         self.precision, self._refreshed_at = precision, 0
         self.frozen: list[tuple[Indices, Floats]] = []
         """Groups of points whose g is out of date, each with the β that it is right for."""
-        self._sizing, self._tally = first_sizing(n, cache_bytes), np.zeros(1, rounds.TALLY)[0]
+        self._sizing = first_sizing(table.gram.diagonal, cache_bytes)
+        self._tally = np.zeros(1, rounds.TALLY)[0]
         self._asleep, self._scores = np.zeros((1, width)), np.empty((table.n_lanes + 1, width))
         self.scores = self._scores[-1, :n]
         self._taken, self._lists = np.zeros(n, bool), np.empty((5, n + 1), np.intp)
@@ -158,7 +158,7 @@ class WorkingSets(Method):
 
     @property
     def _patience(self) -> float:
-        return self.stepper.patience if self._sizing["kind"] == SCATTERED else AT_ONCE
+        return AT_ONCE if self._sizing["kind"] == NEIGHBOURS else self.stepper.patience
 
     def _take_rounds(self, stage: int, aim: float, small_jobs: SmallJobs | None) -> int:
         table, tally, stepper = self.table, self._tally, self.stepper
@@ -213,6 +213,7 @@ class WorkingSets(Method):
             if len(self._memory[0]) < ROWS * side:
                 self._memory = _memory_for(side)
             self._prefer(self.active)
+            stepper.favour_newton()
             stepper.expect_newton()
             # So dear a round should not have to be repeated in float64.
             return not self.precision.is_in_the_way(aim, False)
