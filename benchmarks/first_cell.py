@@ -1,5 +1,6 @@
 """Time a notebook's first cell, built for AVX2 as on Colab: `python -m benchmarks.first_cell`."""
 
+import compileall
 import tempfile
 import time
 from pathlib import Path
@@ -57,6 +58,7 @@ def one_round(lab):
 
 
 def main():
+    compileall.compile_dir(Path(__file__).parent.parent / "svm_widgets", quiet=1)  # As pip does.
     with open_lab(**AVX2) as lab:
         rounds = [one_round(lab) for _ in range(REPEATS)]
     times = {name: median(each[name] for each in rounds) for name in rounds[0]}

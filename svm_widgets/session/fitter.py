@@ -19,8 +19,14 @@ GRACE = 0.08
 STOPPED = "The solve was stopped. Choose Solve to start it again, or change a setting."
 COMPILING = "Compiling the solver for this machine. This happens once, and takes a few seconds…"
 
-# All that small problems need comes with the first, so that no later gesture waits for it.
-_warm_up = cache(solvers.warm_up)
+
+@cache
+def _warming_up() -> Job[None]:
+    """Compiles or loads all that small problems need, so that no later gesture waits for it.
+
+    It is a job of its own, since a solve that is replaced must not stop it or start another.
+    """
+    return Job(solvers.warm_up)
 
 
 class Fitter:
@@ -54,7 +60,7 @@ class Fitter:
         self._asked = None
 
         def run() -> list[Experiment]:
-            _warm_up()
+            wait([_warming_up().future])
             return [Experiment.run(dataset, settings, test) for settings in models]
 
         solved, waiting = None, f"Solving on {len(dataset.X):,} rows…"
@@ -63,7 +69,7 @@ class Fitter:
         elif not solvers.is_compiled():
             waiting = COMPILING
         elif len(dataset.X) <= ONE_BLOCK:
-            _warm_up()  # Loading it from disk is no part of the solve's time.
+            wait([_warming_up().future])  # Loading from disk is no part of the solve's time.
             solved = within(PATIENCE, run)
         self.experiments = solved or [
             Experiment(dataset, settings, None, waiting, test, is_pending=True)

@@ -56,8 +56,9 @@ class Lifetime:
             echo, controller.dispatcher.echo = controller.dispatcher.echo, None
             controller.player.playback.stop()
             self.root.children = ()
-            for part in filter(None, (dashboard, echo)):
-                part.close()
+            for part in (dashboard, echo):
+                if part is not None:
+                    part.close()
             self.still.rest()
             if fitter.is_pending:
                 fitter.start_again()

@@ -10,9 +10,10 @@ from tests.widgets.inside import dashboard
 
 
 def test_the_points_are_shown_while_the_solver_compiles(monkeypatch):
-    compiled = threading.Event()
+    compiled, compiles = threading.Event(), []
     monkeypatch.setattr(fitter.solvers, "is_compiled", compiled.is_set)
-    monkeypatch.setattr(fitter, "_warm_up", lambda: compiled.wait(60))
+    monkeypatch.setattr(fitter.solvers, "warm_up", lambda: compiles.append(compiled.wait(60)))
+    fitter._warming_up.cache_clear()
 
     async def main():
         explorer = sw.explore("five-points", kernel="linear")
@@ -26,6 +27,7 @@ def test_the_points_are_shown_while_the_solver_compiles(monkeypatch):
                 await asyncio.sleep(0.01)
         boundary = shown.showing[0].boundary
         assert boundary.x + boundary.y == pytest.approx(3, abs=1e-6)
+        assert compiles == [True]
         explorer.close()
 
     asyncio.run(main())
