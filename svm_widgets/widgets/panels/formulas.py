@@ -6,7 +6,6 @@ from html import escape
 from typing import NamedTuple
 
 import ipywidgets as widgets
-from latex2mathml.converter import convert
 
 from svm_widgets.export import Block, Heading, Maths, TextTable
 from svm_widgets.session.scene import Scene
@@ -43,6 +42,9 @@ def _names(frame: Frame, notation: Notation) -> list[Reading]:
 @lru_cache(maxsize=128)
 def _mathml(line: str) -> str:
     """Browsers set MathML themselves, but do not wrap it, so a line is sent in pieces."""
+    # Only a notebook that shows formulas waits for this import.
+    from latex2mathml.converter import convert
+
     pieces = (convert(piece) for piece in line.replace(r"\|", r"\Vert ").split(BREAK))
     # Where a host's MathJax 2 reads the formula again, as in Notebook 6, it fails on &nbsp;.
     return f"<p>{' '.join(pieces)}</p>".replace("&#x000A0;", "&#x2005;")

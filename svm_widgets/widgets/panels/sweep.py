@@ -182,6 +182,3 @@ class SweepPanel(Generic[Found], BackgroundPanel):
     def hidden(self) -> None:
         super().hidden()
         self.pause()
-        if self._playback is not None:
-            self._playback.close()
-            self._playback = None

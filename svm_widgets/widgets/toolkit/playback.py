@@ -44,8 +44,6 @@ class Playback:
     def stop(self) -> None:
         self._run = None
 
-    close = stop
-
     def _resume(self, run: Iterator[float]) -> None:
         if self._run is not run:
             return
