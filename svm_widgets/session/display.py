@@ -49,7 +49,8 @@ class Display:
 
     @property
     def views_on_screen(self) -> tuple[Any, ...]:
-        return (self.enlarged,) if self.enlarged in self.views else self.views
+        alone = "data" if self.hides_fit else self.enlarged
+        return (alone,) if alone in self.views else self.views
 
     @property
     def layer_names(self) -> frozenset[str]:

@@ -38,7 +38,8 @@ class ExplorerDashboard(Dashboard):
 
     def arrange(self) -> None:
         display, variant = self.session.display, VARIANTS[self.session.settings[0].variant]
-        if self._arranged == (wanted := (display.views, display.enlarged, variant)):
+        wanted = (display.views, display.enlarged, display.hides_fit, variant)
+        if self._arranged == wanted:
             return
         self._own_views |= dict.fromkeys(view for view in display.views if view not in VIEWS)
         offered = [view for view in (*VIEWS, *self._own_views) if view != "data"]

@@ -236,6 +236,25 @@ def test_a_regression_line_is_dragged_while_the_fit_is_hidden_and_then_revealed(
     assert explorer.guess is None
 
 
+def test_no_word_or_other_view_gives_a_hidden_fit_away():
+    explorer, _ = linear(layers=["guess"], views=["data", "duals", "nu"], model="nu-svc")
+    board = dashboard(explorer)
+    display = board.displays[0]
+
+    def on_screen():
+        headlines = [slot.headline.value for slot in display.slots]
+        return " ".join([display.words, display.figures.value, *headlines])
+
+    for explorer.pinned in (None, 3):
+        for step in (2, -1):
+            explorer.seek(step)
+            assert not any(map(str.isdigit, on_screen()))
+            assert display.showing == [explorer.panel("data")]
+    board.tools.reveal.click()
+    assert display.words.startswith(f"{len(explorer.model.support_)} of the")
+    assert len(display.showing) == 3
+
+
 def test_a_slow_reference_holds_up_no_edit_and_its_fits_do_not_pile_up():
     go_on, sizes = threading.Event(), []
 

@@ -13,7 +13,7 @@ class Probe(Layer):
     @classmethod
     def is_on(cls, canvas: Canvas) -> bool:
         has_vote = "vote" in canvas.setup.display.views_on_screen
-        return has_vote and canvas.shows_fit and not canvas.plane.is_exact
+        return has_vote and canvas.has_fit and not canvas.plane.is_exact
 
     def build(self) -> None:
         cross = theme.dots(self.scales, theme.SELECTED, 220, marker="cross", stroke=theme.PAPER)

@@ -26,7 +26,7 @@ class Selection(Layer):
         ring = outlines.stamps(outlines.CIRCLE, spots, canvas.halo + 3, canvas.pixel)
         set_paths(self.ring, ring)
         has_term = "kernel" in canvas.setup.display.views_on_screen and not canvas.plane.is_exact
-        if point is None or not (has_term and canvas.shows_fit):
+        if point is None or not (has_term and canvas.has_fit):
             theme.clear(self.term)
         else:
             values = term(canvas.frame, point, canvas.inputs)
