@@ -150,7 +150,7 @@ def play(notebook, seconds):
     notebook.page.wait_for_function("watch.paints.length > 1")
     notebook.page.wait_for_timeout(1000 * seconds)
     notebook.page.evaluate("document.querySelector('button[title=Pause]').click()")
-    notebook.settle(600)
+    notebook.settle()
     paints, paused = notebook.page.evaluate("[watch.paints.slice(1), watch.click]")
     return 1000 * (len(paints) - 1) / (paints[-1] - paints[0]), max(paints[-1] - paused, 0) / 1000
 
@@ -196,7 +196,7 @@ def pointer(lab, strokes=7):
             for _ in range(20):
                 y += 2 if stroke % 2 else -2
                 mouse.move(x, y)
-            notebook.settle(400)
+            notebook.settle()
             lags.append(notebook.page.evaluate("watch.paints.at(-1) - watch.mousemove"))
         mouse.up()
     yield row("200 points: the fit behind the pointer", median(lags), "ms", at_most=100)

@@ -39,7 +39,7 @@ def rate(notebook, slot, action):
     notebook.execute("[ex.panel(view).wait() for view in ex.views]")
     # The saved notebook's picture is drawn after a second of quiet, and would share the cores.
     notebook.page.wait_for_selector(".svmw-still img", state="attached")
-    notebook.settle(400)
+    notebook.settle()
     notebook.page.evaluate(WATCH, slot)
     action(notebook)
     paints = notebook.page.evaluate("paints.slice(1)")

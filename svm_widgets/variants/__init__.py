@@ -9,7 +9,7 @@ VARIANTS: dict[str, Variant] = {
     for family in (classification, regression, novelty)
     for variant in family.VARIANTS
 }
-DEFAULT_VARIANTS: dict[Task, str] = {
+DEFAULT_VARIANTS: dict[str, str] = {
     "classification": "c-svc",
     "regression": "epsilon-svr",
     "novelty": "one-class",

@@ -18,7 +18,6 @@ from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.toolkit.inputs import Kit, show_if, write
 from svm_widgets.widgets.toolkit.theme import put
 
-"""The names of compared models."""
 UNFOLDED = 2
 # Advice is tried once the hand has rested for this many seconds.
 REST = 0.3

@@ -30,7 +30,7 @@ def open_session(
         models = [overrides["variant"] if model is None else model for model in models]
     if None in models:
         dataset = None if data is None else datasets.load(drawn(data, sample), target)
-        task: Any = "classification" if dataset is None else dataset.task
+        task = "classification" if dataset is None else dataset.task
         fallback = DEFAULT_VARIANTS[task]
         if len(models) == 1:
             _warn_of_idle_parameters(fallback, overrides)

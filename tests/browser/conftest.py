@@ -29,6 +29,8 @@ def lab():
 @pytest.fixture(scope="session")
 def shared_notebook(lab):
     with lab.notebook() as opened:
+        # Each still costs a second in a process of its own. Their test has another notebook.
+        opened.execute("from svm_widgets.export import still; still.QUIET_SECONDS = 3600")
         yield opened
 
 

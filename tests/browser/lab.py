@@ -138,24 +138,9 @@ class Notebook:
             assert time.monotonic() < deadline, f"still false: {expression}"
             self.page.wait_for_timeout(40)
 
-    def settle(self, quiet_ms=200):
-        """Wait until the kernel has answered and the output has stopped changing.
-
-        Quiet is counted in painted frames, which a busy machine slows as it does the drawing.
-        Play never gets quiet, so the wait ends after five seconds' worth of frames.
-        """
-        self.execute("")
-        self.output.evaluate(
-            """async (node, wanted) => {
-                let quiet = 0;
-                const observer = new MutationObserver(() => { quiet = 0 });
-                observer.observe(node, {subtree: true, childList: true, attributes: true});
-                for (let frame = 0; frame < 300 && quiet++ < wanted; frame++)
-                    await new Promise(requestAnimationFrame);
-                observer.disconnect();
-            }""",
-            quiet_ms * 60 / 1000,
-        )
+    def settle(self):
+        """Wait until the kernel has answered and the output has stopped changing."""
+        self.output.evaluate(f"node => settle(node, {KERNEL})")
 
     def set_theme(self, theme):
         self.page.evaluate(
@@ -167,12 +152,12 @@ class Notebook:
     def resize(self, width, height):
         """Give the window this size, and bring the explorer into view."""
         self.page.set_viewport_size({"width": width, "height": height})
-        self.settle(400)
+        self.settle()
         self.output.locator(".svmw").first.evaluate("root => root.scrollIntoView()")
 
     def screenshot(self, path):
         """Save a picture of the explorer, or of the whole output if it holds none."""
-        self.settle(400)
+        self.settle()
         root = self.output.locator(".svmw")
         (root.first if root.count() else self.output).screenshot(path=path)
 
@@ -196,6 +181,7 @@ class Lab:
         page = self.browser.new_page(viewport={"width": 1400, "height": 1000})
         try:
             page.set_default_timeout(60_000)
+            page.add_init_script(path=Path(__file__).with_name("settle.js"))
             page.goto(f"{self.url}lab/workspaces/{name}/tree/{name}.ipynb?token={self.token}")
             wait_for_kernel(page)
             page.wait_for_selector("#jupyterlab-splash", state="detached")

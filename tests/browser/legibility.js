@@ -13,7 +13,8 @@
   const isInSight = (box, node, name) => {
     for (const parent of parents(node)) {
       const overflow = parent === root ? "hidden" : getComputedStyle(parent).overflowY;
-      if (overflow === "visible" || !pokesOut(box, parent.getBoundingClientRect())) continue;
+      // In full screen a figure reports its size without the zoom; see viewport.js.
+      if (overflow === "visible" || !pokesOut(box, Element.prototype.getBoundingClientRect.call(parent))) continue;
       if (/auto|scroll/.test(overflow) && parent.matches(".svmw-body *, .svmw-more, pre, details *")) return false;
       faults.push(`clipped: ${name}`);
       return false;

@@ -9,7 +9,7 @@ SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 
 def faults(notebook):
     """A line for each text or control that is clipped, overlaps another, or misses a click."""
-    notebook.settle(350)
+    notebook.settle()
     root = notebook.output.locator(".svmw").first
     root.evaluate("root => root.scrollIntoView()")
     notebook.page.mouse.move(0, 0)

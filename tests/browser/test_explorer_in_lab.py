@@ -20,7 +20,7 @@ def test_every_variant_plays_pauses_steps_and_follows_a_slider(notebook):
     for variant in sw.VARIANTS.values():
         choose(notebook, "Variant", variant.title)
         notebook.wait_until(f"ex.variant == {variant.name!r}")
-        notebook.settle(60)
+        notebook.settle()
         solved = {part: drawn(notebook, part) for part in (BOUNDARY, BARS)}
         assert all(solved.values())
         press(notebook, "Play")
@@ -35,7 +35,7 @@ def test_every_variant_plays_pauses_steps_and_follows_a_slider(notebook):
         notebook.wait_until(f"ex.frame.step == {step + 1} or ex.frame.is_last")
         under_more(notebook, press, "Go to the fitted")
         notebook.wait_until("ex.frame.is_last")
-        notebook.settle(60)
+        notebook.settle()
         output.locator(".svmw-control-gamma .noUi-handle").press("ArrowRight")
         for part, outline in solved.items():
             wait_for_change(notebook, part, outline)
@@ -50,7 +50,7 @@ def test_the_browser_leaves_values_and_the_step_as_the_cell_set_them(notebook):
 
     # Each of these gives the slider and the scrubber a new range along with a new value.
     notebook.execute("for C in (30, 0.1, 3000, 1, 1e5, 1e-4, 7.7): ex.C = C\nex.seek(5)")
-    notebook.settle(600)
+    notebook.settle()
     assert notebook.value("(ex.C, ex.frame.step)") == (7.7, 5)
 
 
@@ -62,7 +62,8 @@ def test_a_point_lights_its_bar_and_a_bar_its_point(notebook):
     assert output.locator(".svmw-figures").inner_text().startswith("Point 3")
 
     ring = drawn(notebook, f".svmw-data-chart {lit}")
-    output.locator(".svmw-side rect.bar").nth(1).hover()
+    plot = output.locator(".svmw-side .plotarea_events").first.bounding_box()
+    notebook.page.mouse.move(plot["x"] + plot["width"] * 1.7 / 5.4, plot["y"] + plot["height"] - 2)
     notebook.wait_until("ex._controller.pointer.point == 1")
     wait_for_change(notebook, f".svmw-data-chart {lit}", ring)
     box = output.locator(".svmw-side .bqplot").first.bounding_box()
@@ -151,7 +152,7 @@ def test_the_same_gestures_work_with_comms_over_subshells_in_the_dark_theme(lab)
 
 def test_a_tooltip_goes_with_its_point_and_takes_no_click(notebook):
     output = notebook.run(OPEN.format("[[0, 0], [0.4, 0], [3, 3], [3, 2]], list('aabb')"))
-    mouse, tip = notebook.page.mouse, output.locator(".svmw-tip")
+    mouse, tip = notebook.page.mouse, output.locator(".svmw-data .svmw-tip")
     press(notebook, "Click a point to delete")
     notebook.settle()
     mouse.move(*pixel(notebook, 3, 2))

@@ -102,7 +102,7 @@ def test_the_full_screen_scales_charts_and_text(notebook):
     before = tick.bounding_box()["height"]
     press(notebook, "Full screen")
     notebook.page.wait_for_function("document.fullscreenElement !== null")
-    notebook.settle(600)
+    notebook.settle()
     try:
         assert tick.bounding_box()["height"] > 1.5 * before
         assert output.locator(".svmw").bounding_box()["width"] == 1920

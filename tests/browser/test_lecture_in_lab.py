@@ -47,7 +47,7 @@ def test_the_regression_table_needs_no_sideways_scrolling(projector):
     table.get_by_text("bounded").first.wait_for()
     assert table.evaluate("node => node.scrollWidth <= node.clientWidth")
     headings = table.locator("th:visible").all_text_contents()
-    assert headings == ["point", "y", "f", "α", "α*", "ξ", "role", "violation"]
+    assert headings == ["point", "y", "f", "α", "α*", "ξ", "ξ*", "role", "violation"]
 
 
 def test_smo_by_hand_takes_only_keys_and_none_reaches_the_notebook(projector):

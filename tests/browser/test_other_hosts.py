@@ -89,7 +89,7 @@ def test_scripts_that_load_slowly_still_follow_the_kernel(notebook):
         notebook.output.locator(".svmw-overlay").first.wait_for(state="attached")
     finally:
         notebook.page.evaluate("void restoreScripts()")
-    notebook.settle(600)
+    notebook.settle()
     notebook.page.mouse.click(*pixel(notebook, 2, 0.5))
     notebook.wait_until("ex.pinned == 5", seconds=20)
     notebook.execute("ex.load('moons')")

@@ -59,7 +59,7 @@ def test_the_path_s_handle_comes_back_from_a_flick_past_the_edge(notebook):
         mouse.move(*place(view, 1.4 * side - 0.2, 1), steps=2)
         mouse.up()
         notebook.wait_until(f"ex.C == {(0.01, 1000)[side]}")
-        notebook.settle(400)
+        notebook.settle()
         assert abs(centre(handle)[0] - place(view, side, 1)[0]) < 2
 
 

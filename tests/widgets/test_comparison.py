@@ -31,7 +31,7 @@ def test_a_race_has_one_transport_and_one_gap_chart():
     assert [curve.x[-1] for curve in chart.curves[:2]] == list(chart.steps.place([quick, slow]))
     race.seek(quick + 1)
     assert [frame.step for frame in race.frames] == [quick, quick + 1]
-    assert dashboard(race).columns[1].title == "B: C-SVC, random"
+    assert dashboard(race).columns[1].heading.value == "B: C-SVC, random"
 
 
 def test_a_shared_control_sets_every_model_and_a_differing_one_is_left_out():

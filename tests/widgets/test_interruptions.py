@@ -170,8 +170,7 @@ def test_play_outlasts_a_cell_that_holds_up_the_browsers_receipt(monkeypatch):
         await until(lambda: explorer.frame.step == 5)  # Two batches, and then it wants a receipt.
         time.sleep(2.1)
         await asyncio.sleep(0.05)
-        pong, _ = explorer._controller.player.playback.link.target
-        pong.value += 1
+        explorer._controller.dispatcher.echo.answered += 1
         await until(lambda: explorer.frame.step > 5 or not explorer.playing)
         assert explorer.playing
         explorer.close()

@@ -103,6 +103,6 @@ def test_all_rows_are_fitted_while_a_stated_sample_and_binned_bars_are_drawn():
     assert "of 2,000 points drawn" in explorer.panel("data").remarks.text
     assert set(truth.support_) <= set(explorer.panel("data").canvas.rows.tolist())
     duals = explorer.panel("duals")
-    assert "tallest of" in duals.chart.note
+    assert duals.chart.x_axis.label == "points, by class and final α"
     tops = duals.bars.y[1:][duals.bars.y[1:] > 0]
     assert np.abs(tops[:, None] - alpha).min(axis=1).max() < 1e-3

@@ -9,6 +9,7 @@ from svm_widgets.export import Block, TextTable
 from svm_widgets.session.class_problems import label_text
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.notation import number
+from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata.table import columns, sorted_points
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
@@ -40,6 +41,9 @@ class TablePanel(SideView):
     def draw(self, scene: Scene) -> None:
         self.scene = scene
         self.columns = columns(scene.current, scene.notation, scene.dataset)
+        # These follow from the multipliers, so the style sheet drops them from a crowded table.
+        spare = Shown(scene.current, scene.notation).slack_multipliers
+        self._minor = spare.keys() - {self.sort_by.value} if len(self.columns) > 8 else set()
         self.offer(self.sort_by, [(f"by {name}", name) for name in self.columns])
         order = sorted_points(self.columns[self.sort_by.value], self.descending.value)
         with self.adjusting():
@@ -54,7 +58,7 @@ class TablePanel(SideView):
         if self.scene is None:
             return
         styles = dict.fromkeys(self.scene.spotlight, "svmw-moved") | {point: "svmw-lit"}
-        head = "".join(f"<th>{escape(name)}</th>" for name in self.columns)
+        head = self._cells("th", list(self.columns))
         body = "".join(self._row(each, styles.get(each, "")) for each in self.points)
         # The lit point stays in sight, whichever page it is on and however far that is scrolled.
         foot = ""
@@ -74,8 +78,12 @@ class TablePanel(SideView):
         ]
 
     def _row(self, point: int, style: str) -> str:
-        cells = "".join(f"<td>{escape(text)}</td>" for text in self._texts(point))
-        return f'<tr class="{style}">{cells}</tr>'
+        return f'<tr class="{style}">{self._cells("td", self._texts(point))}</tr>'
+
+    def _cells(self, tag: str, texts: list[str]) -> str:
+        marks = (' class="svmw-minor"' if name in self._minor else "" for name in self.columns)
+        pairs = zip(marks, texts, strict=True)
+        return "".join(f"<{tag}{mark}>{escape(text)}</{tag}>" for mark, text in pairs)
 
     def _on_row(self, row: int) -> None:
         if row < len(self.points):

@@ -345,7 +345,7 @@ def test_the_solution_page_gives_w_and_b_of_a_linear_fit():
 
 def cells(panel):
     rows = re.findall(r"<tr.*?</tr>", panel.html.value)
-    head, *body = (re.findall(r"<t[dh]>(.*?)</t[dh]>", row.replace("−", "-")) for row in rows)
+    head, *body = (re.findall(r"<t[dh]\b.*?>(.*?)</t[dh]>", row.replace("−", "-")) for row in rows)
     return dict(zip(head, map(np.array, zip(*body, strict=True)), strict=True))
 
 
