@@ -31,6 +31,10 @@ class Unsolvable(ValueError):
         return " ".join([self.cause, *(cure.text for cure in self.cures)])
 
 
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
 def choose(what: str, value: Option, options: Iterable[object]) -> Option:
     """Return `value` if it is one of `options`; otherwise raise, suggesting the nearest."""
     options = list(options)

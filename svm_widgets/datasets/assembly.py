@@ -124,7 +124,8 @@ def without_gaps(rows: TableRows, values: pd.DataFrame, notes: list[str]) -> Tab
 
 def assemble(rows: TableRows, task: str, notes: list[str]) -> Dataset:
     """A data set with the rows' target and labels, and as yet no features."""
-    y = None if rows.target is None else targets.as_array(rows.target)
+    # Through a list, so that labels become numbers, booleans or text, and never objects.
+    y = None if rows.target is None else np.array(rows.target.tolist())
     name = None if rows.target is None else str(rows.target.name).strip()
     has_classes = y is not None and task == "classification"
     return Dataset(

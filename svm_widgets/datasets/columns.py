@@ -104,7 +104,7 @@ def holds_dates(column: pd.Series) -> bool:
     if holds_numbers(column):
         return False
     first = as_text(column.dropna().head(FEW_VALUES))
-    return not first.empty and bool(first.str.fullmatch(_DATE).all())
+    return bool(2 * first.str.fullmatch(_DATE).sum() > len(first))
 
 
 def as_text(column: pd.Series) -> pd.Series:

@@ -15,6 +15,7 @@ from svm_widgets.datasets.columns import Spelling, listing, quote
 from svm_widgets.datasets.readers import MISSING, CategoryReader, NumberReader
 from svm_widgets.datasets.record import Dataset
 from svm_widgets.datasets.steps import Step
+from svm_widgets.errors import count
 
 # A column gets at most this many features; its rarest categories share the last.
 MOST_CATEGORIES = 100
@@ -79,7 +80,8 @@ def _filling(treated: list[Treatment], **settings: Any) -> Step:
 
 def _treatment(column: pd.Series, careful: bool) -> Treatment:
     if columns.holds_dates(column):
-        return _left_out(column, "holds dates or times; convert it to numbers, such as days")
+        cure = "to use it, pass numbers such as pandas.to_datetime(column).dt.year"
+        return _left_out(column, f"holds dates or times; {cure}")
     is_category = isinstance(column.dtype, pd.CategoricalDtype)
     if is_category or (spelling := columns.spelling_of(column)) is None:
         return _as_categories(column, "is text that seldom repeats, such as {}")
@@ -95,7 +97,7 @@ def _treatment(column: pd.Series, careful: bool) -> Treatment:
         is_truth = columns.as_text(column.dropna().head(1)).str.isalpha().all()
         details.append("1 for true and 0 for false" if is_truth else str(spelling))
     if gaps := len(column) - filled:
-        details.append(f"{_count(gaps, 'gap')} filled with the median")
+        details.append(f"{count(gaps, 'gap')} filled with the median")
     return Treatment(column.name, "numbers", tuple(details), gaps, needs_reader, spelling)
 
 
@@ -119,7 +121,7 @@ def _as_categories(column: pd.Series, if_unrepeated: str) -> Treatment:
     if respelt := columns.respelling(tidy):
         details.append(respelt)
     if gaps:
-        details.append(f"{_count(gaps, 'gap')} filled with {MISSING!r}")
+        details.append(f"{count(gaps, 'gap')} filled with {MISSING!r}")
     is_text = types.infer_dtype(column) == "string" and gaps == column.isna().sum()
     # Of "1", "2" and "3+", new rows without the last are read as numbers.
     has_numbers = pd.to_numeric(written.index, errors="coerce").notna().any()
@@ -129,10 +131,6 @@ def _as_categories(column: pd.Series, if_unrepeated: str) -> Treatment:
 
 def _left_out(column: pd.Series, reason: str) -> Treatment:
     return Treatment(column.name, "left out", (reason,))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def scaler_for(data: Dataset) -> Any:
@@ -146,8 +144,8 @@ def scaler_for(data: Dataset) -> Any:
     return _scaler_of_first(roles.count("numbers")) if "numbers" in roles else None
 
 
-def _scaler_of_first(count: int) -> ColumnTransformer:
-    return ColumnTransformer([("numbers", StandardScaler(), slice(count))], remainder="passthrough")
+def _scaler_of_first(n: int) -> ColumnTransformer:
+    return ColumnTransformer([("numbers", StandardScaler(), slice(n))], remainder="passthrough")
 
 
 def ends_in_scaler(steps: Sequence[Step]) -> bool:
@@ -185,10 +183,10 @@ def report(data: Dataset, is_standardised: bool) -> Report | None:
     numbers, categories, left_out = named.values()
     gaps = sum(each.gaps for each in data.treatments)
     done = {
-        f"standardised {_count(len(numbers), 'column')}": numbers and is_standardised,
-        f"kept {_count(len(numbers), 'column')} of numbers": numbers and not is_standardised,
-        f"encoded {_count(len(categories), 'column')}": categories,
-        f"filled {_count(gaps, 'gap')}": gaps,
+        f"standardised {count(len(numbers), 'column')}": numbers and is_standardised,
+        f"kept {count(len(numbers), 'column')} of numbers": numbers and not is_standardised,
+        f"encoded {count(len(categories), 'column')}": categories,
+        f"filled {count(gaps, 'gap')}": gaps,
         f"left out {listing(left_out, 2 if len(left_out) == 2 else 1)}": left_out,
     }
     return Report(f"Prepared the table: {', '.join(k for k in done if done[k])}.", rows)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
+from sklearn.utils import check_array
 
 from svm_widgets.arrays import Floats, Indices, Mask
 from svm_widgets.datasets import steps, tables
@@ -211,20 +212,14 @@ def _in_own_units(features: Floats, table: Any, units: dict[int, Unit]) -> Float
 
 
 def _as_matrix(output: Any) -> Floats:
-    output = tables.as_dense(output)
-    if isinstance(output, pd.DataFrame):
-        output = output.to_numpy(np.float64, na_value=np.nan)
-    matrix = np.array(output, np.float64, order="C")
-    if matrix.ndim != 2:
-        raise ValueError(f"their output has shape {matrix.shape}, not a row for each point")
-    return matrix
+    dense = tables.as_dense(output)
+    return check_array(dense, dtype=np.float64, order="C", copy=True, ensure_all_finite=False)
 
 
 def _is_finite(output: Any) -> bool:
     """Whether it is a dense matrix of finite numbers."""
     with suppress(TypeError, ValueError):
-        matrix = np.asarray(output, np.float64)
-        return matrix.ndim == 2 and bool(np.isfinite(matrix).all())
+        return check_array(output, dtype=np.float64) is not None
     return False
 
 

@@ -16,7 +16,7 @@ from svm_widgets.datasets.assembly import (
     with_task,
 )
 from svm_widgets.datasets.catalogue import default_feature_names
-from svm_widgets.datasets.columns import first_cell, label_key, listing, quote, spelling_of
+from svm_widgets.datasets.columns import Spelling, first_cell, label_key, listing, spelling_of
 from svm_widgets.datasets.encoding import encoded_like
 from svm_widgets.datasets.record import Dataset
 
@@ -26,16 +26,13 @@ def load_test(test: Any, train: Dataset) -> Dataset:
 
     Named columns are matched by name, in any order, and unnamed ones by position.
     """
-    if isinstance(test, tuple) and len(test) == 2:
-        data, target = test
-    elif train.y is None or tables.has_column_names(test):
-        data, target = test, train.target_name
-    else:
-        tables.refuse_path(test)
+    is_pair = isinstance(test, tuple) and len(test) == 2
+    data, target = test if is_pair else (test, train.target_name)
+    tables.refuse_path(data)
+    if not (is_pair or train.y is None or tables.has_column_names(test)):
         raise ValueError("The test data has no target; pass test=(X_test, y_test).")
     notes: list[str] = []
     try:
-        tables.refuse_path(data)
         is_own = train.encoding is not None and train.encoding.is_own
         rows, task = with_task(read_rows(data, target, notes, is_own), train.task, notes)
         if train.encoding is None:
@@ -90,10 +87,7 @@ def _like_training_table(rows: TableRows, train: Dataset, notes: list[str]) -> A
 
 
 def _numbers(column: pd.Series) -> pd.Series:
-    if (spelling := spelling_of(column)) is None and column.notna().any():
-        name = quote(column.name)
-        raise ValueError(f"The model needs numbers in column {name}, and it has none.")
-    return column.astype(float) if spelling is None else spelling.numbers(column)
+    return (spelling_of(column) or Spelling()).numbers(column)
 
 
 def _same_classes(held_out: Dataset, classes: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ from svm_widgets.datasets.assembly import (
     without_gaps,
 )
 from svm_widgets.datasets.catalogue import DATASETS
-from svm_widgets.datasets.columns import is_id, quote
+from svm_widgets.datasets.columns import FEW_VALUES, as_text, holds_numbers, is_id, quote
 from svm_widgets.datasets.default_steps import default_step
 from svm_widgets.datasets.encoding import encoded
 from svm_widgets.datasets.record import TASKS, Dataset
@@ -62,6 +62,8 @@ def load(
     is_numeric = tables.holds_only_numbers(rows.table)
     if is_named and not is_prepared:
         notes += _notes_on_ids(rows.table)
+    elif is_prepared and task == "classification" and len(rows.table) > FEW_VALUES:
+        notes += _notes_on_leaks(rows)
     if is_numeric and not is_prepared and not (is_named and rows.table.isna().any(axis=None)):
         return assemble_numbers(rows, task, notes)
 
@@ -107,6 +109,17 @@ def _notes_on_ids(table: pd.DataFrame) -> list[str]:
         "out model= to have the table prepared."
         for name, column in table.select_dtypes("number").items()
         if is_id(column)
+    ]
+
+
+def _notes_on_leaks(rows: TableRows) -> list[str]:
+    classes = pd.factorize(rows.target)[0]
+    columns = (each if holds_numbers(each) else as_text(each) for _, each in rows.table.items())
+    return [
+        f"Column {quote(column.name)} gives away every row's class. If it is only the target under "
+        "other names, drop it."
+        for column in columns
+        if classes.any() and np.array_equal(column.factorize()[0], classes)
     ]
 
 

@@ -24,7 +24,7 @@ from svm_widgets.datasets.columns import (
 
 MAX_CLASSES = 100
 # Unlike "none" or "-", these are seldom meant as the name of a class.
-_UNKNOWN = ("?", "n/a", "#n/a", "nan", "null")
+_UNKNOWN = ("?", "na", "n/a", "#n/a", "nan", "null")
 
 
 class TaskNote(str):
@@ -108,38 +108,28 @@ def _task_of(numbers: pd.Series, notes: list[str]) -> str:
 
 def _tidy_labels(column: pd.Series, notes: list[str]) -> pd.Series:
     """Labels that differ only in letter case or spaces are one class, in its commonest spelling."""
-    labels = column.astype(object).where(~is_blank(column))
+    name, labels = quote(column.name), column.astype(object).where(~is_blank(column))
     kind = types.infer_dtype(labels)
     if kind in ("boolean", "integer", "floating", "mixed-integer-float"):
         return labels
     if kind != "string":
         why = "; they are of mixed types" if kind.startswith("mixed") else ""
-        notes.append(f"Read the labels in {quote(column.name)} as text{why}.")
+        notes.append(f"Read the labels in {name} as text{why}.")
     tidy = tidy_spellings(labels := labels.astype("string"))
     if words := respelling(tidy):
-        notes.append(f"In {quote(column.name)}, {words}.")
-    _note_odd_classes(column, list(dict.fromkeys(tidy.values())), notes)
-    return labels.map(tidy)
-
-
-def _note_odd_classes(column: pd.Series, classes: list[str], notes: list[str]) -> None:
-    name = quote(column.name)
-    if unknown := [label for label in classes if folded(label) in _UNKNOWN]:
+        notes.append(f"In {name}, {words}.")
+    if unknown := [label for label in tidy if folded(label) in _UNKNOWN]:
         notes.append(
-            f"In {name}, kept {listing(unknown)} among the classes. If that means unknown, "
-            "empty those cells to leave their rows out."
+            f"In {name}, kept {listing(unknown)} among the classes. If that means unknown, leave "
+            f"those rows out with pandas.read_csv(path, na_values={unknown})."
         )
-    if len(classes) == len(column) > FEW_VALUES / 2:
+    if len(set(tidy.values())) == len(column) > FEW_VALUES / 2:
         notes.append(f"Every row of {name} is a class of its own; is it the right target?")
+    return labels.map(tidy)
 
 
 def lasting(notes: Iterable[str]) -> list[str]:
     return [note for note in notes if not isinstance(note, TaskNote)]
-
-
-def as_array(target: pd.Series) -> np.ndarray:
-    """A complete target as an array of numbers, booleans or text, never of objects."""
-    return np.array(target.tolist())
 
 
 def classes_of(y: np.ndarray, name: str) -> np.ndarray:

@@ -14,7 +14,9 @@ from svm_widgets.datasets import Dataset, load
 from svm_widgets.datasets.columns import folded
 from svm_widgets.datasets.tables import has_column_names, refuse_path
 from svm_widgets.errors import choose
+from svm_widgets.kernels import KERNELS
 from svm_widgets.session.settings import Settings
+from svm_widgets.solvers import SOLVERS
 from svm_widgets.variants import PARAMETERS
 
 _EXAMPLES = """examples:
@@ -40,7 +42,7 @@ def _parser() -> MagicArgumentParser:
     option("target", nargs="?", help="a column's name, or a variable that holds the target")
     option("-h", "--help", action="store_true", default=None, help="show this help")
     option("--model", help="a variant such as nu-svc, or a variable that holds a model")
-    option("--kernel", help="rbf, linear, poly, sigmoid or laplacian")
+    option("--kernel", help=", ".join(KERNELS))
     for name, parameter in PARAMETERS.items():
         short = [f"-{name}"] * (len(name) == 1)
         option(f"--{name}", *short, type=float, help=parameter.meaning)
@@ -49,9 +51,10 @@ def _parser() -> MagicArgumentParser:
     option("--degree", type=int, help="the degree of the poly kernel")
     option("--coef0", type=float, help="the constant of the poly and sigmoid kernels")
     option("--no-intercept", dest="fit_intercept", action="store_false", default=None, help="b = 0")
-    option("--solver", help="auto, smo or qp")
+    option("--solver", help=", ".join(SOLVERS))
     option("--selection", help="the rule by which SMO picks a pair")
     option("--test", nargs="+", metavar="VARIABLE", help="held-out data: a table, or X and y")
+    option("--split", type=float, help="the share of the rows to hold out")
     option("--views", nargs="+", metavar="VIEW", help="the views to show")
     option("--controls", nargs="*", metavar="CONTROL", help="the controls to show")
     option("--notation", help="alpha or lambda")

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svm_widgets.errors import choose
+from svm_widgets.errors import choose, count
 from svm_widgets.solvers import Ending
-from svm_widgets.traces.notation import Notation, apart, as_notation, count, number
+from svm_widgets.traces.notation import Notation, apart, as_notation, number
 from svm_widgets.traces.optimality import offsets
 from svm_widgets.traces.shown import Shown
 from svm_widgets.traces.steps import PHASES, parabola, variable_name

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from svm_widgets.arrays import Floats
 from svm_widgets.dual import Iterate, Readout
@@ -16,8 +17,6 @@ from svm_widgets.solvers.log import Kind
 from svm_widgets.traces.captions import caption
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from svm_widgets.estimators.problems import Problem
     from svm_widgets.traces.trace import Trace
 
@@ -195,8 +194,6 @@ class Frame(Snapshot):
         Each support vector has a row under its row number, the largest term first, with
         term = coefficient × kernel. The terms that belong to no point come last.
         """
-        import pandas as pd
-
         trace, support = self.trace, self.iterate.beta.nonzero()[0]
         rows = x.to_frame().T if isinstance(x, pd.Series) else x if np.ndim(x) == 2 else [x]
         X = check_points(trace.model, rows, fitting=False)

@@ -45,10 +45,6 @@ def apart(first: float, second: float) -> tuple[str, str]:
     return number(first, digits), number(second, digits)
 
 
-def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 def error_text(measure: Measure, error: float) -> str:
     return f"{error:.1%}" if measure.is_share and math.isfinite(error) else number(error)
 

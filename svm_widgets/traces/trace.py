@@ -8,9 +8,10 @@ import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
+import pandas as pd
 
 from svm_widgets.arrays import Floats, Indices, Points
 from svm_widgets.dual import Iterate, Readout, cold_start, read_out
@@ -25,9 +26,6 @@ from svm_widgets.solvers.decomposition import MOST_STEPS
 from svm_widgets.solvers.interface import USE_AUTO
 from svm_widgets.solvers.log import KINDS
 from svm_widgets.traces.frame import Frame
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MAX_TABLE_CELLS = 200_000_000
 # Up to this many points, g is cheaper to compute afresh than to update.
@@ -213,8 +211,6 @@ class Trace(Sequence[Frame]):
 
     def table(self, steps: Iterable[int] | slice | None = None) -> pd.DataFrame:
         """A row for each of `steps`; by default, for all."""
-        import pandas as pd
-
         if steps is None or isinstance(steps, slice):
             steps = range(len(self))[steps or slice(None)]
         steps = list(steps)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from svm_widgets.datasets import Dataset
+from svm_widgets.errors import count
 from svm_widgets.session.class_problems import problem_title
 from svm_widgets.session.race import is_race
 from svm_widgets.session.scene import Scene
@@ -12,7 +13,7 @@ from svm_widgets.session.settings import SETTING_NAMES, Settings
 from svm_widgets.solvers import Ending
 from svm_widgets.traces.captions import caption
 from svm_widgets.traces.frame import Frame
-from svm_widgets.traces.notation import Notation, count, error_count, number
+from svm_widgets.traces.notation import Notation, error_count, number
 from svm_widgets.traces.optimality import tolerance
 from svm_widgets.traces.shown import Shown
 from svm_widgets.variants import TUNABLE, VARIANTS

@@ -340,3 +340,29 @@ def test_labels_in_bytes_are_read_as_their_text():
 
 def test_classes_are_not_offered_for_more_whole_numbers_than_the_limit():
     assert "c-svc" not in load(np.arange(101), np.arange(101)).notes[0]
+
+
+def test_a_column_of_dates_with_a_stray_word_is_still_left_out():
+    days = ["soon", *[f"2024-01-{day}" for day in range(10, 20)] * 3]
+    assert load(pd.DataFrame({"a": range(31), "due": days})).feature_names == ("a",)
+
+
+def test_the_cure_for_dates_gives_a_feature():
+    table = read().assign(seen=["1 Jan 2020", "2 Feb 2021", None, "3 Mar 2025"])
+    assert "pandas.to_datetime(column).dt.year" in said(load(table, "kind"))
+    table["seen"] = pd.to_datetime(table.seen).dt.year
+    assert load(table, "kind").X[:, 2].tolist() == [2020, 2021, 2021, 2025]
+
+
+def test_a_gap_that_a_space_hid_from_pandas_is_pointed_out_and_its_cure_works():
+    text = (CSV + "5.5,50,NA\n").replace(",", ", ")
+    assert "na_values=[' NA']" in load(read(text), " kind").notes[-1]
+    cured = load(pd.read_csv(io.StringIO(text), na_values=[" NA"]), " kind")
+    assert_is_the_sample(cured, "row 4, with a gap")
+
+
+def test_a_column_that_is_the_target_under_other_names_is_pointed_out():
+    alive = np.arange(30) % 3 == 0
+    table = pd.DataFrame({"code": np.arange(30) % 3, "alive": np.where(alive, "yes", "no")})
+    (note,) = load(table.assign(tags=[[k] for k in range(30)]), alive).notes
+    assert note.startswith("Column 'alive' gives away every row's class")

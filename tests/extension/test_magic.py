@@ -28,8 +28,9 @@ def svm():
 
 
 def test_a_table_a_column_and_settings_reach_the_explorer(svm):
-    explorer = svm("df 'the kind' --model nu-svc --nu 0.3")
+    explorer = svm("df 'the kind' --model nu-svc --nu 0.3 --split 0.2")
     assert (explorer.variant, explorer.nu, explorer.X.shape) == ("nu-svc", 0.3, (20, 2))
+    assert len(explorer.held_out[1]) == 4
 
 
 def test_a_name_may_be_a_data_set_or_a_variable(svm):

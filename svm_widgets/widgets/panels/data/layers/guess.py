@@ -3,7 +3,8 @@
 import numpy as np
 
 from svm_widgets.arrays import Floats
-from svm_widgets.traces.notation import count, number
+from svm_widgets.errors import count
+from svm_widgets.traces.notation import number
 from svm_widgets.viewdata import data, outlines
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.guess import ROUNDING, Guess
