@@ -13,7 +13,7 @@ from svm_widgets.errors import Unsolvable
 from svm_widgets.session.experiment import Experiment
 from svm_widgets.tuning.paths import Path
 from svm_widgets.variants.measures import Measure
-from svm_widgets.viewdata.path import Sweep, path_of
+from svm_widgets.viewdata.path import Sweep, path_of, with_solution
 
 TRAINING, HELD_OUT, FOLDS, LEFT_OUT = "training", "held out", "cross-validated", "leave-one-out"
 # Leave-one-out is found for this many training rows, and this many rows times problems.
@@ -59,7 +59,7 @@ class Errors(Sweep):
             decisions.append(_decisions(each, X, len(rows) if classes is None else 0))
             errors = [first or second for first, second in zip(errors, each.errors, strict=True)]
             warnings += each.warnings
-            for k in (k for k, error in enumerate(each.errors) if error is None):
+            for k in with_solution(each.errors):
                 is_support[k, each.rows] |= each[k].iterate.beta != 0
                 # With no free support vector, other points may bound the interval that b is in.
                 is_firm[k] &= bool((each[k].role == "free").any())
@@ -68,7 +68,7 @@ class Errors(Sweep):
         y = None if y is None else y[rows]
         training, testing = np.full((2, len(values)), np.nan)
         is_wrong = np.zeros_like(is_support)
-        for k in (k for k, error in enumerate(errors) if error is None):
+        for k in with_solution(errors):
             predicted = model.predict_from(np.array([each[k] for each in decisions]))
             parameters = solved[k].problem.parameters
             training[k] = measure.of(y, predicted[:count], parameters)
@@ -102,7 +102,7 @@ class Errors(Sweep):
 def _decisions(solved: Path, X: Points, known: int = 0) -> Floats:
     """f at the rows of X, for each value. The first `known` rows are the problem's own points."""
     found = np.full((len(solved), X.shape[0]), np.nan)
-    positions = [k for k, error in enumerate(solved.errors) if error is None]
+    positions = with_solution(solved.errors)
     for k in positions if known else ():
         found[k, :known] = solved[k].decision
     # Values that share a kernel share one pass over it.

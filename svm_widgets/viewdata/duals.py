@@ -17,11 +17,6 @@ MOST_BARS = 300
 FARTHEST_CAP = 3.0
 
 
-def heights(frame: Snapshot, notation: Notation) -> Floats:
-    """Each point's multiplier; where a point has two, the upper one less the lower one."""
-    return Shown(frame, notation).heights
-
-
 @dataclass(frozen=True)
 class BarLimits:
     """How far the bars of one solve are drawn, so that their axis stands still during play."""
@@ -32,7 +27,7 @@ class BarLimits:
 
     @classmethod
     def of(cls, solved: Frame, notation: Notation) -> "BarLimits":
-        tallest = float(np.abs(heights(solved, notation)).max())
+        tallest = float(np.abs(Shown(solved, notation).heights).max())
         caps = notation.factor(solved) * solved.upper.reshape(-1, solved.trace.dual.n_points)
         if not np.isfinite(caps).all():
             return cls(round_up(1.1 * tallest) or 1.0, None)
@@ -78,7 +73,7 @@ class BarLayout:
             # A problem's rows may be spread among many others, and a bar must stay visible.
             half_width = max(HALF_WIDTH, float(np.ptp(rows)) / 900)
             return cls(rows, np.arange(n), rows.astype(float), np.full(n, half_width), [])
-        values, role = heights(solved, notation), solved.role
+        values, role = Shown(solved, notation).heights, solved.role
         side = solved.trace.y if solved.variant.task == "classification" else np.zeros(n)
         stage = np.sign(values) * np.select([role == "bounded", role == "free"], [2, 1])
         order = np.lexsort([-values, -stage, -side])

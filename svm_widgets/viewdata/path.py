@@ -17,12 +17,12 @@ import numpy as np
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.errors import Unsolvable
 from svm_widgets.traces.notation import NOTATIONS, Notation
+from svm_widgets.traces.shown import Shown
 from svm_widgets.tuning.paths import ROLES, Path, path
 from svm_widgets.variants import TUNABLE
 from svm_widgets.variants.parameters import rounded, stops
 from svm_widgets.variants.spacing import Sizes
 from svm_widgets.viewdata.axes import Limits, span, thin
-from svm_widgets.viewdata.duals import heights
 
 if TYPE_CHECKING:
     from svm_widgets.session.experiment import Experiment
@@ -63,6 +63,11 @@ class Ruler:
             return np.asarray(values, float)
         return np.log10(np.maximum(values, 1e-300)) * (-1 if self.inverse else 1)
 
+    def edges(self, values: Floats) -> Floats:
+        """The places that divide the axis into a stretch for each value."""
+        places = self.place(values)
+        return np.concatenate([places[:1], (places[1:] + places[:-1]) / 2, places[-1:]])
+
     def in_order(self, values: Floats) -> Floats:
         """Rising values, from left to right."""
         return values[:: -1 if self.inverse else 1]
@@ -91,6 +96,10 @@ def values_to_solve(experiment: Experiment, param: str, current: float | None) -
     return values
 
 
+def with_solution(errors: list[str | None]) -> list[int]:
+    return [k for k, error in enumerate(errors) if error is None]
+
+
 class SharedPath:
     """The path of the problem on screen, solved once for all the views that hold this object."""
 
@@ -116,7 +125,7 @@ class SharedPath:
         with self._lock:
             if self._path is None:
                 self._path = self._solve(on_progress)
-                for k in (k for k, error in enumerate(self._path.errors) if error is None):
+                for k in with_solution(self._path.errors):
                     self._path[k].problem.gram.forget()
             return self._path
 
@@ -146,15 +155,13 @@ class Sweep:
     @cached_property
     def solved(self) -> Indices:
         """The positions from the first value that has a solution to the last."""
-        found = np.flatnonzero([error is None for error in self.errors])
-        return np.arange(found[0], found[-1] + 1) if len(found) else found
+        found = with_solution(self.errors)
+        return np.arange(found[0], found[-1] + 1) if found else np.arange(0)
 
     def gaps(self, ruler: Ruler) -> list[Limits]:
         """Each stretch with no solution."""
-        places = ruler.place(self.values)
-        edges = np.concatenate([places[:1], (places[1:] + places[:-1]) / 2, places[-1:]])
-        found = []
-        for is_gap, run in groupby(range(len(places)), lambda k: self.errors[k] is not None):
+        edges, found = ruler.edges(self.values), []
+        for is_gap, run in groupby(range(len(self.values)), lambda k: self.errors[k] is not None):
             members = list(run)
             if is_gap:
                 low, high = sorted(edges[[members[0], members[-1] + 1]].tolist())
@@ -177,10 +184,10 @@ class Curves(Sweep):
         shape = (len(solved), len(solved.rows))
         multipliers = {name: np.full(shape, np.nan) for name in NOTATIONS}
         roles = np.zeros(shape, np.int8)
-        for k in (k for k, error in enumerate(solved.errors) if error is None):
+        for k in with_solution(solved.errors):
             roles[k] = _role_codes(solved[k])
             for name, notation in NOTATIONS.items():
-                multipliers[name][k] = heights(solved[k], notation)
+                multipliers[name][k] = Shown(solved[k], notation).heights
         sweep = solved.param, solved.values, solved.errors, solved.warnings
         return cls(*sweep, multipliers, roles, solved.rows)
 
@@ -231,7 +238,7 @@ class Heights:
         if trace is None:
             return self.along[nearest], self.curves.roles[nearest]
         fitted = trace[-1]
-        y = self._scaled(heights(fitted, self._units))
+        y = self._scaled(Shown(fitted, self._units).heights)
         return np.clip(y, *self.limits), _role_codes(fitted)
 
 

@@ -1,7 +1,8 @@
 """A place on screen for one view, under its title or a chooser."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,9 +10,9 @@ import ipywidgets as widgets
 from svm_widgets.session.scene import Scene, Setup
 from svm_widgets.variants import VARIANTS
 from svm_widgets.widgets.controller import Controller
-from svm_widgets.widgets.panels import panel_class
+from svm_widgets.widgets.panels import GROUPS, panel_class
 from svm_widgets.widgets.panels.base import View
-from svm_widgets.widgets.toolkit.browser import SizeSensor
+from svm_widgets.widgets.toolkit.browser import HEADING, SizeSensor
 from svm_widgets.widgets.toolkit.inputs import Kit, set_class, write
 from svm_widgets.widgets.toolkit.theme import put
 
@@ -56,7 +57,7 @@ class Slot:
         if self.chooser is None:
             write(self.title, panel.title)
         else:
-            self.chooser.show(view, options=tuple((panel_class(v).title, v) for v in choices))
+            self.chooser.show(view, options=tuple(_menu(choices)))
         display = self.controller.session.display
         is_enlarged = display.enlarged == view
         put(self.enlarge, tooltip="Show all views" if is_enlarged else "Enlarge")
@@ -100,3 +101,11 @@ class Slot:
     def _toggle_enlarged(self) -> None:
         is_enlarged = self.controller.session.display.enlarged == self.view
         self.controller.update(enlarged=None if is_enlarged else self.view)
+
+
+def _menu(views: Sequence[Any]) -> Iterator[tuple[str, Any]]:
+    """The (label, value) of each view, under the heading of its group."""
+    headings = {view: heading for heading, group in GROUPS.items() for view in group}
+    for heading, group in groupby(views, lambda view: headings.get(view, "Your own")):
+        yield f"{HEADING} {heading} {HEADING}", heading
+        yield from ((panel_class(view).title, view) for view in group)

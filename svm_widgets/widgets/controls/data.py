@@ -119,7 +119,7 @@ def _draw_again(controller: Controller, _: int) -> None:
     controller.update(seed=controller.session.value_of("seed") + 1)
 
 
-def _shows_data(session: Session) -> bool:
+def shows_data(session: Session) -> bool:
     return "data" in session.display.views_on_screen
 
 
@@ -141,7 +141,7 @@ CONTROLS: dict[str, Control] = {
         options=_across_options,
         group=PICTURE,
         is_prominent=_has_many_features,
-        applies=_shows_data,
+        applies=shows_data,
         read=_across,
         change=_set_across,
     ),
@@ -153,7 +153,7 @@ CONTROLS: dict[str, Control] = {
         group=PICTURE,
         is_prominent=_has_many_features,
         applies=lambda session: (
-            _shows_data(session)
+            shows_data(session)
             and not isinstance(_axes(session), str)
             and len(session.history.dataset.feature_names) > 1
         ),

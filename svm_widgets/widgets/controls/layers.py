@@ -14,7 +14,7 @@ from svm_widgets.session.projection import AUTO
 from svm_widgets.session.session import Session
 from svm_widgets.viewdata.canvas import layers_on
 from svm_widgets.viewdata.margin import unmet_need
-from svm_widgets.widgets.controls.control import PICTURE, Control
+from svm_widgets.widgets.controls.control import Control
 from svm_widgets.widgets.toolkit.inputs import Input, Kit
 from svm_widgets.widgets.toolkit.theme import put
 
@@ -87,8 +87,3 @@ class LayerSwitches(Control):
             tooltip = f"{tooltip}. It needs {need}" if need else tooltip
             put(box, tooltip=tooltip, disabled=bool(need) and layer not in ticked)
         shown.show(ticked)
-
-
-LAYER_SWITCHES = LayerSwitches(
-    label="Layers", group=PICTURE, applies=lambda session: "data" in session.display.views_on_screen
-)

@@ -15,7 +15,7 @@ from svm_widgets.widgets.toolkit.theme import put
 class PointForm:
     def __init__(self, controller: Controller, kit: Kit) -> None:
         self.controller = controller
-        self.row = kit.input(widgets.BoundedIntText, self._pin, description="point")
+        self.row = kit.input(widgets.BoundedIntText, controller.pin_row, description="point")
         self.pin = kit.button("Light this point in every view", self._toggle_pin, description="Pin")
         self.place = [kit.make(widgets.FloatText, step=0.1) for _ in range(2)]
         # A description would be typeset as LaTeX, and these are the user's column names.
@@ -56,11 +56,13 @@ class PointForm:
         dataset, plane = session.history.dataset, session.plane
         children = []
         if len(session.settings) == 1:
-            children += [self.partner] * self._needs_partner + [self.step]
+            children += [self.partner, self.step] if self._needs_partner else [self.step]
         if not plane.is_exact:
             fields = [self.names[0], self.place[0], self.names[1], self.place[1]]
             children += [*fields[: 2 if plane.upwards == "class" else 4], self.move, self.add]
-        return children + [self.relabel] * (dataset.classes is not None) + [self.delete]
+        if dataset.classes is not None:
+            children.append(self.relabel)
+        return [*children, self.delete]
 
     @property
     def _needs_partner(self) -> bool:
@@ -79,9 +81,6 @@ class PointForm:
             return features, typed[1] if plane.shows_target else None
         first_target = 0.0 if dataset.classes is None else dataset.classes[-1]
         return features, dataset.y[row] if has_row else first_target
-
-    def _pin(self, row: int) -> None:
-        self.controller.pin_row(row)
 
     def _toggle_pin(self) -> None:
         self.controller.pin_row(
@@ -103,6 +102,5 @@ class PointForm:
         self.controller.edit(edits.remove_point, self.row.widget.value)
 
     def _step(self) -> None:
-        self.controller.player.move_by_hand(
-            [self.row.widget.value] + [self.partner.value] * self._needs_partner
-        )
+        pair = [self.row.widget.value, self.partner.value]
+        self.controller.player.move_by_hand(pair if self._needs_partner else pair[:1])

@@ -1,7 +1,6 @@
 """Every control that sets a setting, in the order in which they appear."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any
 
 from svm_widgets.estimators.refusals import solver_refusal
@@ -26,7 +25,7 @@ from svm_widgets.widgets.controls.control import (
     Slider,
     Switch,
 )
-from svm_widgets.widgets.controls.layers import LAYER_SWITCHES
+from svm_widgets.widgets.controls.layers import LayerSwitches
 from svm_widgets.widgets.toolkit.browser import UNAVAILABLE
 from svm_widgets.widgets.toolkit.playback import FRAME_RATE
 
@@ -96,7 +95,7 @@ CONTROLS: dict[str, Control] = {
         label="check with cvxopt", tooltip="Lay cvxopt's solution over this one", group=SOLVER
     ),
     **data.CONTROLS,
-    "layers": replace(LAYER_SWITCHES, is_optional=False),
+    "layers": LayerSwitches(group=PICTURE, applies=data.shows_data, is_optional=False),
     "speed": Menu(
         label="Speed", options=_speeds, group=PLAY, applies=_has_transport, is_optional=False
     ),

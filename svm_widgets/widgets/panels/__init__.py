@@ -6,32 +6,36 @@ from typing import Any
 from svm_widgets.errors import choose
 from svm_widgets.widgets.panels.base import View
 
-# View name, which is also its module's name, to class name; in the order of the choosers.
-_CLASSES = {
-    # What the model is.
-    "data": "DataPanel",
-    "duals": "DualsPanel",
-    "lift": "LiftPanel",
-    "vote": "VotePanel",
-    "kernel": "KernelPanel",
-    "loss": "LossPanel",
-    "nu": "NuPanel",
-    "probability": "ProbabilityPanel",
-    "problems": "ProblemsPanel",
-    "formulas": "FormulasPanel",
-    "table": "TablePanel",
-    # How the solver finds it.
-    "convergence": "ConvergencePanel",
-    "step": "StepPanel",
-    "landscape": "LandscapePanel",
-    "kkt": "KKTPanel",
-    "offset": "OffsetPanel",
-    # How good it is, and at which settings.
-    "score": "ScorePanel",
-    "curve": "CurvePanel",
-    "path": "PathPanel",
-    "search": "SearchPanel",
+# Under the heading that it has in a chooser: each view's name, which is its module's, and class.
+GROUPS = {
+    "The model": {
+        "data": "DataPanel",
+        "duals": "DualsPanel",
+        "lift": "LiftPanel",
+        "vote": "VotePanel",
+        "kernel": "KernelPanel",
+        "loss": "LossPanel",
+        "nu": "NuPanel",
+        "probability": "ProbabilityPanel",
+        "problems": "ProblemsPanel",
+        "formulas": "FormulasPanel",
+        "table": "TablePanel",
+    },
+    "The solver": {
+        "convergence": "ConvergencePanel",
+        "step": "StepPanel",
+        "landscape": "LandscapePanel",
+        "kkt": "KKTPanel",
+        "offset": "OffsetPanel",
+    },
+    "The choice of settings": {
+        "score": "ScorePanel",
+        "curve": "CurvePanel",
+        "path": "PathPanel",
+        "search": "SearchPanel",
+    },
 }
+_CLASSES = {view: name for group in GROUPS.values() for view, name in group.items()}
 VIEWS = tuple(_CLASSES)
 
 

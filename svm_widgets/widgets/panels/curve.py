@@ -134,8 +134,7 @@ class CurvePanel(SweepPanel[Errors]):
             theme.clear(self.lit)
             self.chart.say()
             return
-        places = self.ruler.place(sweep.values)
-        edges = np.concatenate([places[:1], (places[1:] + places[:-1]) / 2, places[-1:]])
+        edges = self.ruler.edges(sweep.values)
         at = np.flatnonzero(sweep.is_support[:, rows[point]])
         set_points(self.lit, segments(edges[at], 0.03, edges[at + 1], 0.03))
         words = "a support vector along this line" if len(at) else "never a support vector"

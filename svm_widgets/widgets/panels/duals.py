@@ -5,6 +5,7 @@ import numpy as np
 from svm_widgets.session.scene import Scene
 from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation
+from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata import duals as bars
 from svm_widgets.viewdata import outlines
 from svm_widgets.widgets.panels.side import SideView
@@ -51,7 +52,7 @@ class DualsPanel(SideView):
             self._draw_axes(scene)
         layout, top = self.layout, self._limits[1]
         # Held near the axis, since a browser gives up on a path with huge coordinates.
-        heights = np.clip(bars.heights(frame, notation), -2 * top, 2 * top)
+        heights = np.clip(Shown(frame, notation).heights, -2 * top, 2 * top)
         moved = sorted(scene.spotlight, key=lambda point: layout.places[point])
         set_paths(self.bars, self._strips(moved), *layout.outlines(frame, heights))
 
@@ -62,7 +63,7 @@ class DualsPanel(SideView):
         set_labels(self.names, names)
 
         check = scene.check
-        set_points(self.check, [] if check is None else layout.tops(bars.heights(check, notation)))
+        set_points(self.check, [] if check is None else layout.tops(Shown(check, notation).heights))
         counts = (f"{frame.count(role):,} {name}" for role, name in _roles(frame, notation).items())
         self.headline = " · ".join(counts)
 

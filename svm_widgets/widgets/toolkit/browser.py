@@ -5,8 +5,8 @@ from importlib.resources import files
 import anywidget
 import traitlets
 
-UNAVAILABLE = "(does not apply)"
-"""A menu entry that ends in this cannot be chosen."""
+UNAVAILABLE, HEADING = "(does not apply)", "──"
+"""A menu entry that ends in one of these cannot be chosen."""
 
 
 def source(name: str) -> str:

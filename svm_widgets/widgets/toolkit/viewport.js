@@ -7,7 +7,7 @@ const PADDING = 16;
 const BROWSER_BARS = 260;
 const CELL = 90;
 // The end of a menu entry that cannot be chosen; ipywidgets cannot disable one.
-const UNAVAILABLE = "(does not apply)";
+const UNAVAILABLE = /(\(does\snot\sapply\)|──)$/;
 
 function* ancestors(node) {
   while ((node = node.parentElement ?? node.getRootNode().host)) yield node;
@@ -110,7 +110,7 @@ function follow(root, signal) {
   });
   for (const type of ["pointerdown", "focusin", "keydown"]) {
     on(root, type, ({ target }) => {
-      for (const option of target.options ?? []) option.disabled = option.text.endsWith(UNAVAILABLE);
+      for (const option of target.options ?? []) option.disabled = UNAVAILABLE.test(option.text);
     }, true);
   }
 }
