@@ -62,6 +62,10 @@ class Display:
         names = self.layer_names
         return "data" in self.views and "guess" in names and not names & {AUTO, "boundary"}
 
+    @property
+    def shows_transport(self) -> bool:
+        return self.transport and not self.hides_fit
+
     def unsuited(self, dataset: Dataset) -> dict[str, str]:
         """The settings that are for another number of features, each with a message."""
         count = len(dataset.feature_names)

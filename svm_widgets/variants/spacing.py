@@ -23,7 +23,8 @@ class Sizes(NamedTuple):
 
     @classmethod
     def of(cls, X: Floats, targets: Floats | None) -> "Sizes":
-        gamma_decade = round(-math.log10(X.var(axis=0).sum() or 1.0))
+        # It leans to narrow kernels, so that the slider reaches those that overfit.
+        gamma_decade = round(0.25 - math.log10(X.var(axis=0).sum() or 1.0))
         reach = 0.3 * (float(np.ptp(targets)) if targets is not None else 0.0) or 1.0
         decade = math.floor(math.log10(reach))
         tube = 10.0**decade * next(lead for lead in (1, 2, 5, 10) if lead * 10.0**decade >= reach)

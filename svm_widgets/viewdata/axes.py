@@ -37,7 +37,7 @@ def thin(is_important: Mask, limit: int = MAX_MARKERS) -> Indices:
 
 def sample_note(n_drawn: int, n_points: int) -> str:
     """What a view says when it leaves points out."""
-    return f"{n_drawn} of {n_points:,} points drawn" if n_drawn < n_points else ""
+    return f"{n_drawn:,} of {n_points:,} points drawn" if n_drawn < n_points else ""
 
 
 def span(values: np.ndarray, *landmarks: float, padding: float = 0.08) -> Limits:

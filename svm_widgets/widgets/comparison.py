@@ -74,7 +74,7 @@ class ComparisonDashboard(Dashboard):
         self.shared = [self._shared_slots[view] for view in shared]
         put(self.shared_row, children=tuple(slot.widget for slot in self.shared))
         show_if(self.shared_row, shared)
-        set_class(self.shared_row, "svmw-tall", len(shared) > 1 or "landscape" in shared)
+        set_class(self.shared_row, "svmw-tall", len(views) < 2 or "landscape" in shared)
         set_class(self.row, "svmw-words-only", not views)
         set_class(self.stage, "svmw-no-captions", not self.session.display.caption)
 

@@ -59,7 +59,10 @@ class ModelDisplay:
     def say(self, words: str, alarm: bool = False) -> None:
         self.words = words
         role = "alert" if alarm else "status"
-        put(self.caption, value=f'<div role="{role}">{html.escape(words, quote=False)}</div>')
+        facts = html.escape(words, quote=False).split(" · ")
+        # A comparison's narrow columns break their lines between facts.
+        text = " · ".join(f"<span>{fact}</span>" for fact in facts) if facts[1:] else facts[0]
+        put(self.caption, value=f'<div role="{role}">{text}</div>')
 
     def highlight(self) -> None:
         for slot in self.slots:

@@ -98,3 +98,14 @@ def test_ticks_keep_their_names_when_they_move(notebook):
         names = notebook.value("list(ex.panel('convergence').chart.x_axis.tick_labels.values())")
         ticks = side_view(output).locator(".axis").first.locator(".tick text")
         assert sorted(ticks.all_text_contents()) == sorted(names)
+
+
+def test_headings_and_solvers_that_do_not_apply_cannot_be_chosen(notebook):
+    output = open_explorer(notebook, "views=['data', 'landscape']")
+    for menu, barred in (
+        (".svmw-chooser", ["── The model ──", "── The solver ──", "── The choice of settings ──"]),
+        (".svmw-control-solver", ["Pegasos (does not apply)"]),
+    ):
+        select = output.locator(f"{menu} select")
+        select.focus()
+        assert select.locator(":disabled").evaluate_all("all => all.map(o => o.value)") == barred

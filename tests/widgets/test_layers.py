@@ -250,7 +250,9 @@ def test_no_word_or_other_view_gives_a_hidden_fit_away():
             explorer.seek(step)
             assert not any(map(str.isdigit, on_screen()))
             assert display.showing == [explorer.panel("data")]
+    assert "svmw-hidden" in board.transport.widget._dom_classes
     board.tools.reveal.click()
+    assert "svmw-hidden" not in board.transport.widget._dom_classes
     assert display.words.startswith(f"{len(explorer.model.support_)} of the")
     assert len(display.showing) == 3
 

@@ -184,6 +184,6 @@ def test_a_few_points_are_numbered_and_classes_are_not_taken_for_their_numbers()
 def test_the_key_is_in_plain_words_at_the_optimum_and_in_symbols_short_of_it():
     explorer = sw.explore(model="nu-svc", notation="lambda", nu=0.3)
     chart = explorer.panel("data").chart
-    assert "○ on the margin □ past the margin - - f = ±ρ" in chart.note
+    assert "○ on the margin □ past the margin ┅ f = ±ρ" in chart.note
     explorer.seek(2)
     assert "○ 0 < γ < 1/n □ γ = 1/n" in chart.note

@@ -49,6 +49,7 @@ def test_it_stays_in_the_chooser_after_another_has_taken_its_place():
     explorer = sw.explore(views=["data", Weights])
     chooser = dashboard(explorer).slots[0].chooser.widget
     chooser.value = "kkt"
+    assert chooser.options[-2:] == (("── Your own ──", "Your own"), ("Weights", Weights))
     chooser.label = "Weights"
     assert explorer.views == ("data", Weights)
 

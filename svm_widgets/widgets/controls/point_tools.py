@@ -85,7 +85,8 @@ class PointTools:
         show_if(self.slice, has_tools and is_exact)
         show_if(self.undo, has_tools and history.can_undo)
         show_if(self.redo, has_tools and history.can_redo)
-        show_if(self.widget, has_tools or "guess" in layers)
+        has_canvas = "data" in session.display.views_on_screen
+        show_if(self.widget, has_canvas and (has_tools or "guess" in layers))
         put(self.form_row, children=(self.form.widget,) if self.form and self.shows_form else ())
         for panel in self._panels:
             # A click with a tremor in it would count as a drag, and miss the other tools.

@@ -72,7 +72,7 @@ def _speeds(session: Session) -> Options:
 
 
 def _has_transport(session: Session) -> bool:
-    return session.display.transport
+    return session.display.shows_transport
 
 
 # A menu comes before those that it can remove, or the browser would rebuild it under the focus.
@@ -82,7 +82,12 @@ CONTROLS: dict[str, Control] = {
         label="Variant", options=_choices("variant", VARIANTS, lambda name: VARIANTS[name].title)
     ),
     "kernel": _named("kernel", KERNELS, "kernel", BAR),
-    "solver": Menu(label="Solver", options=_solvers, group=SOLVER),
+    "solver": Menu(
+        label="Solver",
+        options=_solvers,
+        group=SOLVER,
+        is_prominent=lambda session: "landscape" in session.display.views_on_screen,
+    ),
     "selection": _named("selection", SELECTION_RULES, "rule", SOLVER),
     "notation": Menu(
         label="Notation",

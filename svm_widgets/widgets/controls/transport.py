@@ -28,7 +28,7 @@ class Transport:
             kit.button("Go to the fitted model", partial(player.seek, -1), description="End"),
         ]
         self.ends = kit.row(ends, "svmw-buttons")
-        self.extras = [Extra(PLAY, self.ends, lambda: session.display.transport)]
+        self.extras = [Extra(PLAY, self.ends, lambda: session.display.shows_transport)]
 
     @property
     def _is_waiting(self) -> bool:
@@ -48,7 +48,7 @@ class Transport:
         for button in (self.back, self.forward):
             put(button, disabled=not last)
         set_class(self.widget, "svmw-waiting", self._is_waiting)
-        show_if(self.widget, self.session.display.transport or self._is_waiting)
+        show_if(self.widget, self.session.display.shows_transport or self._is_waiting)
 
     def draw_position(self) -> None:
         (step, phase), last = self.session.position, self.session.last_step

@@ -70,7 +70,7 @@ class ConvergencePanel(SideView):
         frames = [setup.frame for setup in self.setups if isinstance(setup, Scene)]
         work = max(frame.work for frame in frames)
         self.gap.draw_cursor(work if self.gap.work else max(frame.step for frame in frames))
-        self.headline = f"Up to {number(work)} multiplications each" if is_race(models) else ""
+        self.headline = f"Up to {work:,.0f} multiplications each" if is_race(models) else ""
 
     def _draw_objectives(self, scene: Scene, size: tuple[float, float]) -> None:
         chart, found = self.chart, Convergence.of(scene.frame.trace, scene.notation)

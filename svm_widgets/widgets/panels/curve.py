@@ -123,7 +123,8 @@ class CurvePanel(SweepPanel[Errors]):
         if (best := sweep.best) is not None:
             name, at = best
             error = error_text(sweep.measure, sweep.lines[name][at])
-            return f"least {sweep.measure.name} {error}, at {self.setting_at(sweep.values[at])}"
+            where, rows = self.setting_at(sweep.values[at]), STYLES[name][2].replace(" ", "-")
+            return f"least {rows} {sweep.measure.name} {error}, at {where}"
         return self.job.error or (sweep.measure.name if self.job.is_done else "Cross-validating…")
 
     def highlight(self, point: int | None) -> None:

@@ -7,7 +7,14 @@ from svm_widgets.viewdata.landscape import Landscape, shares_dual
 from svm_widgets.viewdata.status import LETTERS, model_names
 from svm_widgets.widgets.panels.side import SideView
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import AxisSpec, Chart, set_labels, set_points
+from svm_widgets.widgets.toolkit.chart import (
+    LINE,
+    AxisSpec,
+    Chart,
+    set_labels,
+    set_points,
+    text_width,
+)
 from svm_widgets.widgets.toolkit.gap_chart import STROKES
 
 # A path of up to this many steps gets a dot at each.
@@ -31,9 +38,7 @@ class LandscapePanel(SideView):
         self.dots = [theme.dots(scales, color, 28) for color in colors]
         self.heads = theme.dots(scales, size=90, colors=colors)
         self.optimum = theme.rings(scales, theme.MOVED, 260)
-        self.labels = [
-            theme.text(scales, theme.LABEL, align="middle", y_offset=y) for y in (-18, 15)
-        ]
+        self.labels = [theme.text(scales, theme.LABEL, align="middle") for _ in range(2)]
         under, over = [self.feasible, self.contours, *self.ahead], [self.heads, self.optimum]
         self.chart.build(*under, *self.paths[::-1], *self.dots, *over, *self.labels)
         self.assemble()
@@ -75,10 +80,6 @@ class LandscapePanel(SideView):
         set_points(self.feasible, land.feasible)
         set_points(self.contours, land.contours)
         set_points(self.optimum, land.optimum)
-        start = land.paths[0][0]
-        is_apart = (np.abs(start - land.optimum) > 0.15 * np.ptp(land.limits, axis=1)).any()
-        set_labels(self.labels[0], [(land.optimum[0], land.optimum[1], "optimum")])
-        set_labels(self.labels[1], [(start[0], start[1], "start")] if is_apart else [])
 
         names = model_names([setup.experiment.settings for setup in setups])
         key = [(f"━ {names[at]}", STROKES[at][0]) for at in self._drawn]
@@ -86,13 +87,28 @@ class LandscapePanel(SideView):
         if others := [LETTERS[at] for at in traces if at not in self._drawn]:
             key.append((f"{', '.join(others)}: another dual, not drawn", theme.MUTED))
         if land.held is None:
-            self.headline, shading = "The whole dual, exactly", "shaded: feasible"
+            self.headline, shading = "The whole dual, exactly", "contours of D; shaded: feasible"
         else:
             paths = "paths" if len(self._drawn) > 1 else "path"
             self.headline = f"A plane that holds {np.floor(100 * land.held):.0f}% of the {paths}"
-            shading = "shaded: the feasible set, projected"
+            shading = "contours of D; shaded: feasible, projected"
         x, y = (
             AxisSpec(tuple(limits), name, None if name else {})
             for limits, name in zip(land.limits, land.names, strict=True)
         )
         self.chart.lay_out(size, x, y, [*key, (shading, theme.MUTED)])
+        self._name_ends(land)
+
+    def _name_ends(self, land: Landscape) -> None:
+        """Each name goes on the side that the paths do not come from, if the plot has room."""
+        sizes, start = np.ptp(land.limits, axis=1), land.paths[0][0]
+        pixel, away = sizes / self.chart.plot_size, 1 if land.optimum[1] >= start[1] else -1
+        is_apart = (np.abs(start - land.optimum) > 0.15 * sizes).any()
+        ends = (("optimum", land.optimum, away), ("start" if is_apart else "", start, -away))
+        for mark, (name, place, side) in zip(self.labels, ends, strict=True):
+            room = np.array([text_width(name) / 2, LINE / 2]) * pixel
+            low, high = land.limits[:, 0] + room, land.limits[:, 1] - room
+            if not low[1] <= place[1] + side * LINE * pixel[1] <= high[1]:
+                side = -side
+            x, y = np.clip(place + (0, side * LINE) * pixel, low, high)
+            set_labels(mark, [(x, y, name)] if name else [])

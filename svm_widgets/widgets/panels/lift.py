@@ -97,7 +97,7 @@ class LiftPanel(SideView):
         # As in the data view: a class has a colour, and with no classes only a support vector has.
         beta, has_classes = frame.iterate.beta[drawn], lift.task == "classification"
         is_positive = frame.trace.y[drawn] > 0 if has_classes else beta >= 0
-        is_above, is_support = lifted.heights[drawn] >= 0, beta != 0
+        is_above, is_support = lifted.heights[drawn] >= 0, frame.role[drawn] != "inactive"
         for mark, side in zip(self.points, (~is_above, is_above), strict=True):
             kinds = (side & ~is_support, side & is_support)
             markers = (self._markers(self.places[drawn], is_positive, kind) for kind in kinds)

@@ -104,6 +104,7 @@ class ScorePanel(SideView):
 
     def _draw_confusion(self, size: Size, labels: list, tables: list[np.ndarray]) -> None:
         counts, names, side = tables[-1], list(map(label_text, labels)), len(tables) - 1
+        names = ["−1", "+1"] if names == ["-1", "1"] else names
         axes = (f"predicted ({SIDES[side]})", "true")
         self.confusion.name_cells(size, names, names, axes, are_classes=True)
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)

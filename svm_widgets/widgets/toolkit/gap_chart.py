@@ -9,7 +9,7 @@ from svm_widgets.traces.trace import Trace
 from svm_widgets.viewdata.axes import decade_ticks
 from svm_widgets.viewdata.convergence import Convergence, StepScale, WorkScale, gap_by_work
 from svm_widgets.widgets.toolkit import theme
-from svm_widgets.widgets.toolkit.chart import AxisSpec, Chart, Entries, Size
+from svm_widgets.widgets.toolkit.chart import LOW, AxisSpec, Chart, Entries, Size
 
 STROKES = [
     (theme.INK, "solid", "━"),
@@ -63,7 +63,8 @@ class GapChart(StepChart):
         if self.work is None:
             x = self.along(solved, size)
         else:
-            x = AxisSpec((0, 1), "work, in multiplications", self.work.ticks(size[0] - 80))
+            label = "work" if size[1] < LOW else "work, in multiplications"
+            x = AxisSpec((0, 1), label, self.work.ticks(size[0] - 80), joiner=" ")
         theme.clear(*self.curves[len(traces) :])
         for curve, trace in zip(self.curves, traces, strict=False):
             gap = np.empty((0, 2))
@@ -76,4 +77,4 @@ class GapChart(StepChart):
         high = np.ceil(exponents.max()) if len(exponents) else 0.0
         low = np.floor(exponents.min(initial=high - 1)) - 0.2
         ticks = decade_ticks(low, high, max(int(size[1] // 50), 3))
-        self.lay_out(size, x, AxisSpec((low, high), "gap", ticks), key)
+        self.lay_out(size, x, AxisSpec((low, high + 0.04 * (high - low)), "gap", ticks), key)

@@ -67,7 +67,7 @@ def test_held_out_rows_take_the_place_of_folds():
     errors = [1 - svm.SVC(C=C, gamma=1.0, **TIGHT).fit(X, y).score(*test) for C in (0.05, 1, 30)]
     np.testing.assert_allclose(panel.sweep.lines[HELD_OUT], errors)
     assert FOLDS not in panel.sweep.lines
-    assert panel.headline.startswith(f"least error {min(errors):.1%}")
+    assert panel.headline.startswith(f"least held-out error {min(errors):.1%}")
 
 
 def test_a_regression_is_judged_in_its_own_units():
@@ -115,7 +115,7 @@ def test_a_first_look_at_a_sample_gives_way_to_all_the_rows(view, monkeypatch):
         explorer.pinned, panel = 200, explorer.panel(view)
         await until(lambda: panel.headline.startswith("First look"))
         go_on.set()
-        await until(lambda: panel.headline.startswith(("least error", "P = ")))
+        await until(lambda: panel.headline.startswith(("least ", "P = ")))
         assert (
             len(panel.job.result.rows if view == "probability" else panel.sweep.is_support.T) == 210
         )

@@ -11,7 +11,10 @@ from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.traces.steps import parabola
 from svm_widgets.viewdata import status
 from svm_widgets.viewdata.landscape import Landscape
+from svm_widgets.widgets.panels.data.layers import Points
 from tests.truth import FORMS, kernel_matrix, model_for, problem_for
+from tests.widgets.inside import dashboard
+from tests.widgets.picture import spots
 
 ALPHA = NOTATIONS["alpha"]
 RIVALS = ["smo", "frank-wolfe", "qp"]
@@ -20,6 +23,20 @@ RIVALS = ["smo", "frank-wolfe", "qp"]
 def race_on(data, solvers=RIVALS, **settings):
     models = [sw.SVC(solver=solver) for solver in solvers]
     return sw.compare(data, models=models, views=["landscape", "convergence"], **settings)
+
+
+def test_point_tools_come_only_with_the_points():
+    race = race_on("three-points", kernel="linear", tol=0.02)
+    assert "svmw-hidden" in dashboard(race).tools.widget._dom_classes
+    race.views = ["data", "convergence"]
+    assert "svmw-hidden" not in dashboard(race).tools.widget._dom_classes
+
+
+def test_a_multiplier_that_only_tends_to_zero_makes_no_point_solid():
+    explorer = sw.explore("five-points", kernel="linear", solver="frank-wolfe", tol=0.01)
+    assert explorer.frame.alpha[4] > 0
+    solid = spots(*explorer.panel("data").layer(Points).solid)
+    assert sorted(solid.tolist()) == [[0, 2], [2, 0], [2, 2]]
 
 
 def test_the_transport_gives_each_solver_the_same_work():

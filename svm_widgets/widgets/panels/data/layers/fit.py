@@ -56,7 +56,7 @@ class Margins(Layer):
         if canvas.is_compact or canvas.shades_target or not (solved.epsilon or solved.margin):
             return ()
         edge = "ε" if solved.epsilon else solved.variant.geometry.edge or "1"
-        return [(f"- - f ± {edge}" if solved.epsilon else f"- - f = ±{edge}", theme.MUTED)]
+        return [(f"┅ f ± {edge}" if solved.epsilon else f"┅ f = ±{edge}", theme.MUTED)]
 
     def draw(self, canvas: Canvas) -> None:
         set_paths(self.lines, outlines.join(canvas.paths.margins), compact=True)
@@ -85,7 +85,7 @@ class Check(Layer):
         self.line = self.add(Depth.BOUNDARY, dashed)
 
     def key(self, canvas: Canvas) -> Entries:
-        return [("- - cvxopt", theme.CHECK)]
+        return [("┅ cvxopt", theme.CHECK)]
 
     def draw(self, canvas: Canvas) -> None:
         check = canvas.scene.check

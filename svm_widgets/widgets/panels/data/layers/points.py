@@ -15,6 +15,7 @@ from svm_widgets.widgets.toolkit.theme import SIGNS
 
 MARKERS = (theme.POSITIVE_MARKER, theme.NEGATIVE_MARKER)
 FAINT, FAINTER = 0.5, 0.3
+FEW_HELD_OUT = 60
 
 
 class Points(Layer):
@@ -57,7 +58,8 @@ class Points(Layer):
         has_roles = canvas.has_fit and "support" in canvas.layers
         beta = np.zeros(len(canvas.places))
         if has_roles:
-            beta[canvas.frame.trace.rows] = canvas.frame.iterate.beta
+            frame = canvas.frame
+            beta[frame.trace.rows] = np.where(frame.role == "inactive", 0.0, frame.iterate.beta)
         for side, (mark, rows) in enumerate(zip(self.solid, points.members, strict=False)):
             rows = rows[beta[rows] != 0]
             _put(canvas, mark, rows, 1.0, colors=_solid_colors(canvas, side, rows, beta[rows]))
@@ -82,7 +84,9 @@ class Points(Layer):
         else:
             colors = point_colors(canvas, points.held_out, slice(None))
             size, (x, y) = round(0.7 * canvas.marker_area), places.T
-            theme.put(self.held_out, x=x, y=y, colors=colors, default_size=size, opacities=[0.6])
+            opacity, width = (0.9, 1.5) if len(x) <= FEW_HELD_OUT else (0.6, 1)
+            theme.put(self.held_out, x=x, y=y, colors=colors, default_size=size)
+            theme.put(self.held_out, opacities=[opacity], stroke_width=width)
 
         is_problem_only = canvas.plane.is_exact and not len(others)
         in_all = len(canvas.setup.experiment.rows if is_problem_only else points.data.train_rows)

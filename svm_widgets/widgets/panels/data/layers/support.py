@@ -39,7 +39,8 @@ class Support(Layer):
             # An exact picture has the free ones in a row, where rings run together sooner.
             room = area / 3 if is_exact else area
             self._is_loud = free <= max(room / LOUD_RING, RARE)
-            self._has_rings = free <= max(room / QUIET_RING, RARE)
+            self._most_rings = max(room / QUIET_RING, RARE)
+            self._has_rings = free <= self._most_rings
             self._has_boxes = bounded <= np.clip(area / BOX, RARE, MOST_BOXES)
             self._is_absent = not free, not bounded
             self._tallest = np.abs(Shown(canvas.solved, canvas.setup.notation).heights).max() or 1.0
@@ -65,6 +66,8 @@ class Support(Layer):
         )
         radii = least * np.sqrt(1 + np.minimum(shares, 1.0) * (0.9 if self._is_loud else 0.4))
         free = canvas.is_drawn & (frame.role == "free") & self._has_rings
+        # On the way, a solver that moves every variable makes nearly all of them free.
+        free &= np.count_nonzero(free) <= 2 * self._most_rings
         bounded = canvas.is_drawn & (frame.role == "bounded") & self._has_boxes
         rings = outlines.stamps(outlines.CIRCLE, canvas.spots[free], radii[free], canvas.pixel)
         boxes = outlines.stamps(outlines.SQUARE, canvas.spots[bounded], 2.1 * marker, canvas.pixel)
