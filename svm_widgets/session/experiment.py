@@ -21,6 +21,7 @@ from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.trace import Trace, trace
 from svm_widgets.variants import TUNABLE
+from svm_widgets.variants.spacing import Sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +119,15 @@ class Experiment:
         with suppress(ValueError):  # Without points or their preprocessing there is none.
             if len(X := self.data.X[self.data.train_rows]):
                 return make_kernel(self.settings.model(), X, None, False)
+        return None
+
+    @cached_property
+    def sizes(self) -> Sizes | None:
+        """The scales of the points as the SVM sees them, solved or not."""
+        with suppress(ValueError):  # Without points or their preprocessing there are none.
+            if len(X := self.data.X):
+                dataset = self.data.dataset
+                return Sizes.of(X, dataset.y if dataset.task == "regression" else None)
         return None
 
     @property

@@ -101,11 +101,10 @@ class Session:
 
     @property
     def sizes(self) -> Sizes:
-        """The scales of the data as the SVM sees it. With no fit they stay as they were."""
+        """The scales of the data as the SVM sees it. With no points they stay as they were."""
         first = self.experiments[0]
-        if first.trace is not None and first.data is not self._sizes[0]:
-            targets = first.trace.y if first.dataset.task == "regression" else None
-            self._sizes = (first.data, Sizes.of(first.data.X, targets))
+        if first.data is not self._sizes[0]:
+            self._sizes = (first.data, first.sizes or self._sizes[1])
         return self._sizes[1]
 
     def value_of(self, name: str) -> Any:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
@@ -15,7 +14,6 @@ from weakref import WeakSet
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
-from svm_widgets.errors import Unsolvable
 from svm_widgets.traces.notation import NOTATIONS, Notation
 from svm_widgets.traces.shown import Shown
 from svm_widgets.tuning.paths import ROLES, Path, path
@@ -82,16 +80,12 @@ class Ruler:
 
 def values_to_solve(experiment: Experiment, param: str, current: float | None) -> Floats:
     """The slider's stops, stretched as far as the `current` value if that lies beyond them."""
-    data, sizes = experiment.dataset, Sizes()
-    with suppress(Unsolvable):  # If the preprocessing fails, the path will say so.
-        if len(data.X):
-            sizes = Sizes.of(experiment.data.X, data.y if data.task == "regression" else None)
-    values, ruler = np.array(stops(param, sizes), float), Ruler(param)
+    values, ruler = np.array(stops(param, experiment.sizes or Sizes()), float), Ruler(param)
     if current is not None and not ruler.covers(values, current):
         low, high = min(values[0], current), max(values[-1], current)
         spread = (np.geomspace if ruler.is_log else np.linspace)(low, high, len(values))
         values = np.unique([low, *np.clip([rounded(v) for v in spread[1:-1]], low, high), high])
-    if len(data.X) > MANY_POINTS:
+    if len(experiment.dataset.X) > MANY_POINTS:
         values = values[np.linspace(0, len(values) - 1, FEWER_VALUES).round().astype(int)]
     return values
 

@@ -73,6 +73,18 @@ def test_a_stopped_solve_says_so_and_can_be_started_again():
     asyncio.run(main())
 
 
+def test_the_sliders_suit_the_data_before_its_first_solve_ends():
+    async def main():
+        kernel = HeldKernel()
+        explorer = sw.explore(X[::3], 1e4 * X[::3, 0], kernel=kernel)
+        stops = [stop for _, stop in dashboard(explorer).bar.inputs["epsilon"].widget.options]
+        explorer.stop()
+        kernel.go.set()
+        assert 0.3 <= max(stops) / np.ptp(explorer.y) <= 1
+
+    asyncio.run(main())
+
+
 def test_a_small_solve_that_drags_on_moves_to_the_background(monkeypatch):
     monkeypatch.setattr("svm_widgets.session.fitter.PATIENCE", -1)
     monkeypatch.setattr("svm_widgets.session.fitter.GRACE", 0)

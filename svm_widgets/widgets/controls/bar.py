@@ -48,9 +48,7 @@ class ControlBar:
         sliders = tuple(each for each in in_bar if isinstance(each, Slider.kind))
         put(self.menus, children=tuple(each for each in in_bar if each not in sliders))
         put(self.sliders, children=sliders)
-        show_if(
-            self.widget, in_bar or (session.display.transport and not session.display.hides_fit)
-        )
+        show_if(self.widget, in_bar or session.display.shows_transport)
         set_class(self.widget, "svmw-bare", not in_bar)
         if self._is_open:
             groups = [self._draw_group(title, places) for title in GROUPS]
