@@ -8,11 +8,14 @@ import argparse
 import sys
 import time
 import traceback
+from pathlib import Path
 
 import pandas as pd
 
+from svm_widgets import VIEWS
 from tests.browser.lab import KERNEL, open_lab
 from tests.browser.pointing import BOUNDARY, drawn, pixel, press, wait_for_change
+from tests.widgets.walker import OPENINGS
 
 OPEN = "import svm_widgets as sw\nex = sw.explore({})\nex"
 NO_GROWTH = {"widgets": 0, "threads": 0, "tasks": 0, "kernel MB": 30, "browser MB": 15}
@@ -40,6 +43,31 @@ def busy_cores():
     return (time.process_time() - before) / 0.5
 """
 ALIVE = "repr((__import__('threading').enumerate(), __import__('asyncio').all_tasks()))"
+
+WALKER = """
+import pathlib, warnings
+from tests.widgets.walker import OPENINGS, Walker
+warnings.simplefilter("ignore")
+def on_screen(name, seed):
+    walker = Walker(OPENINGS[name][0], seed, pathlib.Path())
+    walker.reopen = lambda: None  # That would take it off the screen.
+    return walker
+"""
+CODE = "walker.board.to_code()"
+# The first three of these have work in the background when their cell is run again.
+TABLE = "pd.DataFrame(X).assign(side=np.where(X[:, 0] > 0, 'l', 'r'), y=y), 'y', split=0.3"
+CELLS = [
+    f"explore({TABLE}, views=['data', 'search', 'score'])",
+    "explore(X, y, views=['data', 'curve', 'probability'], reference=LogisticRegression())",
+    "explore(X, y, views=['path', 'lift', 'vote'])",
+    "compare(X, y, models=[sw.SVC(solver=solver) for solver in ('smo', 'gradient', 'qp')])",
+    "explore(speed=10)",
+]
+IMPORTS = """
+import numpy as np, pandas as pd, svm_widgets as sw
+from sklearn.linear_model import LogisticRegression
+X, y = sw.dataset("moons", n=200, noise=0.3)
+"""
 
 # Labels that are mostly noise make every point a support vector, and each solve a long one.
 HARD_DATA = """
@@ -124,21 +152,22 @@ def ten_explorers(trial):
     trial.remark = f"all playing, a cell answers in {time.monotonic() - started:.1f} s"
     assert notebook.value("[len(each.X) for each in boards]") == [count + 1] * 10
     notebook.page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
-    notebook.wait_until("all(each.dashboard is None for each in boards)")
+    notebook.wait_until("all(each._lifetime.dashboard is None for each in boards)")
     # A cleared explorer keeps its empty root and that root's layout, to be shown again.
     trial.allowed["widgets"] = 10 * 2
     trial.allowed["browser MB"] += 10 * BROWSER_MB_PER_EXPLORER
 
 
 def reruns(trial, count=50):
-    notebook, cell = trial.notebook, OPEN.format("speed=10")
-    for _ in range(3):
+    notebook, cells = trial.notebook, [f"ex = sw.{call}\nex" for call in CELLS]
+    notebook.execute(IMPORTS)
+    for cell in cells:
         notebook.run(cell)
     trial.mark()
     for run in range(count):
-        if run % 5 == 0:
+        if run % 3 == 0:
             press(notebook, "Play")
-        notebook.run(cell)
+        notebook.run(cells[run % len(cells)])
     trial.allowed["browser MB"] += count * BROWSER_MB_PER_EXPLORER
 
 
@@ -159,6 +188,29 @@ def long_play(trial):
         play_through()
         solves += 1
     trial.remark = f"{solves * notebook.value('len(ex.trace)'):,} frames"
+
+
+def walk(trial):
+    """The tests' random walk, on screen, so that the browser has to draw all that it leads to."""
+    notebook, options = trial.notebook, trial.options
+    notebook.execute(WALKER)
+    notebook.run(OPEN.format(""))
+    trial.mark()
+    for name in OPENINGS:
+        notebook.run(f"walker = on_screen({name!r}, {options.seed})\nwalker.board")
+        for turn in range(options.actions):
+            # Each view gets its turn, whatever chance does.
+            view = VIEWS[turn * len(VIEWS) // options.actions]
+            notebook.execute(f"walker.act(); walker.bring({view!r}); walker.check()")
+            if turn % 4 == 3:
+                notebook.settle()
+            assert not notebook.errors, f"{notebook.errors}\n{notebook.value(CODE)}"
+    notebook.execute("del walker")
+    notebook.run(OPEN.format(""))
+    trial.remark = f"{len(OPENINGS) * options.actions} actions"
+    # The views load their libraries on first use, and each is a figure or two.
+    trial.allowed["kernel MB"] = 150
+    trial.allowed["browser MB"] += len(OPENINGS) * len(VIEWS) * BROWSER_MB_PER_EXPLORER
 
 
 def reload(trial):
@@ -288,6 +340,7 @@ TRIALS = {
         ten_explorers,
         reruns,
         long_play,
+        walk,
         reload,
         restart,
         busy_kernel,
@@ -320,8 +373,10 @@ def main():
     parser.add_argument("--trials", nargs="+", choices=TRIALS, default=list(TRIALS))
     parser.add_argument("--subshells", nargs="+", choices=["off", "on"], default=["off", "on"])
     parser.add_argument("--minutes", type=float, default=10, help="of play; default 10")
+    parser.add_argument("--actions", type=int, default=200, help="of each walk; default 200")
+    parser.add_argument("--seed", type=int, default=0, help="of the walks")
     options, rows = parser.parse_args(), []
-    with open_lab() as lab:
+    with open_lab(PYTHONPATH=str(Path(__file__).parents[1])) as lab:
         for name in options.trials:
             for subshells in options.subshells:
                 rows.append(run(lab, name, subshells, options))

@@ -46,10 +46,12 @@ def fitted_on(data: Dataset, points: Indices) -> Dataset:
     if (old := data.encoding) is None:
         return data
     points = points[old.rows[points] >= 0]
-    learnt = rows, y = old.rows[points], tables.take(data.y, points)
+    # With no row of the table left to learn from, the steps are as they were on loading.
+    learnt = (old.rows[points], tables.take(data.y, points)) if len(points) else old.loaded_from
+    rows, y = learnt
     known_rows, known_y = old.learnt_from
-    has_same_targets = not old.is_own or np.array_equal(y, np.asarray(known_y))
-    if not len(rows) or (np.array_equal(rows, known_rows) and has_same_targets):
+    has_same_targets = not old.is_own or np.array_equal(np.asarray(y), np.asarray(known_y))
+    if np.array_equal(rows, known_rows) and has_same_targets:
         return data
     with refusing(_ON_TRAINING_ROWS):
         fitted = steps.fit(old.steps, tables.take(old.table, rows), y)
@@ -160,6 +162,7 @@ def _with_fit(
             points,
             units,
             learnt,
+            data.encoding.loaded_from if data.encoding else learnt,
             resampled,
             issparse(fitted.X),
         ),

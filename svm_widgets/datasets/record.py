@@ -45,6 +45,8 @@ class Encoding:
     units: dict[int, Unit]
     learnt_from: tuple[np.ndarray, np.ndarray | None]
     """The rows of `table` that the steps were fitted on, and their targets."""
+    loaded_from: tuple[np.ndarray, np.ndarray | None]
+    """The same for their first fit."""
     resampled: tuple[np.ndarray, np.ndarray] | None = None
     """The features and targets to train on, if a sampler is among the steps."""
     is_sparse: bool = False

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,14 @@ class Revision:
     @property
     def is_made_up(self) -> bool:
         return is_made_up(self.dataset.name)
+
+    @cached_property
+    def sizes(self) -> dict[int, int]:
+        """The bytes of each array that it holds, by the array's id."""
+        sets = [data for data in (self.dataset, self.test, *(self.labelled or ())) if data]
+        owners = [*sets, *(data.encoding for data in sets if data.encoding)]
+        parts = (part for owner in owners for part in vars(owner).values())
+        return {id(part): part.nbytes for part in parts if isinstance(part, np.ndarray)}
 
     def plane(self, axes: Axes, scaled: bool) -> Plane:
         if (axes, scaled) not in self.windows:
@@ -115,8 +124,17 @@ class History:
         self._done.append(revision)
         self._undone.clear()
         self._take(revision)
-        most = np.clip(MOST_BYTES // max(revision.dataset.X.nbytes, 1), FEWEST_STEPS, MOST_STEPS)
-        del self._done[: -most - 1]
+        del self._done[: -self._steps_to_keep() - 1]
+
+    def _steps_to_keep(self) -> int:
+        """Revisions share the arrays that an edit leaves alone, and those count once."""
+        counted, total = set(self.current.sizes), 0
+        for steps, revision in enumerate(self._done[-2::-1]):
+            total += sum(size for key, size in revision.sizes.items() if key not in counted)
+            counted.update(revision.sizes)
+            if total > MOST_BYTES:
+                return max(steps, FEWEST_STEPS)
+        return MOST_STEPS
 
     def edit(self, change: Callable[..., Dataset], *args: Any, gesture: Hashable = None) -> None:
         """Take `change(dataset, *args)`. Successive edits of one `gesture` are undone as one."""

@@ -67,7 +67,7 @@ class Session:
         if self.display.check:
             self.fitter.check()
 
-    def _encode_anew(self) -> None:
+    def encode_anew(self) -> None:
         """Fit a Pipeline's first steps on the training rows alone, and remake the points."""
         current, first = self.history.current, self.settings[0]
         if current.dataset.encoding is not None:
@@ -170,7 +170,7 @@ class Session:
             self.settings = [settings.changed(variant=name) for settings, name in pairs]
         loaded = self.history.current.source.dataset
         self.settings = [settings.for_data(loaded) for settings in self.settings]
-        self._encode_anew()
+        self.encode_anew()
 
     @property
     def rows(self) -> np.ndarray:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,16 +15,19 @@ from svm_widgets.datasets import DATASETS, Dataset, load, tables
 from svm_widgets.datasets.catalogue import default_feature_names
 from svm_widgets.datasets.encoding import is_as_in_table
 from svm_widgets.session.experiment import Experiment
+from svm_widgets.session.history import Revision
 from svm_widgets.session.literals import Code, Writer, changed_parameters
-from svm_widgets.session.scene import PHASES
 from svm_widgets.session.session import Session
 from svm_widgets.session.settings import SETTING_NAMES, Settings
+from svm_widgets.session.source import Source
+from svm_widgets.traces.steps import PHASES
 
 # Data of up to this many cells is written into the cell, so that the cell stands alone.
 FEW_CELLS = 500
 # So is data of up to this many, if no variable holds it.
 MOST_CELLS = 20_000
 _SETTINGS = [name for name in SETTING_NAMES if name not in ("variant", "lam")]
+_NAME_FEATURES = ("axes", "guess", "probe")
 
 
 class PanelControl(NamedTuple):
@@ -60,7 +65,12 @@ def write_cell(
         if any(hasattr(model, "steps") for model in models):
             given[key] = Code(writer.unused(key))
             lines.append(writer.block(f"{given[key]} = ", value))
-    given = {**data.keywords, **given, **overrides, **keywords}
+    edits = list(_edits(data.loaded, session.history.dataset))
+    # An edit can change the features that an encoder makes, and these settings name features.
+    is_early = not edits or data.loaded.encoding is None
+    late = {} if is_early else {k: v for k, v in keywords.items() if k in _NAME_FEATURES}
+    early = {key: value for key, value in keywords.items() if key not in late}
+    given = {**data.keywords, **given, **overrides, **early}
     opening = writer.call(Code(f"sw.{function}"), *data.arguments, **given)
     lines.append(writer.block(f"{name} = ", opening))
 
@@ -72,7 +82,8 @@ def write_cell(
             control.value
         )
 
-    lines += [call(*edit) for edit in _edits(data.loaded, session.history.dataset)]
+    lines += [call(*edit) for edit in edits]
+    lines += [writer.block(f"{name}.{key} = ", value) for key, value in late.items()]
     picks = list(_hand_picked(experiments[0]))
     for step, rows in picks:
         lines.append(call("seek", step))
@@ -98,8 +109,8 @@ class _Data:
 
     def __init__(self, session: Session, writer: Writer) -> None:
         revision, self._writer = session.history.current, writer
-        source = revision.source
-        self.loaded = loaded = load(source.dataset, task=revision.dataset.task)
+        source = _unedited(revision)
+        self.loaded = loaded = source.dataset
         self.lines: list[str] = []
         self.keywords: dict[str, Any] = {}
         self.is_named, self.is_table = loaded.sample is not None, False
@@ -139,6 +150,21 @@ class _Data:
         names = [Code(writer.unused(name)) for name in written]
         self.lines += map(writer.block, (f"{name} = " for name in names), written.values())
         return list(names), tables.has_column_names(rows)
+
+
+def _unedited(revision: Revision) -> Source:
+    """The points as they were loaded, for the present task and with the present classes."""
+    source, now = revision.source, revision.dataset
+    with suppress(ValueError):
+        loaded = load(source.dataset, task=now.task)
+        if loaded.classes is None or np.array_equal(loaded.classes, np.asarray(now.classes)):
+            return replace(source, dataset=loaded)
+    # Edits under regression have made other classes. An edit of classes can use only those that
+    # there are, so each gets a row to begin with, and the edits then put the targets right.
+    classes, old = np.asarray(now.classes), np.asarray(source.dataset.y)
+    y = classes[(old[:, None] == classes).argmax(axis=1)]
+    y[: len(classes)] = classes[: len(y)]
+    return Source(replace(source.dataset.with_target_of(now), y=y), test=source.test)
 
 
 def _rows_of(data: Dataset) -> Any:
@@ -190,8 +216,8 @@ def _edits(loaded: Dataset, now: Dataset) -> Iterator[tuple[Any, ...]]:
     """The calls that turn `loaded` into `now`. Edits keep the rows in order, and add at the end."""
     if loaded is now:
         return
-    labels, kept = iter(enumerate(loaded.index.tolist())), []
-    for label in now.index.tolist():
+    labels, kept = iter(enumerate(_identities(loaded))), []
+    for label in _identities(now):
         if (row := next((row for row, own in labels if own == label), None)) is None:
             break
         kept.append(row)
@@ -207,11 +233,16 @@ def _edits(loaded: Dataset, now: Dataset) -> Iterator[tuple[Any, ...]]:
     else:  # An encoder that is fitted on other rows changes points that nobody has moved.
         moved = np.flatnonzero(~is_as_in_table(now)[: len(kept)])
     changes += [("move_point", row, now.X[row]) for row in moved]
-    if len(changes) > len(kept) + 1:
+    # An encoder still learns from the row of a point that was moved.
+    if len(changes) > len(kept) + 1 and not (kept and now.encoding):
         changes, kept = [("clear",)], []
     yield from changes
     for row in range(len(kept), len(now.X)):
         yield ("add_point", now.X[row], *(() if now.y is None else [now.y[row]]))
+
+
+def _identities(data: Dataset) -> list[Any]:
+    return (data.index if data.encoding is None else data.encoding.rows).tolist()
 
 
 def _hand_picked(experiment: Experiment) -> Iterator[tuple[int, list[int]]]:

@@ -51,6 +51,7 @@ def open_session(
     ]
     session = Session(revision(Source(dataset, data, target, test)), settings)
     session.checked(classes=settings[0].classes, split=settings[0].split)
+    session.encode_anew()  # The display's settings name the features that this leaves.
     return session, shown
 
 

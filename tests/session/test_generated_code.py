@@ -1,8 +1,5 @@
 """The cell that `to_code` writes, run afresh, gives the same explorer."""
 
-import sys
-from types import SimpleNamespace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,52 +10,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder
 
 import svm_widgets as sw
+from tests.session.rebuilding import cell_of, rebuilt
 from tests.widgets.inside import session
 
 
-@pytest.fixture
-def rebuilt(monkeypatch):
-    """Runs a board's cell among these variables, checks the result, and returns it and the cell."""
-
-    def rebuild(board, **variables):
-        monkeypatch.setitem(sys.modules, "__main__", SimpleNamespace(**variables))
-        code, namespace = board.to_code(), dict(variables)
-        *body, last = code.split("\n")
-        exec("\n".join(body), namespace)
-        copy = namespace[last]
-        assert all(namespace[name] is value for name, value in variables.items())
-        assert_same(board, copy)
-        assert copy.to_code() == code
-        return copy, code
-
-    return rebuild
-
-
-def assert_same(board, copy):
-    np.testing.assert_array_equal(copy.X, board.X)
-    np.testing.assert_array_equal(copy.y, board.y)
-    assert session(copy).position == session(board).position
-    assert (session(copy).display, copy.pinned) == (session(board).display, board.pinned)
-    for ours, theirs in zip(session(board).experiments, session(copy).experiments, strict=True):
-        assert theirs.error == ours.error
-        assert theirs.dataset.feature_names == ours.dataset.feature_names
-        assert theirs.settings.model().get_params() == ours.settings.model().get_params()
-        if ours.trace is not None:
-            np.testing.assert_array_equal(theirs.data.X_held_out, ours.data.X_held_out)
-            assert theirs.trace.classes == ours.trace.classes
-            assert theirs.trace.hand_picked == ours.trace.hand_picked
-            assert len(theirs.trace) == len(ours.trace)
-            step = session(board).position[0]
-            np.testing.assert_array_equal(theirs.frame(step).alpha, ours.frame(step).alpha)
-
-
-def test_an_untouched_explorer_is_one_call(rebuilt):
+def test_an_untouched_explorer_is_one_call():
     _, code = rebuilt(sw.explore())
     assert code == "import svm_widgets as sw\n\nex = sw.explore('moons', model='c-svc')\nex"
 
 
 @pytest.mark.parametrize("variant", sw.VARIANTS)
-def test_edits_settings_and_hand_picked_steps_come_back(rebuilt, variant):
+def test_edits_settings_and_hand_picked_steps_come_back(variant):
     ex = sw.explore(model=variant, lam=0.3, nu=0.4, gamma="scale", notation="lambda")
     ex.remove_point(3)
     ex.move_point(5, ex.X[5] + 1 / 30)
@@ -74,7 +36,7 @@ def test_edits_settings_and_hand_picked_steps_come_back(rebuilt, variant):
     assert len(code.splitlines()) < 20
 
 
-def test_a_canvas_drawn_from_nothing_and_a_phase_of_slow_motion_come_back(rebuilt):
+def test_a_canvas_drawn_from_nothing_and_a_phase_of_slow_motion_come_back():
     ex = sw.explore(slow_motion=True)
     ex.clear()
     rebuilt(ex)
@@ -87,14 +49,14 @@ def test_a_canvas_drawn_from_nothing_and_a_phase_of_slow_motion_come_back(rebuil
     rebuilt(ex)
 
 
-def test_points_borrowed_by_a_one_class_model_come_back(rebuilt):
+def test_points_borrowed_by_a_one_class_model_come_back():
     ex = sw.explore("rings")
     ex.move_point(0, [0.1, 0.2])
     ex.variant = "svdd"
     rebuilt(ex)
 
 
-def test_the_views_own_controls_come_back(rebuilt):
+def test_the_views_own_controls_come_back():
     ex = sw.explore(model="nu-svc", views=["loss", "table", "kernel", "path", "search", "score"])
     values = {
         ("loss", "by_hand"): True,
@@ -115,7 +77,7 @@ def test_the_views_own_controls_come_back(rebuilt):
     assert code.count(".value = ") == len(values)
 
 
-def test_a_small_table_is_written_out_and_its_text_stays_text(rebuilt):
+def test_a_small_table_is_written_out_and_its_text_stays_text():
     X, y = sw.dataset("three-classes", n=18)
     labels = np.array(["'); raise SystemExit #", 'a\n"""b\\', "{x} $\\alpha"])
     table = pd.DataFrame(X, columns=["it's", "<b>\nimport os"], index=[f"r'{k}" for k in range(18)])
@@ -127,7 +89,7 @@ def test_a_small_table_is_written_out_and_its_text_stays_text(rebuilt):
     assert session(copy).history.dataset.index.tolist() == table.index.tolist()
 
 
-def test_large_data_and_functions_are_named_by_their_variables(rebuilt):
+def test_large_data_and_functions_are_named_by_their_variables():
     features, labels = sw.dataset("moons", n=400)
     held_out = sw.dataset("moons", n=300, random_state=2)
 
@@ -141,7 +103,7 @@ def test_large_data_and_functions_are_named_by_their_variables(rebuilt):
     assert len(code) < 300
 
 
-def test_a_pipeline_is_written_out_with_its_imports(rebuilt):
+def test_a_pipeline_is_written_out_with_its_imports():
     X, y = sw.dataset("wine", n=30)
     model = svm.SVC(C=3, class_weight={"class_0": 2.0}, max_iter=900)
     pipeline = make_pipeline(MinMaxScaler((-1, 1)), PCA(3), model)
@@ -150,7 +112,7 @@ def test_a_pipeline_is_written_out_with_its_imports(rebuilt):
 
 
 @pytest.mark.parametrize("n", [20, 300])
-def test_a_pipeline_that_encodes_text_columns_comes_back(rebuilt, n):
+def test_a_pipeline_that_encodes_text_columns_comes_back(n):
     X, y = sw.dataset("moons", n=n)
     table = pd.DataFrame({"a": X[:, 0], "side": np.where(X[:, 1] > 0, "up", "down"), "y": y})
     encoder = make_column_transformer((OneHotEncoder(), ["side"]), remainder="passthrough")
@@ -172,7 +134,7 @@ def mixed_table(n):
 
 @pytest.mark.parametrize("n", [20, 300])
 @pytest.mark.parametrize("model", [None, "epsilon-svr", "one-class", sw.SVC()])
-def test_a_tables_preparation_is_written_out_as_its_pipeline(rebuilt, n, model):
+def test_a_tables_preparation_is_written_out_as_its_pipeline(n, model):
     table = mixed_table(n)
     ex = sw.explore(table, "y", model, split=0.25)
     ex.remove_point(2)
@@ -182,19 +144,19 @@ def test_a_tables_preparation_is_written_out_as_its_pipeline(rebuilt, n, model):
     np.testing.assert_array_equal(copy.model.predict(table), ex.model.predict(table))
 
 
-def test_a_table_of_categories_alone_comes_back(rebuilt):
+def test_a_table_of_categories_alone_comes_back():
     table = mixed_table(20)
     rebuilt(sw.explore(table[["side"]].assign(band=pd.cut(table.a, 3)), table.y))
 
 
-def test_columns_of_a_named_table_are_taken_from_it(rebuilt):
+def test_columns_of_a_named_table_are_taken_from_it():
     table = mixed_table(300)
     test = table.iloc[:8]
     _, code = rebuilt(sw.explore(table[["a", "side"]], table.y, test=test), df=table)
     assert "df[['a', 'side']], df['y']" in code
 
 
-def test_selectors_and_functions_inside_a_pipeline_need_no_variables_of_their_own(rebuilt):
+def test_selectors_and_functions_inside_a_pipeline_need_no_variables_of_their_own():
     def double(table):
         return 2 * table
 
@@ -206,19 +168,19 @@ def test_selectors_and_functions_inside_a_pipeline_need_no_variables_of_their_ow
     )
     pipe = make_pipeline(columns, svm.SVC())
     rebuilt(sw.explore(table, "y", pipe), pipe=pipe)
-    sys.modules["__main__"] = SimpleNamespace(double=double)
-    exec(sw.explore(table, "y", pipe).to_code(), names := {"double": double})
+    names = {"double": double}
+    exec(cell_of(sw.explore(table, "y", pipe), names), names)
     assert names["ex"].X.shape == (len(table), 3)
 
 
-def test_a_made_up_sample_comes_back(rebuilt):
+def test_a_made_up_sample_comes_back():
     ex = sw.explore("rings", n=25, seed=3, kernel="poly", degree=3)
     ex.move_point(0, [0, 0])
     _, code = rebuilt(ex)
     assert "'rings', n=25, seed=3, model='c-svc', kernel='poly', degree=3)" in code
 
 
-def test_a_comparison_comes_back(rebuilt):
+def test_a_comparison_comes_back():
     models = ["c-svc", sw.NuSVC(nu=0.3, selection="platt"), sw.SVC(C=np.inf, gamma=4.0)]
     comparison = sw.compare("moons", models=models, views=["data", "kernel"], tol=1e-4)
     comparison.move_point(2, [0.5, 0.5])
@@ -231,13 +193,40 @@ def test_a_comparison_comes_back(rebuilt):
 
 
 @pytest.mark.parametrize("model", [sw.LinearSVC(C=3), svm.LinearSVR()])
-def test_a_linear_model_keeps_its_penalised_intercept(rebuilt, model):
+def test_a_linear_model_keeps_its_penalised_intercept(model):
     copy, _ = rebuilt(sw.explore(*sw.dataset("moons", n=20), model))
     assert type(copy.model).__name__ == type(model).__name__
 
 
-def test_steps_that_were_set_to_give_tables_still_do(rebuilt):
+def test_steps_that_were_set_to_give_tables_still_do():
     X, y = sw.dataset("moons", n=20)
     columns = make_column_transformer((MinMaxScaler(), ["a"]))
     model = make_pipeline(MinMaxScaler(), columns, svm.SVC()).set_output(transform="pandas")
     rebuilt(sw.explore(pd.DataFrame(X, columns=["a", "b"]), y, model))
+
+
+@pytest.mark.parametrize("targets", [[0, 1] * 10, np.linspace(0, 1, 20)])
+@pytest.mark.parametrize("is_table", [False, True])
+def test_classes_that_were_made_under_regression_come_back(targets, is_table):
+    table = mixed_table(20)
+    ex = sw.explore(table[["a", "side"]] if is_table else table[["id"]].values, targets, "ls-svr")
+    for row in range(20):
+        ex.set_target(row, 2 * (row % 2))
+    ex.add_point(ex.X[0], 7)
+    ex.variant = "c-svc"
+    assert rebuilt(ex)[0].model.classes_.tolist() == [0, 2, 7]
+
+
+def test_settings_come_back_that_name_the_features_left_by_a_split_or_an_edit():
+    table = pd.DataFrame({"a": np.arange(12.0) ** 0.5, "side": [*"lrllrr", "rare", *"rlrrl"]})
+    ex = sw.explore(table, [0, 1] * 6, split=0.3, probe=[1, 0, 1])
+    assert ex.probe == (1, 0, 1)
+    rebuilt(ex)
+    ex.split = 0
+    ex.remove_point(6)
+    ex.add_point([2, 0, 1], 1)
+    ex.probe = [1, 1, 0]
+    rebuilt(ex)
+    ex.clear()
+    ex.add_point(np.ones(ex.X.shape[1]), 1)
+    rebuilt(ex)

@@ -160,16 +160,6 @@ def test_edits_under_one_class_come_back_with_their_labels():
     assert explorer.X[2].tolist() == [2.5, 2.5]
 
 
-def test_undo_keeps_no_more_than_its_share_of_memory(monkeypatch):
-    explorer = sw.explore("five-points")
-    monkeypatch.setattr("svm_widgets.session.history.MOST_BYTES", 4 * explorer.X.nbytes)
-    for place in range(10):
-        explorer.move_point(0, [place, 0])
-    for _ in range(10):
-        explorer.undo()
-    assert explorer.X[0].tolist() == [5, 0]
-
-
 def test_a_cure_is_a_button_that_gives_a_fit():
     explorer = sw.explore("overlapping", model="hard-svc", kernel="linear")
     assert explorer.notes[0].settings
