@@ -1,6 +1,9 @@
 """The two-class problems that a fit to more classes is made of."""
 
+from collections import Counter
 from typing import Any
+
+import numpy as np
 
 from svm_widgets.datasets import Dataset
 from svm_widgets.estimators.multiclass import class_problems
@@ -12,6 +15,15 @@ def problems_of(dataset: Dataset, multiclass: str) -> list[tuple[Any, ...]]:
         return []
     present = [label for label in dataset.classes.tolist() if (dataset.y == label).any()]
     return class_problems(present, multiclass) if len(present) > 2 else []
+
+
+def largest_problem(dataset: Dataset, multiclass: str) -> tuple[Any, ...] | None:
+    """That of the commonest classes, or None if it is the first. A rare one often has no region."""
+    if not (problems := problems_of(dataset, multiclass)):
+        return None
+    counts = Counter(np.asarray(dataset.y).tolist())
+    largest = max(problems, key=lambda labels: sum(counts[label] for label in labels))
+    return None if largest == problems[0] else largest
 
 
 def problem_title(classes: tuple[Any, ...]) -> str:

@@ -101,11 +101,6 @@ class Experiment:
         """A new copy of the fitted estimator, in a Pipeline if there is preprocessing."""
         return None if self.trace is None else self.data.joined(self.trace.model)
 
-    @property
-    def notes(self) -> list[str]:
-        """All that was left out or decided on the way to the fit, beside `data.report`."""
-        return self.data.notes
-
     def value_of(self, name: str) -> Any:
         """A setting as the fit uses it, solved or not: `gamma="scale"` is then a number."""
         value = getattr(self.settings, name)

@@ -34,10 +34,6 @@ class Revision:
     """The points and test data with their targets, while a one-class model does without them."""
     windows: dict[tuple[Axes, bool], Plane] = field(default_factory=dict)
 
-    @classmethod
-    def loaded(cls, source: Source, test: Dataset | None = None) -> "Revision":
-        return cls(source, source.dataset, test)
-
     @property
     def edited(self) -> bool:
         return self.version > 0
@@ -46,10 +42,6 @@ class Revision:
     def is_own(self) -> bool:
         """Whether the points are the user's, and so cannot be had again from the menu."""
         return self.edited or self.dataset.name not in DATASETS
-
-    @property
-    def is_made_up(self) -> bool:
-        return is_made_up(self.dataset.name)
 
     @cached_property
     def sizes(self) -> dict[int, int]:
@@ -71,11 +63,10 @@ class Revision:
         if dataset.task == task:
             return self
         if self.labelled is not None:
-            windows = dict(self.windows)
-            return Revision(self.source, *self.labelled, self.version, windows=windows).for_task(
-                task
-            )
-        if task == "novelty" and (not self.is_made_up or (self.edited and dataset.X.shape[1] > 1)):
+            back = Revision(self.source, *self.labelled, self.version, windows=dict(self.windows))
+            return back.for_task(task)
+        is_worth_keeping = not is_made_up(dataset.name) or (self.edited and dataset.X.shape[1] > 1)
+        if task == "novelty" and is_worth_keeping:
             unlabelled = edits.without_target(dataset), test and edits.without_target(test)
             windows = {k: each for k, each in self.windows.items() if each.upwards == "feature"}
             return Revision(self.source, *unlabelled, self.version, True, (dataset, test), windows)
@@ -170,7 +161,10 @@ class History:
         last = self._last_for(task)
         has_better = last is not None and not last.borrowed and (last.is_own or current.borrowed)
         chosen = last if has_better else current.for_task(task) or last
-        self.load(chosen or Revision.loaded(Source(DATASETS[default_dataset(variant)].make())))
+        if chosen is None:
+            example = DATASETS[default_dataset(variant)].make()
+            chosen = Revision(Source(example), example)
+        self.load(chosen)
 
     def _last_for(self, task: str) -> Revision | None:
         """The points last used for `task`, with the edits made to them since under other tasks."""

@@ -50,12 +50,12 @@ def drawn(data: Any, sample: dict[str, Any]) -> Any:
 def revision(source: Source) -> Revision:
     dataset = source.dataset
     if source.test is not None:
-        return Revision.loaded(source, datasets.load_test(source.test, dataset))
+        return Revision(source, dataset, datasets.load_test(source.test, dataset))
     if dataset.y is None and source.target is not None:
         with suppress(ValueError):  # A later variant can use the target, if that is a sound one.
             labelled = datasets.with_target(dataset, source.data, source.target)
             return Revision(replace(source, dataset=labelled), dataset, labelled=(labelled, None))
-    return Revision.loaded(source)
+    return Revision(source, dataset)
 
 
 def loaded(data: Any, target: Any, task: str | None, models: Sequence[Settings]) -> Dataset:

@@ -1,5 +1,6 @@
 """All that the views show at one moment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,3 +66,8 @@ class Scene(Setup):
         ):
             return []
         return list(dict.fromkeys(int(point) for point in frame.moved_points))
+
+
+def first_solved(setups: Sequence[Setup]) -> Setup:
+    """What a view that compared models share is given to draw."""
+    return next((each for each in setups if isinstance(each, Scene)), setups[0])

@@ -76,7 +76,7 @@ def notes(
             found.append(Advice(f"{symptom.text} Try {proposal}.".strip(), changes))
         elif symptom.text and not symptom.is_guess:
             found.append(Advice(symptom.text))
-    return found + [Advice(text) for text in experiment.notes]
+    return found + [Advice(text) for text in experiment.data.notes]
 
 
 def has_untried_advice(experiment: Experiment) -> bool:

@@ -12,7 +12,6 @@ from IPython.display import display
 
 from svm_widgets.datasets import Dataset
 from svm_widgets.errors import Advice
-from svm_widgets.export import Still
 from svm_widgets.session import edits
 from svm_widgets.session.loading import turn_to
 from svm_widgets.session.session import Session
@@ -20,7 +19,7 @@ from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.lifetime import Lifetime
 from svm_widgets.widgets.recipe import to_code
-from svm_widgets.widgets.saving import Keeper, Request, Saver, plot
+from svm_widgets.widgets.saving import Request, Saver, plot
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.traits import TRAIT_NAMES, SettingTraits, checked_display
 
@@ -34,10 +33,8 @@ class BaseExplorer(SettingTraits, widgets.VBox):
         session.change(**checked_display(display_settings))
         self._controller = controller = Controller(session, self._announce_changes)
         self._notified = {name: session.value_of(name) for name in TRAIT_NAMES}
-        keeper = Keeper(controller)
-        still = Still(lambda: keeper.latest(self._lifetime.dashboard, still.is_following))
-        super().__init__(_view_count=0, _dom_classes=[theme.ROOT_CLASS, still.name])
-        self._lifetime: Lifetime = Lifetime(self, controller, self._dashboard_class, still)
+        super().__init__(_view_count=0, _dom_classes=[theme.ROOT_CLASS])
+        self._lifetime = Lifetime(self, controller, self._dashboard_class)
         try:
             self._lifetime.wake()
         except BaseException:

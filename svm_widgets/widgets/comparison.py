@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from svm_widgets.errors import choose
-from svm_widgets.session.scene import Scene
+from svm_widgets.session.scene import first_solved
 from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import NOTATIONS
 from svm_widgets.traces.trace import Trace
@@ -84,7 +84,7 @@ class ComparisonDashboard(Dashboard):
         for slot in self.shared:
             assert slot.panel is not None
             slot.panel.setups = setups
-            slot.draw(next((each for each in setups if isinstance(each, Scene)), setups[0]))
+            slot.draw(first_solved(setups))
             slot.write_headline()
 
     def columns_to_keep(self) -> list[list[View]]:

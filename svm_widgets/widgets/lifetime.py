@@ -1,14 +1,16 @@
 """Builds an explorer's dashboard when it is shown, and frees it when its output has gone."""
 
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import ipywidgets as widgets
 from IPython import get_ipython
 
-from svm_widgets.export import Still
+from svm_widgets.export import Sheet, Still
 from svm_widgets.widgets.controller import Controller
 from svm_widgets.widgets.dashboard import Dashboard
+from svm_widgets.widgets.studio import Studio
 from svm_widgets.widgets.toolkit.browser import Echo
 
 # An output that is moved or shown again loses its view just before it gets the next.
@@ -22,15 +24,15 @@ class Lifetime:
     It is closed too once every cell that displayed it has been run again.
     """
 
-    def __init__(
-        self, root: widgets.Box, controller: Controller, kind: type[Dashboard], still: Still
-    ) -> None:
-        self.still = still
+    def __init__(self, root: widgets.Box, controller: Controller, kind: type[Dashboard]) -> None:
+        self.still = Still(self._latest_picture)
+        self._picture: Sheet | str = ""
         self.root, self.controller, self._kind = root, controller, kind
         self.dashboard: Dashboard | None = None
         self._cells: set[str | None] = set()
         self._replaced = False
         self._epoch = 0
+        root.add_class(self.still.name)
         root.observe(self._counted, "_view_count")
 
     def wake(self) -> Dashboard:
@@ -79,6 +81,17 @@ class Lifetime:
             if not self._cells:
                 shell.events.register("pre_run_cell", self._before_cell)
             self._cells.add(shell.kernel.get_parent().get("metadata", {}).get("cellId"))
+
+    def _latest_picture(self) -> Sheet | str:
+        """The screen as it is, or last was. A still that is drawn only once waits for all work."""
+        with self.controller.dispatcher.lock:
+            if (dashboard := self.dashboard) is not None:
+                if not self.still.is_following:
+                    self.controller.settled()
+                    for panel in chain(*dashboard.columns_to_keep()):
+                        panel.wait()
+                self._picture = Studio(dashboard).screen()
+            return self._picture
 
     def _forget_cells(self) -> None:
         if self._cells:

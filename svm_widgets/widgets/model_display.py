@@ -70,11 +70,7 @@ class ModelDisplay:
         self._write_figures()
 
     def _lit_point(self) -> int | None:
-        """None for a point that has gone while its hover was on the way."""
-        point = self.controller.pointer.point
-        if point is None or self.setup is None:
-            return None
-        return point if point < len(self.setup.experiment.rows) else None
+        return self.controller.pointer.among(len(self.setup.experiment.rows) if self.setup else 0)
 
     def _write_figures(self) -> None:
         for slot in self.slots:

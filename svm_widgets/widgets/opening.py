@@ -7,6 +7,7 @@ from typing import Any
 
 from svm_widgets import datasets
 from svm_widgets.datasets import SAMPLE_OPTIONS
+from svm_widgets.session.class_problems import largest_problem
 from svm_widgets.session.loading import drawn, loaded, revision
 from svm_widgets.session.session import Session
 from svm_widgets.session.settings import Settings
@@ -49,6 +50,8 @@ def open_session(
         replace(each, own=each.own and each.own.opened_on(dataset)).for_data(dataset)
         for each in settings
     ]
+    if dataset.is_prepared and "classes" not in overrides:
+        settings = [s.changed(classes=largest_problem(dataset, s.multiclass)) for s in settings]
     session = Session(revision(Source(dataset, data, target, test)), settings)
     session.checked(classes=settings[0].classes, split=settings[0].split)
     session.encode_anew()  # The display's settings name the features that this leaves.

@@ -1,6 +1,6 @@
-"""Pictures of an explorer that outlive the kernel: files, figures, and the notebook's still."""
+"""Pictures of an explorer that outlive the kernel: files and Matplotlib figures."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -11,22 +11,15 @@ from typing import Any
 from svm_widgets.errors import checked_number
 from svm_widgets.export import Picture, Sheet, files, layout
 from svm_widgets.export.sheet import Size
-from svm_widgets.session.scene import Scene, Setup
+from svm_widgets.session.scene import Setup
 from svm_widgets.traces.notation import number
 from svm_widgets.variants import VARIANTS
-from svm_widgets.viewdata import status
-from svm_widgets.widgets.controller import Controller
+from svm_widgets.viewdata import titles
 from svm_widgets.widgets.dashboard import Dashboard
 from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.panels.data import DataPanel
 from svm_widgets.widgets.slider_grid import nearest, slider_grid
-from svm_widgets.widgets.studio import (
-    IN_TITLE,
-    Studio,
-    model_heading,
-    settings_title,
-    shared_settings,
-)
+from svm_widgets.widgets.studio import Studio
 
 DATA_WEIGHT = 1.6
 CAPTION_LINES = 3
@@ -54,12 +47,12 @@ class Request:
             if isinstance(given, str) and len(given) > MOST_LETTERS:
                 raise ValueError(f"A {name} has up to {MOST_LETTERS:,} letters; shorten this one.")
 
-    def words(self, title: str, caption: str) -> Sheet:
-        """A sheet that has no pictures yet. These words stand where the user has given none."""
-        title, caption = (
-            ours if given in (True, None) else str(given or "")
-            for given, ours in ((self.title, title), (self.caption, caption))
-        )
+    def words(self, setups: list[Setup], is_stepping: bool, title: str | None = None) -> Sheet:
+        """A sheet that has no pictures yet, with our own words where the user has given none."""
+        ours = titles.title(setups, is_stepping) if title is None else title
+        title = ours if self.title in (True, None) else str(self.title or "")
+        ours = titles.caption(setups, is_stepping)
+        caption = ours if self.caption in (True, None) else str(self.caption or "")
         inches = layout.SLIDE if self.size is None else files.checked_inches(self.size)
         return Sheet((), title, caption, inches=inches)
 
@@ -68,11 +61,9 @@ class Saver:
     """Saves the views on screen in one of the forms."""
 
     def __init__(self, dashboard: Dashboard, path: Any, request: Request) -> None:
-        self.studio, self.session = Studio(dashboard), dashboard.session
         self.path, self.request = files.checked_path(path), request
-        _require_fit(dashboard, "save")
-        self.columns = _columns(dashboard)
-        if not self.columns:
+        self.studio, self.session = _studio_with_fit(dashboard, "save"), dashboard.session
+        if not self.studio.columns:
             raise ValueError("There is nothing to save. Show a view, such as 'data', first.")
 
     def save(self) -> Path:
@@ -92,8 +83,8 @@ class Saver:
     def _picture(self, kind: str) -> bytes:
         from svm_widgets.export.page import encoded
 
-        setups, is_stepping = self.studio.setups(), self.session.is_stepping
-        words = self.request.words(_title(setups, is_stepping), _caption(setups, is_stepping))
+        setups = self.studio.setups()
+        words = self.request.words(setups, self.session.is_stepping)
         return encoded(self._sheet(setups, words, layout.share_out(words, self._claims())), kind)
 
     def _gif(self) -> bytes:
@@ -101,7 +92,7 @@ class Saver:
 
         def sheet(step: int, sizes: list[list[Size]] | None = None) -> Sheet:
             setups = self.studio.setups(step)
-            words = self.request.words(_title(setups, True), _caption(setups, True))
+            words = self.request.words(setups, is_stepping=True)
             if words.caption and words.caption != self.request.caption:
                 words = replace(words, caption_lines=CAPTION_LINES)
             return self._sheet(setups, words, sizes or layout.share_out(words, self._claims()))
@@ -143,14 +134,14 @@ class Saver:
         self, states: Iterable[list[Setup]], is_stepping: bool, hidden: Iterable[str] = ()
     ) -> Iterator[Sheet]:
         """The page sets the title and the caption itself, so the pictures have all the room."""
-        claims, names = self._claims(), [name for name in IN_TITLE if name not in hidden]
+        claims, names = self._claims(), [name for name in titles.IN_TITLE if name not in hidden]
         width = WEB_WIDTH * max(0.9 * sum(column[0].across for column in claims), 1.6)
         inches = (width / layout.PIXELS_PER_INCH, WEB_HEIGHT / layout.PIXELS_PER_INCH)
         if self.request.size is not None:
             inches = files.checked_inches(self.request.size)
         sizes = layout.share_out(Sheet((), inches=inches), claims)
         for setups in states:
-            words = self.request.words(_title(setups, names=names), _caption(setups, is_stepping))
+            words = self.request.words(setups, is_stepping, titles.title(setups, names=names))
             yield self._sheet(setups, words, sizes, tips=True)
 
     def _claims(self) -> list[list[layout.Claim]]:
@@ -163,14 +154,14 @@ class Saver:
             across = DATA_WEIGHT if len(setups) == 1 else 1
             return layout.Claim(across, DATA_WEIGHT, layout.SMALLEST_DATA, has_heading)
 
-        return [list(map(claim, column)) for column in self.columns]
+        return [list(map(claim, column)) for column in self.studio.columns]
 
     def _sheet(
         self, setups: list[Setup], words: Sheet, sizes: list[list[Size]], tips: bool = False
     ) -> Sheet:
         columns = [
             [self.studio.draw(p, setups, size, tips) for p, size in zip(*pair, strict=True)]
-            for pair in zip(self.columns, sizes, strict=True)
+            for pair in zip(self.studio.columns, sizes, strict=True)
         ]
         return replace(words, columns=columns)
 
@@ -179,17 +170,15 @@ def plot(dashboard: Dashboard, view: Any, ax: Any) -> Any:
     """Draw each model's `view` into Matplotlib's axes."""
     from svm_widgets.export import subplots
 
-    _require_fit(dashboard, "plot")
-    studio = Studio(dashboard)
+    studio = _studio_with_fit(dashboard, "plot")
 
     def painter(model: int, size: Size) -> Picture:
-        panel, setup = panels[model], setups[model]
-        picture = studio.draw(panel, setups, size)
-        title = _title(setups, dashboard.session.is_stepping)
+        picture = studio.draw(panels[model], setups, size)
+        title = titles.title(setups, dashboard.session.is_stepping)
         if len(panels) > 1:
-            title = model_heading(setups, model, is_whole=True)[0]
-        scores = status.summary(setup) if isinstance(setup, Scene) else ""
-        return replace(picture, title=title, headline=panel.headline or scores)
+            title = titles.model_heading(setups, model, is_whole=True)
+        headline = panels[model].headline or titles.scores(setups[model])
+        return replace(picture, title=title, headline=headline)
 
     with studio.open():
         setups = studio.setups()
@@ -202,68 +191,7 @@ def plot(dashboard: Dashboard, view: Any, ax: Any) -> Any:
         return subplots.plot([partial(painter, model) for model in range(len(panels))], ax)
 
 
-class Keeper:
-    """Knows what the notebook's still shows, also after the dashboard has been freed."""
-
-    def __init__(self, controller: Controller) -> None:
-        self.controller = controller
-        self._last: Sheet | str = ""
-
-    def latest(self, dashboard: Dashboard | None, may_follow: bool) -> Sheet | str:
-        """The screen as it is. Unless another still `may_follow`, it waits for all work to end."""
-        with self.controller.dispatcher.lock:
-            if dashboard is not None:
-                if not may_follow:
-                    self.controller.settled()
-                    for panel in (panel for shown in dashboard.panels() for panel in shown):
-                        panel.wait()
-                self._last = _error(dashboard) or _screen(dashboard)
-            return self._last
-
-
-def _screen(dashboard: Dashboard) -> Sheet | str:
-    studio, is_stepping = Studio(dashboard), dashboard.session.is_stepping
-    setups = studio.setups()
-    title, caption = _title(setups, is_stepping), _caption(setups, is_stepping)
-    columns = [[studio.picture(panel, setups) for panel in each] for each in _columns(dashboard)]
-    return Sheet(columns, title, caption) if columns else f"{title}. {caption}"
-
-
-def _columns(dashboard: Dashboard) -> list[list[View]]:
-    return [list(column) for column in dashboard.columns_to_keep() if column]
-
-
-def _error(dashboard: Dashboard) -> str | None:
-    """Why there is no fit at all."""
-    errors = [experiment.error for experiment in dashboard.session.experiments]
-    return errors[0] if all(errors) else None
-
-
-def _require_fit(dashboard: Dashboard, verb: str) -> None:
-    if (error := _error(dashboard)) is not None:
-        raise ValueError(f"There is no fit to {verb}. {error}")
-
-
-def _title(
-    setups: Sequence[Setup], is_stepping: bool = False, names: Sequence[str] = IN_TITLE
-) -> str:
-    """The settings that the models share, and the step of a solve that is being followed."""
-    models = [setup.experiment.settings for setup in setups]
-    shared = [name for name in shared_settings(setups) if name in names]
-    shared += [] if any(each.fit_intercept for each in models) else ["fit_intercept"]
-    title = settings_title(setups, 0, shared)
-    title = title if len(setups) == 1 else title.partition(", ")[2]
-    if not is_stepping:
-        return title
-    step = max(setup.frame.step for setup in setups if isinstance(setup, Scene))
-    last = max(setup.experiment.last_step for setup in setups)
-    return " · ".join(filter(None, [title, f"step {step:,} of {last:,}"]))
-
-
-def _caption(setups: Sequence[Setup], is_stepping: bool) -> str:
-    """One model's sentence and scores. Compared models have theirs in their headings."""
-    setup, *others = setups
-    if others or not isinstance(setup, Scene):
-        return " ".join(filter(None, (each.experiment.error for each in setups)))
-    sentence = status.sentence(setup, at_rest=not is_stepping)
-    return f"{sentence}\n{' · '.join(status.figures(setup))}"
+def _studio_with_fit(dashboard: Dashboard, verb: str) -> Studio:
+    if (studio := Studio(dashboard)).error is not None:
+        raise ValueError(f"There is no fit to {verb}. {studio.error}")
+    return studio

@@ -8,15 +8,14 @@ from typing import Any
 
 from ipywidgets import Image
 
-from svm_widgets.export import Picture, TextTable, capture
+from svm_widgets.export import Picture, Sheet, TextTable, capture
 from svm_widgets.export.sheet import Size, Tips
 from svm_widgets.session.class_problems import label_text
 from svm_widgets.session.fitter import Fitter
-from svm_widgets.session.scene import Scene, Setup
+from svm_widgets.session.scene import Scene, Setup, first_solved
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.shown import Shown
-from svm_widgets.variants import TUNABLE
-from svm_widgets.viewdata import status
+from svm_widgets.viewdata import status, titles
 from svm_widgets.viewdata.canvas import Canvas
 from svm_widgets.viewdata.points import row_name
 from svm_widgets.widgets.dashboard import Dashboard
@@ -24,15 +23,20 @@ from svm_widgets.widgets.panels.base import View
 from svm_widgets.widgets.panels.data import DataPanel
 from svm_widgets.widgets.panels.side import SideView
 
-IN_TITLE = ("kernel", "lam", *TUNABLE, "degree", "coef0", "standardise")
-
 
 class Studio:
     """It borrows the panels themselves, since they hold their own controls and finished work."""
 
     def __init__(self, dashboard: Dashboard) -> None:
         self.dashboard, self.session = dashboard, dashboard.session
+        self.columns = [column for column in dashboard.columns_to_keep() if column]
         self._sizes: dict[View, Size] = {}
+
+    @property
+    def error(self) -> str | None:
+        """Why there is no fit at all."""
+        errors = [experiment.error for experiment in self.session.experiments]
+        return errors[0] if all(errors) else None
 
     @contextmanager
     def open(self) -> Iterator[None]:
@@ -42,7 +46,6 @@ class Studio:
             controller.settled()
             if controller.player.playing:
                 controller.player.pause()
-            on_screen = [panel for column in dashboard.columns_to_keep() for panel in column]
             # Images are released first, since a mark reads its image only as it is given it.
             for widget in sorted(dashboard.all_widgets(), key=lambda w: isinstance(w, Image)):
                 held.enter_context(widget.hold_sync())
@@ -53,7 +56,7 @@ class Studio:
                 controller.is_saving = False
                 for panel, size in self._sizes.items():
                     panel.size = size
-                    if panel not in on_screen:
+                    if not any(panel in column for column in self.columns):
                         panel.hidden()
                 dashboard.draw_charts(fleeting=False)
 
@@ -83,7 +86,7 @@ class Studio:
         model = self.model_of(panel)
         if len(setups) == 1 or model is None or self.dashboard.panels()[model][:1] != [panel]:
             return ("", "") if isinstance(panel, DataPanel) else (panel.title, panel.headline)
-        return model_heading(setups, model)
+        return titles.model_heading(setups, model), titles.scores(setups[model])
 
     def picture(self, panel: View, setups: Sequence[Setup]) -> Picture:
         """What the panel shows now."""
@@ -96,13 +99,22 @@ class Studio:
             is_stacked=isinstance(panel, SideView) and panel.is_stacked,
         )
 
+    def screen(self) -> Sheet | str:
+        """All that is on screen now, or a sentence if that is no chart."""
+        if self.error is not None:
+            return self.error
+        setups, is_stepping = self.setups(), self.session.is_stepping
+        title, caption = titles.title(setups, is_stepping), titles.caption(setups, is_stepping)
+        columns = [[self.picture(panel, setups) for panel in each] for each in self.columns]
+        return Sheet(columns, title, caption) if columns else f"{title}. {caption}"
+
     def draw(self, panel: View, setups: Sequence[Setup], size: Size, tips: bool = False) -> Picture:
         """The panel's picture of its own one of `setups`, at `size`."""
-        model, solved = self.model_of(panel), (each for each in setups if isinstance(each, Scene))
-        setup = next(solved, setups[0]) if model is None else setups[model]
+        model = self.model_of(panel)
+        setup = first_solved(setups) if model is None else setups[model]
         if panel.needs_fit and not isinstance(setup, Scene):
             title, _ = self.heading(panel, setups)
-            return Picture(size, title=title, headline="No fit to show")
+            return Picture(size, title=title, headline=titles.NO_FIT)
         if panel.is_shared and len(setups) > 1:
             panel.setups = setups
         self._sizes.setdefault(panel, panel.size)
@@ -115,8 +127,7 @@ class Studio:
                 panel.draw_unsolved(setup)
             if tools == _tools_height(panel):
                 break
-        point = panel.pointer.point
-        panel.highlight(None if point is None or point >= len(setup.experiment.rows) else point)
+        panel.highlight(panel.pointer.among(len(setup.experiment.rows)))
         picture = replace(self.picture(panel, setups), size=size)
         if tips and isinstance(panel, DataPanel) and isinstance(setup, Scene):
             return replace(picture, tips=_tips(panel.canvas))
@@ -139,28 +150,3 @@ def _tips(canvas: Canvas) -> Tips:
         columns.append([str(dataset.target_name), *map(text, dataset.y[rows])])
     columns += [[name, *map(number, values[points].tolist())] for name, values in numbers.items()]
     return Tips(canvas.spots[points], TextTable(list(zip(*columns, strict=True))))
-
-
-def settings_title(setups: Sequence[Setup], model: int, names: Sequence[str]) -> str:
-    """A model's variant and these settings, with a rule such as gamma="scale" as its number."""
-    experiment = setups[model].experiment
-    settings = experiment.settings.changed(gamma=experiment.value_of("gamma"))
-    title, kernel = status.model_title(settings, names, setups[model].notation), settings.kernel
-    return title.replace(f", {kernel}", f", {kernel} kernel") if isinstance(kernel, str) else title
-
-
-def shared_settings(setups: Sequence[Setup]) -> list[str]:
-    """Those of `IN_TITLE` that every model has, with one value."""
-    models = [setup.experiment.settings for setup in setups]
-    differing = status.differences(models)
-    differing += ["lam"] if "C" in differing else []
-    return [n for n in IN_TITLE if n not in differing and all(each.applies(n) for each in models)]
-
-
-def model_heading(setups: Sequence[Setup], model: int, is_whole: bool = False) -> tuple[str, str]:
-    """A compared model's settings, by default only those that are not shared, and its scores."""
-    setup, left_out = setups[model], [] if is_whole else shared_settings(setups)
-    names = [name for name in IN_TITLE if name not in left_out]
-    names += status.differences([each.experiment.settings for each in setups])
-    scores = status.summary(setup) if isinstance(setup, Scene) else "No fit to show"
-    return f"{status.LETTERS[model]}: {settings_title(setups, model, names)}", scores

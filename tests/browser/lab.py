@@ -52,9 +52,17 @@ class Notebook:
     def __init__(self, page):
         self.page = page
         self.errors = []
+        self.late_starts = 0
         self._cell = 0
-        page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
-        page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        page.on("console", lambda message: message.type == "error" and self._note(message.text))
+        page.on("pageerror", lambda error: self._note(error.stack or str(error)))
+
+    def _note(self, error):
+        # anywidget gives a script 2 s to load. On a busy machine ours take longer, and recover.
+        if "[anywidget] Failed to initialize model" in error and "AbortSignal" in error:
+            self.late_starts += 1
+        else:
+            self.errors.append(error)
 
     @property
     def output(self):

@@ -82,6 +82,7 @@ def test_a_page_with_nothing_of_jupyterlabs_is_laid_out_and_coloured(bare_frame,
 
 
 def test_scripts_that_load_slowly_still_follow_the_kernel(notebook):
+    late_starts = notebook.late_starts
     notebook.page.evaluate(DELAY_SCRIPTS)
     try:
         open_explorer(notebook, "'five-points', kernel='linear', speed=30")
@@ -97,5 +98,4 @@ def test_scripts_that_load_slowly_still_follow_the_kernel(notebook):
     notebook.wait_until("ex.playing and ex.frame.step > 20", seconds=20)
     notebook.execute("ex.close()")
     # anywidget still reports what it thinks has happened.
-    assert notebook.errors
-    notebook.errors[:] = [each for each in notebook.errors if "Failed to initialize" not in each]
+    assert notebook.late_starts > late_starts

@@ -10,7 +10,8 @@ from svm_widgets.session.source import Source
 
 
 def history_of(n):
-    return History(Revision.loaded(Source(load(*sw.dataset("moons", n=n)))))
+    dataset = load(*sw.dataset("moons", n=n))
+    return History(Revision(Source(dataset), dataset))
 
 
 def undo_all(history):

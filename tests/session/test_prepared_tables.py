@@ -188,3 +188,9 @@ def test_a_table_opened_for_one_class_keeps_its_target_for_a_later_classifier(ta
     expected = opened.model.decision_function(table)
     assert explorer.model.decision_function(table) == pytest.approx(expected)
     assert prepared(explorer).notes == []
+
+
+def test_a_table_opens_on_its_two_commonest_classes():
+    table = pd.DataFrame({"x": np.arange(12.0) ** 0.5, "y": list("aabbbbccdddd")})
+    assert sw.explore(table, "y").trace.classes == ("b", "d")
+    assert sw.explore(table, "y", classes=None).trace.classes == ("a", "b")

@@ -271,6 +271,7 @@ class Walker:
         """Save or plot, which must leave the state as it was."""
         if not self.panels() or all(each.error for each in self.session.experiments):
             return
+        assert self.board._lifetime._latest_picture().columns
         code, suffix = self.board.to_code(), self.random.choice([*SUFFIXES, "sliders", "axes"])
         if suffix == "axes":
             variants = [sw.VARIANTS[each.variant] for each in self.session.settings]

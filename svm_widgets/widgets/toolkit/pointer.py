@@ -27,6 +27,10 @@ class Pointer:
         """The point to light up: the hovered one, or else the pinned one."""
         return self.pinned if self.hovered is None else self.hovered
 
+    def among(self, count: int) -> int | None:
+        """`point`, or None if it has gone from these `count` while its hover was on the way."""
+        return None if self.point is None or self.point >= count else self.point
+
     def hover(self, point: int | None) -> None:
         self.post(self._set_hovered, point)
 
