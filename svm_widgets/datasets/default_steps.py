@@ -4,7 +4,6 @@ from collections.abc import Hashable, Sequence
 from typing import Any, Literal, NamedTuple
 
 import pandas as pd
-from pandas.api import types
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
@@ -28,8 +27,8 @@ class Treatment(NamedTuple):
     role: Literal["numbers", "categories", "left out"]
     details: tuple[str, ...] = ()
     gaps: int = 0
-    needs_reader: bool = False
-    spelling: Spelling = Spelling()
+    spelling: Spelling | None = None
+    """Of numbers that are written as text."""
     is_capped: bool = False
 
 
@@ -41,12 +40,11 @@ def default_step(table: pd.DataFrame, is_named: bool, careful: bool) -> tuple[St
     treatments = [_treatment(column, careful) for _, column in table.items()]
     by_name = is_named and all(isinstance(label, str) for label in table.columns)
     branches = []
-    for role, steps_for in (("numbers", _number_steps), ("categories", _category_steps)):
+    for role in ("numbers", "categories"):
         places = [place for place, each in enumerate(treatments) if each.role == role]
         if not (treated := [treatments[place] for place in places]):
             continue
-        # Cells of an array have no type of their own, so they are always read.
-        steps = steps_for(treated, not is_named or any(each.needs_reader for each in treated))
+        steps = _number_steps(treated, is_named) if role == "numbers" else _category_steps(treated)
         chosen: Any = list(table.columns[places]) if by_name else places
         if role == "numbers" and len(places) == len(treatments):
             chosen = slice(None)  # Without names, the model takes arrays too.
@@ -57,25 +55,23 @@ def default_step(table: pd.DataFrame, is_named: bool, careful: bool) -> tuple[St
     return ("prepare", ColumnTransformer(branches)), treatments
 
 
-def _number_steps(treated: list[Treatment], reads: bool) -> list[Step]:
-    spellings = list(enumerate(each.spelling for each in treated))
-    decimal = {place: "," for place, each in spellings if each.decimal == ","}
-    unit = {place: each.unit for place, each in spellings if each.unit}
-    fill = _filling(treated, strategy="median")
-    return [("read", NumberReader(decimal or None, unit or None)), fill] if reads else [fill]
-
-
-def _category_steps(treated: list[Treatment], reads: bool) -> list[Step]:
-    fill = _filling(treated, missing_values=pd.NA, strategy="constant", fill_value=MISSING)
-    most = MOST_CATEGORIES if any(each.is_capped for each in treated) else None
-    encode = OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=most)
-    return [("read", CategoryReader()) if reads else fill, ("encode", encode)]
-
-
-def _filling(treated: list[Treatment], **settings: Any) -> Step:
+def _number_steps(treated: list[Treatment], is_named: bool) -> list[Step]:
     # A column's few values may all be held out, and the later steps count on every column.
     has_gaps = any(each.gaps for each in treated)
-    return "fill", SimpleImputer(keep_empty_features=has_gaps, **settings)
+    fill = "fill", SimpleImputer(strategy="median", keep_empty_features=has_gaps)
+    # Cells of an array have no type of their own, so they are always read.
+    if is_named and not any(each.spelling for each in treated):
+        return [fill]
+    spellings = list(enumerate(each.spelling or Spelling() for each in treated))
+    decimal = {place: "," for place, each in spellings if each.decimal == ","}
+    unit = {place: each.unit for place, each in spellings if each.unit}
+    return [("read", NumberReader(decimal or None, unit or None)), fill]
+
+
+def _category_steps(treated: list[Treatment]) -> list[Step]:
+    most = MOST_CATEGORIES if any(each.is_capped for each in treated) else None
+    encode = OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=most)
+    return [("read", CategoryReader()), ("encode", encode)]
 
 
 def _treatment(column: pd.Series, careful: bool) -> Treatment:
@@ -92,13 +88,14 @@ def _treatment(column: pd.Series, careful: bool) -> Treatment:
         return _left_out(column, f"has a value in only {filled:,} of {len(column):,} rows")
     if careful and columns.is_id(numbers):
         return _as_categories(column, "is an id; rename it to use it as a number")
-    needs_reader, details = not columns.holds_numbers(column), []
-    if needs_reader and not columns.holds_numbers(column.infer_objects()):
+    details = []
+    if not columns.holds_numbers(column.infer_objects()):
         is_truth = columns.as_text(column.dropna().head(1)).str.isalpha().all()
         details.append("1 for true and 0 for false" if is_truth else str(spelling))
     if gaps := len(column) - filled:
         details.append(f"{count(gaps, 'gap')} filled with the median")
-    return Treatment(column.name, "numbers", tuple(details), gaps, needs_reader, spelling)
+    written = None if columns.holds_numbers(column) else spelling
+    return Treatment(column.name, "numbers", tuple(details), gaps, written)
 
 
 def _as_categories(column: pd.Series, if_unrepeated: str) -> Treatment:
@@ -122,11 +119,7 @@ def _as_categories(column: pd.Series, if_unrepeated: str) -> Treatment:
         details.append(respelt)
     if gaps:
         details.append(f"{count(gaps, 'gap')} filled with {MISSING!r}")
-    is_text = types.infer_dtype(column) == "string" and gaps == column.isna().sum()
-    # Of "1", "2" and "3+", new rows without the last are read as numbers.
-    has_numbers = pd.to_numeric(written.index, errors="coerce").notna().any()
-    reads = bool(respelt or has_numbers or not is_text)
-    return Treatment(column.name, "categories", tuple(details), gaps, reads, is_capped=is_capped)
+    return Treatment(column.name, "categories", tuple(details), gaps, is_capped=is_capped)
 
 
 def _left_out(column: pd.Series, reason: str) -> Treatment:

@@ -37,7 +37,11 @@ class NumberReader(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
 
 class CategoryReader(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """Gives each cell as text in its category's commonest spelling, and a gap as "missing"."""
+    """Gives each cell as text in its category's commonest spelling, and a gap as "missing".
+
+    A SimpleImputer takes None, NaN and NA alike only with `missing_values=pandas.NA`, which skops
+    cannot store.
+    """
 
     def fit(self, X: Any, y: Any = None) -> Self:
         validate_data(self, X, skip_check_array=True)

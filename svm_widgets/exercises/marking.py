@@ -233,4 +233,5 @@ def crash_report(name: str, error: Exception) -> str:
     # The first frame is the marker's own, and the second the answer's.
     frames = traceback.extract_tb(error.__traceback__)[1:]
     where = f" The line is: {frames[0].line}" if frames and frames[0].line else ""
-    return f"{name} raised {type(error).__name__}: {str(error).strip().rstrip('.')}.{where}"
+    cause = ": ".join(filter(None, [type(error).__name__, str(error).strip().rstrip(".")]))
+    return f"{name} raised {cause}.{where}"

@@ -95,7 +95,8 @@ def write_cell(
     if phase is not None:
         lines += [call("seek", step - 1), call("step", PHASES.index(phase) + 1)]
     elif step != session.last_step or picks or 0 < len(others) < len(controls):
-        lines.append(call("seek", step))
+        # Another release or processor may need fewer steps.
+        lines.append(call("seek", -1 if step == session.last_step else step))
     lines += [*others, *(writer.block(f"{name}.{key} = ", v) for key, v in attributes.items())]
     needs = [
         f"{v} ({writer.undefined[v]})" if v in writer.undefined else v for v in writer.borrowed

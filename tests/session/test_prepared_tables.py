@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import skops.io
 from sklearn import svm
 from sklearn.compose import TransformedTargetRegressor, make_column_transformer
 from sklearn.impute import SimpleImputer
@@ -57,6 +58,16 @@ def test_the_model_is_the_one_written_by_hand_and_fitted_on_the_training_rows(ta
     X, y = explorer.held_out
     pd.testing.assert_frame_equal(X, table.drop(index=train.index, columns="left"))
     assert y.equals(table.left[X.index])
+
+
+def test_the_model_saves_through_skops_and_takes_every_kind_of_gap_alike(table):
+    model = sw.explore(table, "left").model
+    stored = skops.io.dumps(model)
+    back = skops.io.loads(stored, trusted=skops.io.get_untrusted_types(data=stored))
+    assert pd.isna(table.plan[11])
+    for gap in (None, np.nan, pd.NA):
+        found = back.decision_function(table.iloc[[11]].assign(plan=gap))
+        assert found == pytest.approx(model.decision_function(table)[11])
 
 
 def test_a_polars_table_gives_the_same_model(table):
