@@ -55,6 +55,19 @@ def test_the_table_exports_its_page_with_labels_as_text_and_marks_a_cut(tmp_path
     explorer.close()
 
 
+def test_three_views_without_the_data_stand_side_by_side(tmp_path):
+    explorer = sw.explore(views=["duals", "kkt", "convergence"])
+    titles = [explorer.panel(view).title for view in explorer.views]
+    nodes = ElementTree.parse(explorer.save(tmp_path / "three.svg")).findall(".//{*}text")
+    headings = [node for node in nodes if node.text in titles]
+    assert [node.text for node in headings] == titles
+    assert np.ptp([float(node.get("y")) for node in headings]) < 0.1
+    first, second = np.diff([float(node.get("x")) for node in headings])
+    assert first == pytest.approx(second)
+    assert first > 250
+    explorer.close()
+
+
 def test_a_comparison_exports_each_model(tmp_path):
     comparison = sw.compare("moons", models=["c-svc", "nu-svc"])
     words = " ".join(texts_of(comparison.save(tmp_path / "both.svg")))

@@ -39,6 +39,7 @@ def controls_of(board):
 
 
 def assert_same(board, copy):
+    copy._controller.settled()  # A slow solve goes on in the background.
     np.testing.assert_array_equal(copy.X, board.X)
     np.testing.assert_array_equal(copy.y, board.y)
     assert session(copy).position == session(board).position

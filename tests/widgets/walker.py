@@ -346,7 +346,11 @@ def assert_fresh_or_explained(board, experiment, display):
     assert all(panel.canvas.scene.frame.trace is experiment.trace for panel in data_views)
     # A hand-picked step leads another way, and at a step limit to another place.
     if not experiment.trace.hand_picked:
-        alpha = fresh.fit(X, y, weight).alpha_
+        try:
+            alpha = fresh.fit(X, y, weight).alpha_
+        except sw.Unsolvable as refusal:  # An explorer still shows the steps of such a solve.
+            assert "no better than a constant" in refusal.cause  # noqa: PT017
+            return True
         if experiment.problems:
             alpha = alpha[experiment.problems.index(experiment.classes)]
         assert experiment.trace[-1].alpha == pytest.approx(alpha)
