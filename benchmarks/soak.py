@@ -158,7 +158,8 @@ def ten_explorers(trial):
     trial.allowed["browser MB"] += 10 * BROWSER_MB_PER_EXPLORER
 
 
-def reruns(trial, count=50):
+def reruns(trial):
+    count = trial.options.reruns
     notebook, cells = trial.notebook, [f"ex = sw.{call}\nex" for call in CELLS]
     notebook.execute(IMPORTS)
     for cell in cells:
@@ -373,6 +374,7 @@ def main():
     parser.add_argument("--trials", nargs="+", choices=TRIALS, default=list(TRIALS))
     parser.add_argument("--subshells", nargs="+", choices=["off", "on"], default=["off", "on"])
     parser.add_argument("--minutes", type=float, default=10, help="of play; default 10")
+    parser.add_argument("--reruns", type=int, default=50, help="a multiple of 5; default 50")
     parser.add_argument("--actions", type=int, default=200, help="of each walk; default 200")
     parser.add_argument("--seed", type=int, default=0, help="of the walks")
     options, rows = parser.parse_args(), []
