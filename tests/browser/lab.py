@@ -12,6 +12,7 @@ import ast
 import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -25,6 +26,8 @@ from playwright.sync_api import sync_playwright
 THEMES = {"light": "JupyterLab Light", "dark": "JupyterLab Dark"}
 PANEL = "jupyterapp.shell.currentWidget"
 KERNEL = f"{PANEL}.sessionContext.session.kernel"
+# A figure that leaves the page while it is built has no size, and bqplot subtracts its margins.
+UNSEEN_FIGURE = re.compile(r'<rect> attribute (width|height): A negative value .*\("-\d+"\)')
 EMPTY_NOTEBOOK = {
     "cells": [],
     "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
@@ -61,7 +64,7 @@ class Notebook:
         # anywidget gives a script 2 s to load. On a busy machine ours take longer, and recover.
         if "[anywidget] Failed to initialize model" in error and "AbortSignal" in error:
             self.late_starts += 1
-        else:
+        elif not UNSEEN_FIGURE.search(error):
             self.errors.append(error)
 
     @property

@@ -17,12 +17,10 @@ HOSTS_OWN_FAULTS = (
     "Cannot read properties of undefined (reading 'schema')",
     "Cannot read properties of undefined (reading 'last_modified')",
 )
-# JupyterLab 4.2 gives cells that are out of sight no size, and bqplot subtracts its margins.
-UNSEEN_FIGURE = re.compile("<rect> attribute (width|height): A negative value")
 
 
 @contextmanager
-def visit(lab, url, scrolls=False):
+def visit(lab, url):
     page = lab.browser.new_page(viewport={"width": 1400, "height": 1000})
     errors = Notebook(page).errors
     # Voila's template links to style sheets on the web; nothing may depend on them.
@@ -33,7 +31,6 @@ def visit(lab, url, scrolls=False):
         page.goto(url)
         yield page
         errors = [error for error in errors if not any(own in error for own in HOSTS_OWN_FAULTS)]
-        errors = [error for error in errors if not (scrolls and UNSEEN_FIGURE.search(error))]
         assert not errors, "\n".join(errors)
     finally:
         page.close()
@@ -108,7 +105,7 @@ def test_the_explorer_tile_opens_a_running_notebook_beside_the_users_own(lab):
 
 def test_the_course_tile_copies_the_lessons_and_keeps_an_edited_one(lab):
     first = lab.folder / "svm-course" / course_notebooks()[0].name
-    with visit(lab, f"{lab.url}lab/workspaces/course-tile?token={lab.token}", scrolls=True) as page:
+    with visit(lab, f"{lab.url}lab/workspaces/course-tile?token={lab.token}") as page:
         click_tile(page, "SVM Course")
         page.locator(".svmw .dot").first.wait_for(state="attached")
         shut_down_kernel(page)
@@ -124,7 +121,7 @@ def test_the_course_tile_copies_the_lessons_and_keeps_an_edited_one(lab):
 def test_the_course_tile_keeps_apart_from_a_copy_of_the_first_edition(lab):
     (old := lab.folder / "last-year").mkdir()
     (old / "08-kernels.ipynb").write_text("my answers")
-    with visit(lab, f"{lab.url}lab/workspaces/editions?token={lab.token}", scrolls=True) as page:
+    with visit(lab, f"{lab.url}lab/workspaces/editions?token={lab.token}") as page:
         page.locator(".jp-LauncherCard:visible", has_text="SVM Course").wait_for()
         page.evaluate(
             "jupyterapp.commands.execute('svm-widgets:course', {cwd: 'last-year'}).then(() => 0)"
