@@ -17,7 +17,7 @@ from svm_widgets.datasets.assembly import (
     without_gaps,
 )
 from svm_widgets.datasets.catalogue import DATASETS
-from svm_widgets.datasets.columns import FEW_VALUES, as_text, holds_numbers, is_id, quote
+from svm_widgets.datasets.columns import FEW_VALUES, as_text, is_id, quote
 from svm_widgets.datasets.default_steps import default_step
 from svm_widgets.datasets.encoding import encoded
 from svm_widgets.datasets.record import TASKS, Dataset
@@ -114,12 +114,16 @@ def _notes_on_ids(table: pd.DataFrame) -> list[str]:
 
 def _notes_on_leaks(rows: TableRows) -> list[str]:
     classes = pd.factorize(rows.target)[0]
-    columns = (each if holds_numbers(each) else as_text(each) for _, each in rows.table.items())
+
+    def is_alike(cells: pd.Series) -> bool:
+        return np.array_equal(as_text(cells).factorize()[0], classes[: len(cells)])
+
     return [
-        f"Column {quote(column.name)} gives away every row's class. If it is only the target under "
+        f"Column {quote(name)} gives away every row's class. If it is only the target under "
         "other names, drop it."
-        for column in columns
-        if classes.any() and np.array_equal(column.factorize()[0], classes)
+        for name, column in rows.table.items()
+        # A few rows rule out most columns.
+        if classes.any() and is_alike(column.head(100)) and is_alike(column)
     ]
 
 
