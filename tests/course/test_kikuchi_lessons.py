@@ -199,10 +199,10 @@ def test_20c_below_a_floor_the_street_closes():
 
 
 def test_21a_the_nu_tube_grows_with_the_noise_and_the_fixed_one_overflows():
-    cell = run_cell("11-what-nu-promises", "noise")
-    before = cell["tubes"].frames
-    cell["noise"].value = 0.4
-    after = cell["tubes"].frames
+    tubes = promise("tubes")
+    before = tubes.frames
+    tubes.noise = 0.4
+    after = tubes.frames
     assert [before[0].epsilon, after[0].epsilon] == pytest.approx([0.07, 0.30], abs=0.005)
     assert (outside(before[1]), outside(after[1])) == (3, 24)
     adapting = promise("adapting")
