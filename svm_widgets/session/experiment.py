@@ -159,7 +159,7 @@ class Experiment:
         if not measure.is_share:
             result = f"{measure.name} {number(error)}"
         else:
-            result = f"{1 - error:.1%} right" if measure.has_best else f"{error:.1%} outside"
+            result = f"{error:.1%} {'wrong' if measure.has_best else 'outside'}"
         return f"{'all classes' if data.held_out is None else 'held out'}: {result}"
 
     def made_ready(self) -> "Experiment":

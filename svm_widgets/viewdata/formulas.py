@@ -94,7 +94,7 @@ def dual_value(frame: Frame, notation: Notation) -> str:
     shown = Shown(frame, notation)
     return (
         f"Dual objective −D = {number(shown.dual_objective, 4)}; "
-        f"the gap to the primal is {number(shown.gap, 2)}"
+        f"the gap to the primal is {number(shown.gap)}"
     )
 
 

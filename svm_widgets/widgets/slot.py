@@ -91,7 +91,8 @@ class Slot:
 
     def write_headline(self) -> None:
         if self.panel is not None:
-            write(self.headline, self.panel.headline if self.is_showing else self._excuse)
+            words = self.panel.headline if self.is_showing else self._excuse
+            write(self.headline, words.replace(" = ", "\xa0=\xa0"))
 
     def highlight(self, point: int | None) -> None:
         if self.panel is not None and self.is_showing and (point, self._lit) != (None, None):

@@ -98,7 +98,7 @@ def test_a_figure_states_its_settings_and_scores_unless_told_otherwise(tmp_path)
     explorer, path = sw.explore("moons", C=3, gamma="scale", split=0.25), tmp_path / "a.svg"
     words = " ".join(texts_of(explorer.save(path)))
     assert f"C = 3, γ = {explorer.trace.kernel.gamma:.3g}" in words
-    assert f"held out: {explorer.model.score(*explorer.held_out):.1%} right" in words
+    assert f"held out: {1 - explorer.model.score(*explorer.held_out):.1%} wrong" in words
     words = " ".join(texts_of(explorer.save(path, title="Figure 1", caption="Two moons")))
     assert [each in words for each in ("Figure 1", "Two moons", "γ", "right")] == [1, 1, 0, 0]
     words = " ".join(texts_of(explorer.save(path, title=False, caption="")))

@@ -187,3 +187,9 @@ def test_the_key_is_in_plain_words_at_the_optimum_and_in_symbols_short_of_it():
     assert "○ on the margin □ past the margin ┅ f = ±ρ" in chart.note
     explorer.seek(2)
     assert "○ 0 < γ < 1/n □ γ = 1/n" in chart.note
+
+
+def test_the_key_allows_for_a_capped_point_that_lies_on_the_margin():
+    # By hand: α = (0, ½, ½, 1, 0), and point 3 has y·f = 1.
+    explorer = sw.explore("five-points", kernel="linear", C=1)
+    assert "□ on or past the margin" in explorer.panel("data").chart.note

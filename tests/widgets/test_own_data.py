@@ -239,13 +239,13 @@ def test_a_split_keeps_held_out_rows_from_the_scaler_and_the_fit():
     assert explorer.model.decision_function(X) == pytest.approx(
         truth.decision_function(X), abs=1e-5
     )
-    assert f"held out: {truth.score(X[~trains], y[~trains]):.1%} right" in words(explorer)
+    assert f"held out: {1 - truth.score(X[~trains], y[~trains]):.1%} wrong" in words(explorer)
 
 
 def test_svmguide1_gives_the_guides_figures(public_data):
     data = public_data("svmguide1")
     explorer = sw.explore(data["X"], data["y"], test=(data["Xt"], data["yt"]), gamma=0.25)
-    assert "held out: 66.9% right" in words(explorer)
+    assert "held out: 33.1% wrong" in words(explorer)
     control(explorer, "standardise").value = True
     assert float(re.search(r"held out: ([\d.]+)%", words(explorer))[1]) >= 96.5
 

@@ -57,7 +57,7 @@ class ConvergencePanel(SideView):
             self.headline = f"primal and dual meet at {number(shown.dual_objective, 4)}"
         else:
             primal, dual = number(shown.primal_objective), number(shown.dual_objective)
-            self.headline = f"gap {number(shown.gap, 2)} = {primal} − {dual}".replace("− −", "+ ")
+            self.headline = f"gap {number(shown.gap)} = {primal} − {dual}".replace("− −", "+ ")
 
     def _draw_race(self, scene: Scene) -> None:
         experiments = [setup.experiment for setup in self.setups]

@@ -21,6 +21,8 @@ from svm_widgets.widgets.toolkit.chart import (
 )
 
 HEADROOM = 1.06
+# In pixels. Nearer names of stretches would read as one phrase, such as "free at 0".
+NAME_ROOM = 48
 
 
 class DualsPanel(SideView):
@@ -94,7 +96,10 @@ class DualsPanel(SideView):
         if layout.stretches:
             names = _roles(solved, notation)
             by = "class and " if trace.variant.task == "classification" else ""
-            ticks = {middle: names[role] for middle, role in layout.stretches}
+            ticks, apart = {}, (last - first) * NAME_ROOM / (size[0] - 80)
+            for middle, role in layout.stretches:
+                if all(abs(middle - other) >= apart for other in ticks):
+                    ticks[middle] = names[role]
             x = AxisSpec(x.limits, f"points, by {by}final {y.label}", ticks)
         self.chart.lay_out(size, x, y, top=16)
 

@@ -224,7 +224,7 @@ class Chart:
                     lines.append([])
                     start = 0.0
                 lines[-1].append((start, text, color))
-                start += text_width(text, NOTE_SIZE) + 15
+                start += text_width(text, NOTE_SIZE) + 12
         return lines[:NOTE_LINES]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from svm_widgets.traces.shown import Shown
 from svm_widgets.viewdata import outlines
 from svm_widgets.viewdata.canvas import Canvas
+from svm_widgets.viewdata.data import has_slack
 from svm_widgets.widgets.panels.data.layer import Depth, Layer
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.chart import Entries, set_paths
@@ -83,6 +84,8 @@ def _meanings(canvas: Canvas) -> tuple[str, str]:
     if frame.is_last and not frame.trace.dual.squared:
         has_no_tube = variant.task == "regression" and not frame.epsilon
         ring, box = ("on the curve", "off it") if has_no_tube else PLACES[variant.task]
+        if (~has_slack(frame) & (frame.role == "bounded")).any():
+            box = f"on or {box}"
     elif has_caps:
         cap = notation.cap(frame).removeprefix("the ")
         equals = "=" if frame.has_exact_roles else "≈"
