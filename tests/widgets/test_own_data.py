@@ -247,7 +247,7 @@ def test_svmguide1_gives_the_guides_figures(public_data):
     explorer = sw.explore(data["X"], data["y"], test=(data["Xt"], data["yt"]), gamma=0.25)
     assert "held out: 33.1% wrong" in words(explorer)
     control(explorer, "standardise").value = True
-    assert float(re.search(r"held out: ([\d.]+)%", words(explorer))[1]) >= 96.5
+    assert float(re.search(r"held out: ([\d.]+)% wrong", words(explorer))[1]) <= 3.5
 
 
 def test_test_data_goes_with_its_training_data():
