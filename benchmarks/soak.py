@@ -311,8 +311,9 @@ def interrupt_slider(trial):
     notebook.select(0)
     notebook.output.locator('button[title="Solve"]').wait_for()
     assert notebook.value("(len(ex.X), ex.C > 100)") == (30_001, True)
-    notebook.execute("ex.update(C=1, gamma=1e-3)")
-    wait_for_change(notebook, BOUNDARY, drawn(notebook, BOUNDARY))
+    stopped = drawn(notebook, BOUNDARY)
+    assert notebook.execute("ex.update(C=1, gamma=1e-3)", "ex.error") is None
+    wait_for_change(notebook, BOUNDARY, stopped)
 
 
 def interrupt_search(trial):
