@@ -194,6 +194,24 @@ def transpose(_: Any, source: Any, rows: Any, column: Any, target: Any, top: Any
 
 
 @intrinsic
+def item(_: Any, array: Any, index: Any) -> Any:
+    """array[index] of a C-ordered array, without Numba's allowance for a negative index."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = cgutils.create_struct_proxy(array)(context, builder, value=values[0]).data
+        return builder.load(builder.gep(data, [values[1]]))
+
+    return (array.dtype(array, types.intp), generate) if array.layout == "C" else None
+
+
+@intrinsic
+def lanes_of(_: Any, like: Any) -> Any:
+    """How many of this array's values a strip holds. Unlike `itemsize`, it is a constant."""
+    lanes = Strip(like.dtype).lanes
+    return types.intp(like), lambda context, *_: context.get_constant(types.intp, lanes)
+
+
+@intrinsic
 def spread(_: Any, value: Any, like: Any) -> Any:
     """A strip full of `value`, with the type of the array `like`."""
     strip = Strip(like.dtype)

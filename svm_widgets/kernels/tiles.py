@@ -14,11 +14,11 @@ import numpy as np
 
 from svm_widgets.compiled.jit import inlined, jit
 from svm_widgets.compiled.simd import (
-    STRIP_BYTES,
-    WIDE_BYTES,
     absolute,
     add_to,
     exp2,
+    item,
+    lanes_of,
     load,
     load_wide,
     maximum,
@@ -67,11 +67,11 @@ def distance(metric: int, difference: Any) -> Any:
 
 
 @inlined
-def four_of(rows: Array, first: int) -> tuple[Any, Any, Any, Any]:
-    """rows[first : first + 4], going on with the last. Unsigned, Numba need not test their sign."""
+def four_of(rows: Array, first: int) -> tuple[int, int, int, int]:
+    """rows[first : first + 4], going on with the last."""
     last = len(rows) - 1
-    a, b = np.uintp(rows[min(first, last)]), np.uintp(rows[min(first + 1, last)])
-    return a, b, np.uintp(rows[min(first + 2, last)]), np.uintp(rows[min(first + 3, last)])
+    a, b = item(rows, min(first, last)), item(rows, min(first + 1, last))
+    return a, b, item(rows, min(first + 2, last)), item(rows, min(first + 3, last))
 
 
 @inlined
@@ -80,24 +80,26 @@ def pack_dense(X: Array, n_features: int, terms: Array, rows: Array, tile: Array
     for lane in range(0, tile.shape[1], 4):
         four = four_of(rows, lane)
         for k in range(4):
-            tile[TILE_ROWS, lane + k] = terms[four[k]]
+            tile[TILE_ROWS, lane + k] = item(terms, four[k])
             for feature in range(n_features if n_features < 4 else 0):
-                tile[PANEL + feature, lane + k] = X[four[k], feature]
+                tile[PANEL + feature, lane + k] = item(X, four[k] * n_features + feature)
         for feature in range(0, n_features if n_features >= 4 else 0, 4):
             left = min(feature, n_features - 4)
             transpose(X, four, left, tile, PANEL + left, lane)
 
 
 @inlined
-def dense_metric(form: Form, panel: Array, sources: Rows, tile: Array) -> None:
+def dense_metric(metric: int, scale: float, panel: Array, sources: Rows, tile: Array) -> None:
     """Fill the tile four rows at a time, so that each load of the panel is used four times."""
-    (X, terms, rows), metric = sources, form.metric
+    (X, terms, rows), lanes = sources, lanes_of(tile)
+    width, own, factor = X.shape[1], load(tile, TILE_ROWS, 0), spread(scale, tile)
     for j in range(0, len(rows), 4):
         a, b, c, d = four_of(rows, j)
         sum_a = sum_b = sum_c = sum_d = spread(0, tile)
-        for feature in range(X.shape[1]):
-            x = load(panel, feature, 0)
-            z_a, z_b, z_c, z_d = X[a, feature], X[b, feature], X[c, feature], X[d, feature]
+        for feature in range(width):
+            x = load(panel, 0, feature * lanes)
+            z_a, z_b = item(X, a * width + feature), item(X, b * width + feature)
+            z_c, z_d = item(X, c * width + feature), item(X, d * width + feature)
             if metric == DOT:
                 sum_a += x * z_a
                 sum_b += x * z_b
@@ -108,11 +110,10 @@ def dense_metric(form: Form, panel: Array, sources: Rows, tile: Array) -> None:
                 sum_b += distance(metric, x - z_b)
                 sum_c += distance(metric, x - z_c)
                 sum_d += distance(metric, x - z_d)
-        own = load(tile, TILE_ROWS, 0)
-        store(tile, j, 0, sum_a * form.scale + (own + terms[a]))
-        store(tile, j + 1, 0, sum_b * form.scale + (own + terms[b]))
-        store(tile, j + 2, 0, sum_c * form.scale + (own + terms[c]))
-        store(tile, j + 3, 0, sum_d * form.scale + (own + terms[d]))
+        store(tile, 0, j * lanes, sum_a * factor + (own + item(terms, a)))
+        store(tile, 0, (j + 1) * lanes, sum_b * factor + (own + item(terms, b)))
+        store(tile, 0, (j + 2) * lanes, sum_c * factor + (own + item(terms, c)))
+        store(tile, 0, (j + 3) * lanes, sum_d * factor + (own + item(terms, d)))
 
 
 @inlined
@@ -168,13 +169,12 @@ def sparse_metric(
 def apply_profile(form: Form, tile: Array, height: int) -> None:
     """Turn the tile's first rows into kernel values, reading them as one long row."""
     size = height * tile.shape[1]
-    wide = WIDE_BYTES // tile.itemsize
     if form.profile == EXP2:
-        for k in range(0, size, wide):
-            store(tile, 0, k, exp2(load_wide(tile, 0, k)))
+        for k in range(0, size, lanes_of(tile)):
+            store(tile, 0, k, exp2(load(tile, 0, k)))
         return
-    for k in range(0, size, wide):
-        value = t = load_wide(tile, 0, k)
+    for k in range(0, size, lanes_of(tile)):
+        value = t = load(tile, 0, k)
         if form.profile == TANH:  # With t in units of -1 / (2 ln 2).
             value = 2 / (1 + exp2(0 - maximum(0 - t, -100))) - 1
         for _ in range(1, form.degree):
@@ -187,12 +187,12 @@ def weighted_sum(tile: Array, lane: int, weights: Array) -> Any:
     """Over the tile's rows, for one strip. Four running sums hide each other's latency."""
     a = b = c = d = spread(0, tile)
     for j in range(0, len(weights) - 3, 4):
-        a += load(tile, j, lane) * weights[j]
-        b += load(tile, j + 1, lane) * weights[j + 1]
-        c += load(tile, j + 2, lane) * weights[j + 2]
-        d += load(tile, j + 3, lane) * weights[j + 3]
+        a += load(tile, j, lane) * item(weights, j)
+        b += load(tile, j + 1, lane) * item(weights, j + 1)
+        c += load(tile, j + 2, lane) * item(weights, j + 2)
+        d += load(tile, j + 3, lane) * item(weights, j + 3)
     for j in range(len(weights) & ~3, len(weights)):
-        a += load(tile, j, lane) * weights[j]
+        a += load(tile, j, lane) * item(weights, j)
     return (a + b) + (c + d)
 
 
@@ -231,7 +231,7 @@ def fill(
     gather(team, seat, this_call())
     (X, terms, rows), (coefficients, ends, outputs, out) = targets, sums
     tile, panel = scratch[seat], scratch[seat, PANEL:]
-    lanes, strip = tile.shape[1], STRIP_BYTES // tile.itemsize
+    lanes, strip = tile.shape[1], lanes_of(tile)
     size = lanes * (1 + (stop - start) // (lanes * PIECES_PER_THREAD * team[1][THREADS]))
     if sparse is not None:
         index = sparse[2][seat], sparse[3][seat]
@@ -260,8 +260,12 @@ def fill(
                 batch = sources[0], sources[1], sources[2][top : top + height]
                 if sparse is not None and used:
                     sparse_metric(form, panel, used, index, batch, sparse[1], tile)
+                elif form.metric == DOT:  # As a constant, it takes a branch out of the loop.
+                    dense_metric(DOT, form.scale, panel, batch, tile)
+                elif form.metric == SQUARED_DISTANCE:
+                    dense_metric(SQUARED_DISTANCE, form.scale, panel, batch, tile)
                 else:
-                    dense_metric(form, panel, batch, tile)
+                    dense_metric(MANHATTAN, form.scale, panel, batch, tile)
                 apply_profile(form, tile, height)
                 for lane in range(0, count, strip):
                     for j in range(0 if len(out) else height):
