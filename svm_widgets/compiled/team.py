@@ -37,7 +37,7 @@ ASLEEP, LOCK = 64, 128  # One for each helper.
 # Slots of a caller's counters.
 PIECE, THREADS, OFFERED = 0, 16, 17
 
-POLLS_BEFORE_SLEEP = 2000  # Each gives way once, and all take about a millisecond.
+POLLS_BEFORE_SLEEP = 20_000  # Each gives way once, and all take a few milliseconds.
 POLLS_BEFORE_GIVING_WAY = 200_000  # About as long as a piece takes.
 
 _WORD = ir.IntType(64)
