@@ -46,6 +46,14 @@ def inlined(function: Callable[..., Any]) -> Any:
     return numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
+def reordered(function: Callable[..., Any]) -> Any:
+    """`inlined`, for a plain sum that the compiler may take in any order, and so vectorise."""
+    liberties = {"reassoc", "contract"}
+    return numba.extending.register_jitable(forceinline=True, fastmath=liberties, **_OPTIONS)(
+        function
+    )
+
+
 def intrinsic(definition: Callable[..., Any]) -> Any:
     """Numba's decorator, whose stubs do not drop the typing context from the arguments."""
     return numba.extending.intrinsic(definition)

@@ -195,7 +195,7 @@ def transpose(_: Any, source: Any, rows: Any, column: Any, target: Any, top: Any
 
 @intrinsic
 def item(_: Any, array: Any, index: Any) -> Any:
-    """array[index] of a C-ordered array, without Numba's allowance for a negative index."""
+    """array[index] of C-ordered numbers, without Numba's allowance for a negative index."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         data = cgutils.create_struct_proxy(array)(context, builder, value=values[0]).data

@@ -18,6 +18,8 @@ VALUES_AT_ONCE = 2**20
 FEW_ROWS, DEAR_ROW = 2, 20_000
 # Below this many kernel values, float32 saves less time than its error bound takes.
 FEW_VALUES = 100_000
+# Reading a basis of this many numbers takes longer than that too, and float32 halves it.
+BULKY_BASIS = 400_000
 UNIT_ROUNDOFF = 2.0**-24
 # In a sum of kernel values: those of its part in one tile, of the profile and of the coefficient.
 ROUNDINGS = TILE_ROWS // 4 + 20
@@ -44,16 +46,15 @@ class TiledExpansion(Expansion):
 
     def __call__(self, X: Points, threads: int = 1) -> Floats:
         def sums(batch: Points) -> Floats:
-            layout = self._exact
-            targets = layout.operand(batch)
-            if batch.shape[0] <= FEW_ROWS and self._is_dear and not targets.is_sparse:
-                return self._sum_for_few(targets, threads)
-            return self._sum(layout, targets, threads, self.coefficients, self.groups)
+            targets = self._exact.operand(batch)
+            return self._sum(self._exact, targets, threads, self.coefficients, self.groups)
 
         return self._in_batches(sums, X, self.n_outputs)
 
     def roughly(self, X: Points, threads: int = 1) -> tuple[Floats, Floats]:
-        if X.shape[0] * len(self._sources) < FEW_VALUES or not self._suits_float32:
+        is_small = X.shape[0] * len(self._sources) < FEW_VALUES
+        is_bulky = isinstance(self.basis, np.ndarray) and self.basis.size > BULKY_BASIS
+        if (is_small and not is_bulky) or not self._suits_float32:
             return super().roughly(X, threads)
 
         def sums_and_bound(batch: Points) -> Floats:
@@ -86,21 +87,19 @@ class TiledExpansion(Expansion):
         self, layout: Layout, targets: Operand, threads: int, weights: Floats, groups: Groups | None
     ) -> Floats:
         rows, basis = np.arange(len(targets.terms)), layout.basis
+        if len(rows) <= FEW_ROWS and self._is_dear and not targets.is_sparse:
+            # So few rows would leave most of a panel empty, so the basis fills the panels instead.
+            K = evaluate(layout.form, basis, self._sources, targets, rows, threads)
+            groups = groups or (np.array([len(self._sources)]), np.arange(len(weights))[None])
+            sums = np.zeros((len(rows), 1 + groups[1].max()))
+            add_by_group(K, weights, *groups, sums)
+            return sums.T
         out = evaluate(layout.form, targets, rows, basis, self._sources, threads, weights, groups)
         return out[:, : len(rows)]
 
     @cached_property
     def _is_dear(self) -> bool:
         return len(self._sources) * (self.basis.shape[1] + len(self.coefficients)) > DEAR_ROW
-
-    def _sum_for_few(self, rows: Operand, threads: int) -> Floats:
-        """So few rows would leave most of a panel empty, so the basis fills the panels instead."""
-        layout, count = self._exact, len(rows.terms)
-        K = evaluate(layout.form, layout.basis, self._sources, rows, np.arange(count), threads)
-        groups = self.groups or (np.array([len(self._sources)]), np.arange(self.n_outputs)[None])
-        sums = np.zeros((count, self.n_outputs))
-        add_by_group(K, self.coefficients, *groups, sums)
-        return sums.T
 
     @cached_property
     def _exact(self) -> Layout:
@@ -167,7 +166,7 @@ class TiledExpansion(Expansion):
 
 @jit
 def add_by_group(
-    K: Floats, coefficients: Floats, ends: Indices, outputs: Indices, sums: Floats
+    K: np.ndarray, coefficients: np.ndarray, ends: Indices, outputs: Indices, sums: Floats
 ) -> None:
     """Add to each row of `sums` what the same row of K gives, for groups as in `Expansion`."""
     for row in range(len(sums)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices, Points
-from svm_widgets.compiled.jit import inlined, jit
+from svm_widgets.compiled.jit import inlined, jit, reordered
 from svm_widgets.compiled.prefetch import prefetch
 from svm_widgets.compiled.threads import share
 
@@ -106,30 +106,29 @@ def read_only(array: np.ndarray, dtype: type) -> np.ndarray:
     return view
 
 
+@reordered
+def dense_dot(values: Floats, first: int, count: int, w: Floats) -> float:
+    total = 0.0
+    for k in range(count):
+        total += values[first + k] * w[k]
+    return total
+
+
 @inlined
 def dot(rows: Rows, i: int, w: Floats) -> float:
     """Four sums run side by side, since each addition must wait for the one before it."""
-    values, columns = rows.values, rows.columns
-    k = first = rows.starts[i]
-    end = rows.starts[i + 1]
+    values, columns, k, end = rows.values, rows.columns, rows.starts[i], rows.starts[i + 1]
     a, b, c, d = rows.constant * w[rows.n_features], 0.0, 0.0, 0.0
-    if len(columns):
-        while k + FOUR <= end:
-            a += values[k] * w[columns[k]]
-            b += values[k + ONE] * w[columns[k + ONE]]
-            c += values[k + TWO] * w[columns[k + TWO]]
-            d += values[k + THREE] * w[columns[k + THREE]]
-            k += FOUR
-    else:
-        while k + FOUR <= end:
-            a += values[k] * w[k - first]
-            b += values[k + ONE] * w[k - first + ONE]
-            c += values[k + TWO] * w[k - first + TWO]
-            d += values[k + THREE] * w[k - first + THREE]
-            k += FOUR
-    while k < end:
-        a += values[k] * w[np.uintp(columns[k]) if len(columns) else k - first]
-        k += ONE
+    if not len(columns):
+        return a + dense_dot(values, k, end - k, w)
+    while k + FOUR <= end:
+        a += values[k] * w[columns[k]]
+        b += values[k + ONE] * w[columns[k + ONE]]
+        c += values[k + TWO] * w[columns[k + TWO]]
+        d += values[k + THREE] * w[columns[k + THREE]]
+        k += FOUR
+    for rest in range(k, end):
+        a += values[rest] * w[columns[rest]]
     return (a + b) + (c + d)
 
 
@@ -178,7 +177,11 @@ def add_squares(rows: Rows, sources: Indices, coefficients: Floats, matrix: Floa
         for k in range(first, end):
             factor = coefficient * values[k]
             line = matrix[np.uintp(columns[k]) if len(columns) else k - first]
-            for j in range(k, end):
-                line[np.uintp(columns[j]) if len(columns) else j - first] += factor * values[j]
+            if len(columns):
+                for j in range(k, end):
+                    line[columns[j]] += factor * values[j]
+            else:
+                for j in range(k, end):
+                    line[j - first] += factor * values[j]
             line[last] += factor * rows.constant
         matrix[last, last] += coefficient * rows.constant**2

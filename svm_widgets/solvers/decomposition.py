@@ -20,7 +20,7 @@ from svm_widgets.solvers.block.table import Table, rounding_level
 from svm_widgets.solvers.interface import Ending, Solution, Solver, SolverOptions, Start
 from svm_widgets.solvers.large.precision import ROOM_FOR_ERROR, Precision, rough_for
 from svm_widgets.solvers.large.working_sets import WorkingSets
-from svm_widgets.solvers.linear.leap import leap, rows_for
+from svm_widgets.solvers.linear.leap import leap, pays_early, rows_for
 from svm_widgets.solvers.log import StepLog
 from svm_widgets.solvers.primal import solve_in_primal
 
@@ -133,12 +133,13 @@ def _set_up(
 ) -> Descent:
     rule, first_step = options.selection, start.first_step
     is_textbook = _is_textbook(options)
-    is_one_block = dual.n_points <= (TEXTBOOK_ONE_BLOCK if is_textbook else ONE_BLOCK)
+    usual = ONE_BLOCK // 2 if pays_early(dual, gram) else ONE_BLOCK
+    is_one_block = dual.n_points <= (TEXTBOOK_ONE_BLOCK if is_textbook else usual)
     leaps = not (is_one_block or is_textbook or first_step or options.max_steps == 0)
     rows = rows_for(dual, gram, options.cache_bytes, start.is_near) if leaps else None
     is_exact = is_one_block or callable(rule) or rows is not None
     rough = None if is_exact else rough_for(dual, gram)
-    alpha, g = cold_start(dual, gram) if start.alpha is None else start.alpha, start.g
+    alpha, g = cold_start(dual, rough or gram) if start.alpha is None else start.alpha, start.g
     n_leaps = 0
     if rows is not None:
         threshold = first_threshold(dual, options.tol)

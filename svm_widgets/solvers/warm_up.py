@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,8 +44,12 @@ def warm_up(large: bool = False) -> None:
     _solve(Formula("rbf").gram(_points(FEW)))
     if large:
         _solve(Formula("rbf").gram(_points(FEW)), "platt")
+        many = _points(ONE_BLOCK + 1)
         for kernel in (Formula("rbf"), Linear()):
-            _solve(kernel.gram(_points(ONE_BLOCK + 1), threads=2))
+            _solve(kernel.gram(many, threads=2))
+        # A start away from 0 takes a float32 product, and few free variables get an exact finish.
+        capped = replace(_dual(len(many)), upper=np.ones(len(many)), ridge=np.zeros(len(many)))
+        solve(replace(capped, total=2.0), Formula("rbf").gram(many), SolverOptions())
 
 
 def _compile_steps() -> None:

@@ -1,10 +1,12 @@
 """Compiled passes over the points of a large problem: rank them, and copy a block out and back."""
 
+import math
+
 import numpy as np
 
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.compiled.jit import inlined, jit_brief
-from svm_widgets.compiled.simd import SIMD_WIDTH, largest, load, maximum, spread, store
+from svm_widgets.compiled.simd import SIMD_WIDTH, item, largest, load, maximum, spread, store
 from svm_widgets.solvers.block.table import (
     ALONE,
     ALPHA,
@@ -17,7 +19,7 @@ from svm_widgets.solvers.block.table import (
     is_free,
 )
 
-BINS, SAMPLE = 256, 1024
+BINS, SAMPLE = 256, 512
 WORTH_FREEZING = 0.12
 
 
@@ -54,6 +56,11 @@ def score(cells: Floats, asleep: Floats, n_lanes: int, pairs: Indices, scores: F
     return violation
 
 
+def most_groups(n: int) -> int:
+    """How often `freeze` can take points away from n, at most."""
+    return 1 + int(math.log(n) / -math.log(1 - WORTH_FREEZING))
+
+
 @inlined
 def freeze(
     active: Indices, scores: Floats, level: float, taken: np.ndarray, asleep: Floats, idle: Indices
@@ -61,7 +68,7 @@ def freeze(
     """If enough points score below `level`, move them to the end of `active`. Counts the others."""
     busy = 0
     for point in range(len(taken)):
-        busy += scores[-1, point] >= level
+        busy += (scores[len(scores) - 1, point] >= level) | taken[point]
     if busy > (1 - WORTH_FREEZING) * len(active):
         return len(active)
     busy = 0
@@ -108,26 +115,32 @@ def choose(
         # A histogram of a sample finds the score to cut at, without a sort.
         for cut in range(BINS + 1):
             counts[cut] = 0
+        per_bin = BINS / violation
         for k in range(0, len(active), stride):
-            if scores[lane, active[k]] > 0 and not taken[active[k]]:
-                counts[int(scores[lane, active[k]] / violation * BINS)] += stride
+            sampled = np.uintp(item(active, k))
+            height = scores[lane, sampled] * per_bin * (not taken[sampled])
+            counts[np.uintp(height if height > 0 else 0.0)] += stride
         cut, above = BINS, counts[BINS]
         while cut > 0 and above < breadth * room:
             cut -= 1
             above += counts[cut]
 
-        found, worst, level = 0, 0, violation * cut / BINS * (1 - 1e-9)
-        for k in range(len(active)):
-            i = np.uintp(active[k])
-            candidates[found] = i
-            found += (scores[lane, i] > level) & (not taken[i])
+        found, level = 0, violation * cut / BINS * (1 - 1e-9)
+        for first in range(0, len(taken), SIMD_WIDTH):
+            if largest(load(scores, lane, first)) > level:
+                for j in range(first, min(first + SIMD_WIDTH, len(taken))):
+                    candidates[np.uintp(found)] = j
+                    found += (item(scores[lane], j) > level) & (not taken[np.uintp(j)])
+        place, top = 0.5, 0.0
         for k in range(found):
-            if scores[lane, candidates[k]] > scores[lane, candidates[worst]]:
-                worst = k
-        for k in range(min(found, room)):
-            i = candidates[(worst + k * found // min(found, room)) % found]
+            value = item(scores[lane], candidates[k])
+            if value > top:
+                place, top = k + 0.5, value
+        for _ in range(min(found, room)):
+            i = candidates[np.uintp(place)]
             taken[i], chosen[count] = True, i
-            count += 1
+            place, count = place + max(found / room, 1.0), count + 1
+            place -= found if place >= found else 0
 
     for k in range(kept):
         chosen[count + k] = previous[k]

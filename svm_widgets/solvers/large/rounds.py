@@ -14,13 +14,13 @@ from svm_widgets.compiled.jit import inlined, jit
 from svm_widgets.compiled.simd import padded
 from svm_widgets.kernels.tiles import SmallJobs, fill_if_small
 from svm_widgets.solvers.block import smo
-from svm_widgets.solvers.block.table import ALONE, ROWS, G
+from svm_widgets.solvers.block.table import ALONE, ALPHA, ROWS, G
 from svm_widgets.solvers.large import gather, sizing
 
 # The stages of a round, each named after the job that Python may be given in it. Then two ends.
-START, REVIEW, FREEZE, FILL, STEP, PASS_ON, DONE, STUCK = range(8)
+START, REVIEW, FILL, STEP, PASS_ON, DONE, STUCK = range(7)
 # Rows of the scratch arrays.
-ORDER, CHOSEN, PREVIOUS, MOVED, COUNTS = range(5)
+ORDER, CHOSEN, PREVIOUS, MOVED, COUNTS, GROUP_ENDS, LISTS = range(7)
 SHIFTS, CHANGES = range(2)
 
 STEPS_PER_POINT = 12
@@ -28,10 +28,14 @@ REVIEW_EVERY = 6
 
 TALLY = np.dtype(
     [(name, np.intp) for name in ("rounds", "active", "chosen", "moved", "steps", "first", "last")]
+    + [(name, np.intp) for name in ("frozen", "thawed")]
     + [(name, float) for name in ("violation", "enough", "travel")]
 )
 """What outlasts a call. `active`, `chosen` and `moved` count the points that lead their scratch
 rows. This round goes from step `first` until its block's violation is `enough`, or to step `last`.
+
+After the active points come `frozen` groups, the latest first, whose g is right for an old β.
+While they are thawed, changes are passed on only to the active points from `thawed` on.
 """
 
 
@@ -59,33 +63,38 @@ def take_rounds(
     lists: Indices,
     values: Floats,
     weights: np.ndarray,
+    old_betas: Floats,
 ) -> int:
-    """Go on until the active points' violation is down to `aim`, or `cap` steps are taken."""
+    """Go on until the violation of all points is down to `aim`, or `cap` steps are taken."""
     (floats, integers, scan), done = loop, resume_after
     while True:
-        if done < REVIEW:
+        if done < REVIEW and not tally["thawed"]:
             tally["violation"] = gather.score(cells, asleep, n_lanes, pairs, scores)
-            if tally["violation"] <= aim or tally["steps"] >= cap:
+            is_over = tally["violation"] <= aim or tally["steps"] >= cap
+            if is_over and not tally["frozen"]:
                 return DONE
-            tally["rounds"] += 1
-            if tally["rounds"] % REVIEW_EVERY == 0 or sizes["kind"] == sizing.NEIGHBOURS:
+            tally["thawed"] = tally["active"] if is_over else 0
+            tally["rounds"] += not is_over
+            is_due = tally["rounds"] % REVIEW_EVERY == 0 or sizes["kind"] == sizing.NEIGHBOURS
+            if is_due and not is_over:
                 return REVIEW
-        if done < FREEZE and choose_and_freeze(
-            tally, sizes, cells, pairs, asleep, scores, taken, lists
-        ):
-            return FREEZE
+        if done < PASS_ON and tally["thawed"]:
+            thaw_a_group(tally, cells, old_betas, lists, values)
+        elif done < FILL:
+            choose_and_freeze(tally, sizes, cells, pairs, asleep, scores, taken, lists, old_betas)
 
         active, chosen = lists[ORDER, : tally["active"]], lists[CHOSEN, : tally["chosen"]]
-        count, width = len(chosen), padded(len(chosen))
+        count = 0 if tally["thawed"] else len(chosen)
+        width = padded(count)
         block = memory[0][: ROWS * width].reshape(ROWS, width)
         K = memory[1][: count * width].reshape(count, width)
-        if done < FILL:
+        if done < FILL and not tally["thawed"]:
             if small_jobs is None:
                 return FILL
             if not fill_if_small(small_jobs, chosen, chosen, weights, values[:0], K):
                 return FILL
 
-        if done < STEP:
+        if done < STEP and not tally["thawed"]:
             gather.copy_out(cells, chosen, K, block)
             # A block with no active point left outside may as well be solved to the end.
             share = 0.0 if count == len(active) else sizing.ACCURACY[sizes["kind"]]
@@ -100,22 +109,43 @@ def take_rounds(
             if is_logged or floats[smo.REPORT, smo.STATUS] != smo.CONVERGED:
                 return STEP
 
-        steps = tally["steps"] - tally["first"]
-        if done < PASS_ON:
+        if done < PASS_ON and not tally["thawed"]:
+            steps = tally["steps"] - tally["first"]
             if steps == 0:
                 return STUCK
             moved, travel = gather.copy_back(cells, chosen, block, lists[MOVED], values[SHIFTS])
             tally["moved"], tally["travel"] = moved, tally["travel"] + travel
             sizing.note(sizes, tally["violation"], len(chosen), steps, moved, len(active))
-            for k in range(moved):
+
+        if done < PASS_ON and tally["moved"]:
+            stale, sources = active[tally["thawed"] :], lists[MOVED, : tally["moved"]]
+            for k in range(len(sources)):
                 weights[0, k] = values[SHIFTS, k]
-            changes = values[CHANGES:]
             if small_jobs is None:
                 return PASS_ON
-            if not fill_if_small(small_jobs, active, lists[MOVED, :moved], weights, changes, K):
+            if not fill_if_small(small_jobs, stale, sources, weights, values[CHANGES:], K):
                 return PASS_ON
-            gather.add_at(cells[G], active, changes[0])
+            gather.add_at(cells[G], stale, values[CHANGES])
+        if tally["thawed"] and not tally["frozen"]:
+            tally["thawed"] = 0
+            for i in range(len(active)):
+                active[i], asleep[0, i] = i, 0.0
         done = START
+
+
+@inlined
+def thaw_a_group(
+    tally: Any, cells: Floats, old_betas: Floats, lists: Indices, values: Floats
+) -> None:
+    """Make the latest frozen group active, and list the changes in β that its g has missed."""
+    tally["frozen"] = group = tally["frozen"] - 1
+    tally["thawed"], tally["active"] = tally["active"], lists[GROUP_ENDS, group]
+    count = 0
+    for i in range(old_betas.shape[1]):
+        shift = (cells[ALPHA, i] - cells[ALPHA + 1, i]) - old_betas[group, i]
+        lists[MOVED, np.uintp(count)], values[SHIFTS, np.uintp(count)] = i, shift
+        count += shift != 0
+    tally["moved"] = count
 
 
 @inlined
@@ -128,14 +158,15 @@ def choose_and_freeze(
     scores: Floats,
     taken: np.ndarray,
     lists: Indices,
-) -> bool:
-    """Pick the next block. Says whether it has frozen any points, for being far from any step."""
+    old_betas: Floats,
+) -> None:
+    """Pick the next block, and freeze the points that are far from any step."""
     active, violation = lists[ORDER, : tally["active"]], tally["violation"]
     if len(active) <= sizes["size"]:
         for k in range(len(active)):
             lists[CHOSEN, k] = active[k]
         tally["chosen"] = len(active)
-        return False
+        return
     for k in range(tally["chosen"]):
         lists[PREVIOUS, k] = lists[CHOSEN, k]
     tally["chosen"] = gather.choose(
@@ -157,4 +188,8 @@ def choose_and_freeze(
     tally["active"] = gather.freeze(active, scores, level, taken, asleep, lists[MOVED])
     for k in range(tally["chosen"]):
         taken[lists[CHOSEN, k]] = False
-    return tally["active"] < len(active)
+    if tally["active"] < len(active):
+        group = tally["frozen"]
+        tally["frozen"], lists[GROUP_ENDS, group] = group + 1, len(active)
+        for i in range(old_betas.shape[1]):
+            old_betas[group, i] = cells[ALPHA, i] - cells[ALPHA + 1, i]

@@ -47,24 +47,20 @@ class WorkingSets(Method):
         n, width = table.n, table.cells.shape[1]
         self.table, self.stepper = table, stepper
         self.precision, self._refreshed_at = precision, 0
-        self.frozen: list[tuple[Indices, Floats]] = []
-        """Groups of points whose g is out of date, each with the β that it is right for."""
         self._sizing = first_sizing(table.gram.diagonal, cache_bytes)
         self._tally = np.zeros(1, rounds.TALLY)[0]
         self._asleep, self._scores = np.zeros((1, width)), np.empty((table.n_lanes + 1, width))
         self.scores = self._scores[-1, :n]
-        self._taken, self._lists = np.zeros(n, bool), np.empty((5, n + 1), np.intp)
+        self._taken, self._lists = np.zeros(n, bool), np.empty((rounds.LISTS, n + 1), np.intp)
         self._values, self._weights = np.zeros((2, padded(n))), np.empty((1, n), np.float32)
         self._memory = _memory_for(USUAL_LARGEST)
-        self._wake_all()
+        self._old_betas = np.empty((gather.most_groups(n), n))  # Unused rows take no memory.
+        self._lists[ORDER], self._tally["active"] = np.arange(n + 1), n
         self._prefer(support_of(table.beta()))  # A warm start's free points.
 
     @property
     def active(self) -> Indices:
         return self._lists[ORDER, : self._tally["active"]]
-
-    def _wake_all(self) -> None:
-        self._lists[ORDER], self._tally["active"] = np.arange(self.table.n + 1), self.table.n
 
     def _prefer(self, points: Indices) -> None:
         """Let the next block keep these points, or those of them that are free."""
@@ -77,12 +73,10 @@ class WorkingSets(Method):
     def descend(self, threshold: float) -> None:
         precision = self.precision
         while True:
-            is_stuck = self._descend_active(precision.aim(threshold))
-            self._thaw()
+            if not self._reach(precision.aim(threshold)):
+                self._reach(np.inf)  # This only thaws the frozen points.
             if self.stepper.is_spent:
                 return
-            if self.violation > precision.aim(threshold) and not is_stuck:
-                continue
             was_rough = precision.gram is not precision.exact
             if self._may_have_drifted(threshold):
                 precision.recompute(self.active)
@@ -129,32 +123,28 @@ class WorkingSets(Method):
         )
         return self.violation
 
-    def _descend_active(self, aim: float) -> bool:
-        """Work on the active points, freezing idle ones. Says whether rounding stopped it."""
+    def _reach(self, aim: float) -> bool:
+        """Bring the violation down to `aim`. Returns False if rounding stops that."""
         tally, stepper, gram = self._tally, self.stepper, self.precision.gram
-        stage, small_jobs = (
-            rounds.START,
-            None if gram is self.precision.exact else gram.small_jobs(),
-        )
+        stage = rounds.START
+        small_jobs = None if gram is self.precision.exact else gram.small_jobs()
         while True:
-            active = self.active
             stage = self._take_rounds(stage, aim, small_jobs)
-            stepper.announce(self.violation, aim)
+            stepper.announce(self.violation, aim if aim < np.inf else 0.0)
             count = int(tally["chosen"])
             if stage >= rounds.DONE:
-                return stage == rounds.STUCK
-            if stage == rounds.REVIEW and not self._review(aim):
-                return True
-            if stage == rounds.FREEZE:
-                self.frozen.append((active[tally["active"] :], self.table.beta()))
+                return stage == rounds.DONE
+            if stage == rounds.REVIEW:
+                if not self._review(aim):
+                    return False
             elif stage == rounds.FILL:
                 gram.fill_block(self._lists[CHOSEN, :count], self._block(count).K)
             elif stage == rounds.STEP:
                 enough, last = float(tally["enough"]), int(tally["last"])
                 stepper.carry_on(self._block(count), enough, last, self._patience)
             elif stage == rounds.PASS_ON:
-                moved = tally["moved"]
-                self._pass_on(active, self._lists[MOVED, :moved], self._values[SHIFTS, :moved])
+                stale, moved = self.active[tally["thawed"] :], tally["moved"]
+                self._pass_on(stale, self._lists[MOVED, :moved], self._values[SHIFTS, :moved])
 
     @property
     def _patience(self) -> float:
@@ -187,6 +177,7 @@ class WorkingSets(Method):
             self._lists,
             self._values,
             self._weights,
+            self._old_betas,
         )
         stepper.record(int(tally["steps"]) - stepper.count)
         self.precision.note(float(tally["travel"]))
@@ -218,18 +209,6 @@ class WorkingSets(Method):
             # So dear a round should not have to be repeated in float64.
             return not self.precision.is_in_the_way(aim, False)
         return True
-
-    def _thaw(self) -> None:
-        if not self.frozen:
-            return
-        beta = self.table.beta()
-        for points, old_beta in self.frozen:
-            moved = (beta != old_beta).nonzero()[0]
-            self._pass_on(points, moved, beta[moved] - old_beta[moved])
-        self.frozen = []
-        self._wake_all()
-        self._asleep.fill(0.0)
-        self._score()
 
     def _typed_memory(self) -> tuple[Floats, np.ndarray]:
         """A block's K has the type of the kernel values."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import scipy.sparse as sp
 
 from svm_widgets.arrays import Floats, support_of
 from svm_widgets.dual import Dual, repair
@@ -31,6 +32,12 @@ class Leap(NamedTuple):
     alpha: Floats
     g: Floats
     n_steps: int
+
+
+def pays_early(dual: Dual, gram: Gram) -> bool:
+    """Whether a leap beats one block even on a few hundred points: it is short, or K is dear."""
+    is_plain = isinstance(gram, LinearGram) and dual.total is None and not dual.balanced
+    return is_plain and (dual.squared or sp.issparse(gram.X))  # type: ignore[attr-defined]
 
 
 def rows_for(dual: Dual, gram: Gram, most_bytes: float, is_near: bool) -> Rows | None:

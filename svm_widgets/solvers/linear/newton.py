@@ -40,8 +40,8 @@ MOST_SOLVES, MOST_TRIALS = 400, 40
 NARROWING = 0.3
 # A line search ends once the slope is this share of what it was.
 FLAT_ENOUGH = 0.1
-# From this many dense features on, the kernels' tile loop builds the Hessian faster.
-WIDE, POINTS_AT_ONCE = 12, 512
+# From this many dense features and points on, the kernels' tile loop builds the Hessian faster.
+WIDE, MANY, POINTS_AT_ONCE = 12, 64, 512
 # Rows of the table, which has a column per point. From AT_ZERO on there is one for each of a
 # point's variables, which is clip(AT_ZERO - SIGN · RATE · f / width, 0, UPPER).
 F, CHANGE, BETA, STIFFNESS, AT_ZERO = range(5)
@@ -206,7 +206,7 @@ def _respond(table: Floats, scale: float, length: float, sums: Floats) -> None:
 
 def _add_squares(rows: Rows, points: Indices, factors: Floats, matrix: Floats) -> None:
     d = rows.n_features
-    is_wide = d >= WIDE and not rows.is_sparse
+    is_wide = d >= WIDE and len(points) >= MANY and not rows.is_sparse
     size = POINTS_AT_ONCE if is_wide else 1 + int(2e7 / rows.mean_length**2)
     for first in range(0, len(points), size):
         own = slice(first, first + size)
