@@ -14,7 +14,6 @@ from benchmarks.survey import measuring
 from benchmarks.survey.cells import FORMS, SIZES, Cell, plan
 from benchmarks.survey.report import report
 from benchmarks.survey.running import run
-from svm_widgets.export import SUFFIXES
 from svm_widgets.kernels import KERNELS
 
 NUMBERS = ("seconds", "megabytes", "support", "steps", "peer_seconds", "peer_bound", "spent")
@@ -25,7 +24,7 @@ def arguments():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.survey", description=__doc__)
     add = parser.add_argument
     add("--only", dest="interface", nargs="+", choices=measuring.INTERFACES)
-    add("--detail", nargs="+", choices=[*sw.VIEWS, *SUFFIXES], help="views or file types")
+    add("--detail", nargs="+", help="views, layers, solvers or file types")
     add("--variant", nargs="+", choices=sw.VARIANTS)
     add("--kernel", nargs="+", choices=KERNELS, help="with --variant, runs even unplanned cells")
     add("--form", nargs="+", choices=["plain", *FORMS])

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import svm_widgets as sw
 from svm_widgets.export import SUFFIXES
 from svm_widgets.kernels import KERNELS
+from svm_widgets.session.display import LAYERS
 from svm_widgets.widgets.panels import panel_class
 
 SIZES = (50, 500, 5000, 50_000)
 COLUMNS = 8
 # These views solve many models, so they are timed until full, as the interface "fill".
-FILLING = ("path", "search")
+FILLING = ("path", "search", "curve")
 # Other forms of the same tables, each with its kernels and its most rows.
 FORMS = {
     "many classes": (("rbf", "linear"), 50_000),
@@ -19,13 +20,14 @@ FORMS = {
     "one-hot": (("rbf", "linear"), 50_000),
     "hashed": (("rbf", "linear"), 5000),
 }
+STUDY_SOLVERS = ("qp", "gradient", "frank-wolfe", "sgd")
 PLAIN_CALLS = (("fit", ""), ("predict", ""), ("predict_one", ""))
 
 
 class Cell(NamedTuple):
     interface: str
     detail: str
-    """The view or the file type, if the interface has one."""
+    """The view, layer, solver or file type, if the interface has one."""
     variant: str
     kernel: str
     form: str
@@ -55,6 +57,12 @@ def library_cells(variant, kernel, everything):
     for interface, turn in (("trace", 2), ("path", 4), ("search", 4)):
         if everything or kernel == kernel_in_turn(variant, turn):
             yield interface, ""
+    if everything or kernel == kernel_in_turn(variant, 4):
+        yield from (("solver", solver) for solver in STUDY_SOLVERS)
+    if variant.name in ("c-svc", "nu-svc") and kernel == "rbf":
+        yield "probability", ""
+    if kernel == "linear" and variant.estimator in ("SVC", "SVR") and not variant.loss.hard:
+        yield "linear_model", ""
 
 
 def explorer_cells(variant, rows, everything):
@@ -62,10 +70,14 @@ def explorer_cells(variant, rows, everything):
     for view in sw.VIEWS:
         if view not in FILLING and panel_class(view).applies(variant):
             yield from (("view", view), ("step", view))
+    yield from (("layer", layer) for layer in (*LAYERS, "reference"))
     yield from (("export", suffix) for suffix in SUFFIXES)
+    yield from (("page", ""), ("code", ""))
     yield from (("slider", ""), ("drag", ""))
     if everything or rows < SIZES[-1]:  # At that size the library's own cells stand for them.
-        yield from (("fill", view) for view in FILLING)
+        yield from (("fill", view) for view in FILLING if panel_class(view).applies(variant))
+    if variant.name in ("c-svc", "epsilon-svr"):
+        yield "table", ""
 
 
 def explorer_columns(variant):

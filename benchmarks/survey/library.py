@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 
 import joblib
 import numpy as np
+from sklearn import svm
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import GridSearchCV
 
@@ -19,8 +20,17 @@ PEER_KERNELS = ("rbf", "linear", "poly", "sigmoid")
 RIDGE_ROWS = 10_000  # KernelRidge holds all of K.
 
 
+def special_model(cell, package):
+    variant = sw.VARIANTS[cell.variant]
+    if cell.interface == "probability":
+        return getattr(package, variant.estimator)(probability=True)
+    return getattr(package, f"Linear{variant.estimator}")(**variant.fixed)
+
+
 def peers(cell):
     """Other libraries' estimators of this cell's model, by name."""
+    if cell.interface in ("probability", "linear_model"):
+        return {"scikit-learn": special_model(cell, svm)}
     if cell.interface not in ("fit", "predict", "predict_one", "search"):
         return {}
     ours = inputs.estimator(cell)
@@ -70,6 +80,18 @@ def trace(cell):
     return partial(sw.trace, inputs.estimator(cell), *inputs.data(cell)[:2])
 
 
+def solver(cell):
+    """A trace, since these solvers are there to be watched."""
+    model = inputs.estimator(cell).set_params(solver=cell.detail)
+    if cell.detail == "sgd" and "fit_intercept" in model.get_params():
+        model.fit_intercept = False
+    return partial(sw.trace, model, *inputs.data(cell)[:2])
+
+
+def special_fit(cell, peer=None):
+    return partial(special_model(cell, svm if peer else sw).fit, *inputs.data(cell)[:2])
+
+
 def path(cell):
     return partial(sw.path, inputs.estimator(cell), *inputs.data(cell)[:2])
 
@@ -100,4 +122,6 @@ def search(cell, peer=None):
     return on_threads
 
 
-INTERFACES = {each.__name__: each for each in (fit, predict, predict_one, trace, path, search)}
+INTERFACES = {
+    each.__name__: each for each in (fit, predict, predict_one, trace, solver, path, search)
+} | dict.fromkeys(("probability", "linear_model"), special_fit)

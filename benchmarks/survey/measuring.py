@@ -25,7 +25,7 @@ MEMORY_FROM_ROWS = 5000
 REPEATS = (
     dict.fromkeys(library.INTERFACES, (10, min))
     | dict.fromkeys(("seek", "step", "slider", "drag"), (5, median))
-    | dict.fromkeys(("open", "view", "fill", "export"), (1, min))
+    | dict.fromkeys(("open", "table", "view", "layer", "fill", "export", "page", "code"), (1, min))
 )
 _ready = []
 

@@ -8,7 +8,7 @@ SERIES = ["interface", "detail", "variant", "kernel", "form", "columns"]
 TIMED = ("ok", "warned")
 # These include one solve, which is the fit's to answer for.
 ONE_SOLVE = ("trace", "open", "slider", "drag")
-SOLVING = ("fit", "path", "search", "fill", *ONE_SOLVE)
+SOLVING = ("fit", "path", "search", "fill", "solver", "probability", "table", "page", *ONE_SOLVE)
 
 LEAD = 3  # We aim to be this many times as fast as a peer, so a tie with one counts as 3.
 SLACK = 1.5  # A ratio under this is noise.
@@ -28,7 +28,7 @@ def judged(cells):
     cells = with_fits(cells)
     solve = cells.fit_seconds.where(cells.interface.isin(ONE_SOLVE)).fillna(0)
     # One view is like another, but a GIF is not like an SVG, nor a search like a path.
-    kind = cells.detail.where(cells.interface.isin(["export", "fill"]), "")
+    kind = cells.detail.where(cells.interface.isin(["export", "fill", "solver"]), "")
     beyond_solve = (cells.seconds - solve).clip(lower=0)
     usual = solve + beyond_solve.groupby([cells.interface, kind, cells.rows]).transform("median")
     cells["expected"] = (cells.peer_seconds / LEAD).fillna(usual)

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pebble import ProcessPool
 
 import svm_widgets as sw
-from benchmarks.survey import library, measuring
+from benchmarks.survey import explorers, library, measuring
 from benchmarks.survey.ranking import LEAD, TIMED
 from benchmarks.timing import PEERS, SPIN
 
@@ -18,7 +18,7 @@ PATIENCE = {"path": 8, "search": 8, "fill": 2}
 LEAST_PEER_LIMIT = 1.5
 # The cell without which an interface has nothing to work on.
 NEEDS = dict.fromkeys(("predict", "predict_one", "trace", "path", "search", "open"), "fit") | (
-    dict.fromkeys(("seek", "view", "step", "export", "slider", "drag", "fill"), "open")
+    dict.fromkeys(explorers.INTERFACES.keys() - {"open", "table"}, "open")
 )
 
 
