@@ -239,19 +239,21 @@ class Session:
 
     def move_by_hand(self, rows: list[int]) -> bool:
         """Take this step in the first model. If it cannot be taken, `remark` says why."""
-        step, phase = self.position
         first, *others = self.experiments
-        if self.clock and first.trace:
-            step = self.clock.step(first.trace, step)
-        step -= phase not in (None, PHASES[-1])
+        scene = self.scene(first)
+        step = scene.current.step if isinstance(scene, Scene) else 0
         try:
             self.fitter.experiments = [first.by_hand(step, rows), *others]
         except Unsolvable as obstacle:
             self.remark = str(obstacle)
             return False
-        clock, trace = self.clock, self.experiments[0].trace
-        self.move_to(clock.tick(trace, step + 1) if clock and trace else step + 1)
+        self.move_to(self.position_of(step + 1))
         return True
+
+    def position_of(self, step: int) -> int:
+        """Where the transport stands when the first model has taken this step."""
+        clock, trace = self.clock, self.experiments[0].trace
+        return clock.tick(trace, step) if clock and trace else step
 
     def scene(self, experiment: Experiment, fleeting: bool = False) -> Setup:
         """What there is to draw of one model: a `Scene`, unless it has no fit."""

@@ -86,7 +86,7 @@ def write_cell(
     lines += [writer.block(f"{name}.{key} = ", value) for key, value in late.items()]
     picks = list(_hand_picked(experiments[0]))
     for step, rows in picks:
-        lines.append(call("seek", step))
+        lines.append(call("seek", session.position_of(step)))
         lines.append(call("move_pair", *rows) if is_alone else call("move_by_hand", rows))
     # A tick box can change the range of another control, which the redraw of a seek then sets.
     lines += [assign(control) for control in controls if control.value is True]

@@ -192,6 +192,14 @@ def test_a_comparison_comes_back():
     assert [copy.panel("kernel", model).which.value for model in range(3)] == ["K", "Q", "K"]
 
 
+def test_a_step_by_hand_in_a_race_comes_back():
+    race = sw.compare("moons", models=[sw.SVC(solver="smo"), sw.SVC(solver="frank-wolfe")])
+    race.seek(30)
+    assert race.frames[0].step < 30
+    assert any(race.move_by_hand([i, j]) for i in range(9) for j in range(59, 40, -1))
+    rebuilt(race)
+
+
 @pytest.mark.parametrize("model", [sw.LinearSVC(C=3), svm.LinearSVR()])
 def test_a_linear_model_keeps_its_penalised_intercept(model):
     copy, _ = rebuilt(sw.explore(*sw.dataset("moons", n=20), model))

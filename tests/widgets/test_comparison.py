@@ -34,6 +34,12 @@ def test_a_race_has_one_transport_and_one_gap_chart():
     assert dashboard(race).columns[1].heading.value == "B: C-SVC, random"
 
 
+def test_a_step_by_hand_starts_from_the_end_of_a_solve_that_is_over():
+    both = sw.compare("moons", models=[sw.SVC(max_iter=3), sw.SVC()])
+    assert any(both.move_by_hand([i, j]) for i in range(9) for j in range(59, 40, -1))
+    assert [frame.step for frame in both.frames] == [4, 4]
+
+
 def test_a_shared_control_sets_every_model_and_a_differing_one_is_left_out():
     both = sw.compare("sinc", models=[sw.SVR(), sw.SVR(fit_intercept=False)])
     control(both, "C").value = 10.0
