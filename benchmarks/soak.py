@@ -146,7 +146,9 @@ def ten_explorers(trial):
         notebook.run(OPEN.format("speed=10") + ".pause(); boards.append(ex)\nex", cell=cell)
         add_point(notebook, 0.1 * cell, 0.3)
     notebook.execute("for each in boards: each.play()")
-    notebook.wait_until("all(each.frame.step > 12 for each in boards)")
+    notebook.wait_until("all(each.frame.step > 12 or not each.playing for each in boards)", 180)
+    steps = notebook.value("[each.frame.step for each in boards]")
+    assert min(steps) > 12, f"some stopped early: {steps}"
     started = time.monotonic()
     notebook.execute("for each in boards: each.pause()")
     trial.remark = f"all playing, a cell answers in {time.monotonic() - started:.1f} s"
