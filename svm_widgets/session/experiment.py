@@ -21,6 +21,7 @@ from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import number
 from svm_widgets.traces.trace import Trace, trace
 from svm_widgets.variants import TUNABLE
+from svm_widgets.variants.parameters import rounded
 from svm_widgets.variants.spacing import Sizes
 
 
@@ -106,6 +107,14 @@ class Experiment:
         value = getattr(self.settings, name)
         is_rule = name in TUNABLE and value in TUNABLE[name].rules
         return getattr(self._kernel, name, 1.0) if is_rule else value
+
+    @cached_property
+    def settings_in_use(self) -> Settings:
+        """The settings with `gamma="scale"` as its number, which depends on the preprocessing."""
+        gamma = self.settings.gamma
+        # Rounded, so that models with the same points agree on it to the last bit.
+        value = rounded(self.value_of("gamma")) if isinstance(gamma, str) else gamma
+        return replace(self.settings, gamma=value)
 
     @cached_property
     def _kernel(self) -> Any:

@@ -170,6 +170,7 @@ def _constant(experiment: Experiment, trace: Trace) -> Iterator[Symptom]:
     alone: list[Changes] = [{"epsilon": min(tube, experiment.settings.epsilon)}, {"C": C}]
     alone += [_STANDARD, {"gamma": "scale"}]
     together = {name: value for changes in alone for name, value in changes.items()}
+    alone.append({"kernel": "rbf"})
     yield Symptom(text, [*alone, together, {"C": 10 * C}, together | {"kernel": "rbf"}])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from svm_widgets.datasets import Dataset
 from svm_widgets.errors import count
 from svm_widgets.session.class_problems import problem_title
+from svm_widgets.session.experiment import Experiment
 from svm_widgets.session.race import is_race
 from svm_widgets.session.scene import Scene
 from svm_widgets.session.settings import SETTING_NAMES, Settings
@@ -16,7 +17,7 @@ from svm_widgets.traces.frame import Frame
 from svm_widgets.traces.notation import Notation, error_count, number
 from svm_widgets.traces.optimality import tolerance
 from svm_widgets.traces.shown import Shown
-from svm_widgets.variants import TUNABLE, VARIANTS
+from svm_widgets.variants import VARIANTS
 from svm_widgets.viewdata.points import row_name
 
 ROLES = {
@@ -148,8 +149,9 @@ def _check_figures(scene: Scene) -> list[str]:
     return [f"largest difference from cvxopt: {multipliers} in {symbol}, {f} in f"]
 
 
-def differences(models: Sequence[Settings]) -> list[str]:
+def differences(experiments: Sequence[Experiment]) -> list[str]:
     """The settings on which the models that have them disagree."""
+    models = [experiment.settings_in_use for experiment in experiments]
     return [
         name
         for name in SETTING_NAMES
@@ -178,8 +180,6 @@ def model_title(model: Settings, differing: Sequence[str], notation: Notation) -
             parts.append(f"{'with' if value else 'no'} {notation.label(name)}")
         elif isinstance(value, float | int):
             parts.append(f"{notation.label(name)} = {number(value)}")
-        elif name in TUNABLE:
-            parts.append(f"{notation.label(name)} = {value}")
         else:
             parts.append(option_title(value))
     return ", ".join(parts)

@@ -39,7 +39,7 @@ def model_heading(setups: Sequence[Setup], model: int, is_whole: bool = False) -
     """A compared model's letter and settings, by default only those that are not shared."""
     left_out = [] if is_whole else _shared(setups)
     names = [name for name in IN_TITLE if name not in left_out]
-    names += status.differences([each.experiment.settings for each in setups])
+    names += status.differences([each.experiment for each in setups])
     return f"{status.LETTERS[model]}: {_settings(setups[model], names)}"
 
 
@@ -49,7 +49,7 @@ def scores(setup: Setup) -> str:
 
 def _settings(setup: Setup, names: Sequence[str]) -> str:
     """A model's variant and these settings, with a rule such as gamma="scale" as its number."""
-    settings = setup.experiment.settings.changed(gamma=setup.experiment.value_of("gamma"))
+    settings = setup.experiment.settings_in_use
     words, kernel = status.model_title(settings, names, setup.notation), settings.kernel
     return words.replace(f", {kernel}", f", {kernel} kernel") if isinstance(kernel, str) else words
 
@@ -57,5 +57,5 @@ def _settings(setup: Setup, names: Sequence[str]) -> str:
 def _shared(setups: Sequence[Setup]) -> list[str]:
     """Those of `IN_TITLE` that every model has, with one value."""
     models = [setup.experiment.settings for setup in setups]
-    differing = status.differences(models)
+    differing = status.differences([each.experiment for each in setups])
     return [n for n in IN_TITLE if n not in differing and all(each.applies(n) for each in models)]

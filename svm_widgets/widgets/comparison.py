@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import ipywidgets as widgets
+
 from svm_widgets.errors import choose
 from svm_widgets.session.scene import first_solved
 from svm_widgets.traces.frame import Frame
@@ -31,8 +33,9 @@ class Column:
 
     def arrange(self, views: Sequence[Any]) -> None:
         dashboard, display = self.dashboard, self.dashboard.displays[self.model]
-        models, notation = dashboard.session.settings, dashboard.session.display.notation
-        title = model_title(models[self.model], differences(models), NOTATIONS[notation])
+        models, notation = dashboard.session.experiments, dashboard.session.display.notation
+        own = models[self.model].settings_in_use
+        title = model_title(own, differences(models), NOTATIONS[notation])
         write(self.heading, f"{LETTERS[self.model]}: {title}")
         for view in views:
             if view not in self.slots:
@@ -52,6 +55,7 @@ class ComparisonDashboard(Dashboard):
         super().__init__(controller, on_draw)
         self.columns = [Column(self, model) for model in range(len(self.displays))]
         self.row = self.kit.row([column.widget for column in self.columns], "svmw-columns")
+        self.row.layout = widgets.Layout()
         self.shared: list[Slot] = []
         """The slots of shared views that are on screen."""
         self._shared_slots: dict[Any, Slot] = {}
@@ -67,6 +71,9 @@ class ComparisonDashboard(Dashboard):
         views = sorted((v for v in on_screen if v not in shared), key=lambda view: view != "data")
         for column in self.columns:
             column.arrange(views)
+        # The columns share their rows, so that a title that wraps makes no chart smaller alone.
+        heights = (f"minmax(0, {2 if view == 'data' else 1}fr)" for view in views)
+        self.row.layout.grid_template_rows = " ".join(["auto", *heights, "auto", "auto"])
         for view in shared:
             if view not in self._shared_slots:
                 self._shared_slots[view] = Slot(self.controller, self.kit)
@@ -74,7 +81,7 @@ class ComparisonDashboard(Dashboard):
         self.shared = [self._shared_slots[view] for view in shared]
         put(self.shared_row, children=tuple(slot.widget for slot in self.shared))
         show_if(self.shared_row, shared)
-        set_class(self.shared_row, "svmw-tall", len(views) < 2 or "landscape" in shared)
+        set_class(self.shared_row, "svmw-tall", len(shared) > 1 or "landscape" in shared)
         set_class(self.row, "svmw-words-only", not views)
         set_class(self.stage, "svmw-no-captions", not self.session.display.caption)
 

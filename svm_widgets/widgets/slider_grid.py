@@ -28,7 +28,7 @@ def slider_grid(session: Session, sliders: Any) -> dict[str, list[float]]:
             "name them as in sliders=['C', 'gamma']."
         )
     models = session.settings
-    differing = differences(models)
+    differing = differences(session.experiments)
     usable = [n for n in STOPS if n not in differing and any(each.applies(n) for each in models)]
     grid = {}
     for name, values in sliders.items():

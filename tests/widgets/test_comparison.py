@@ -1,6 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 from sklearn import svm
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import svm_widgets as sw
 from svm_widgets.widgets.panels.data import layers
@@ -60,3 +64,12 @@ def test_one_unsolvable_model_leaves_the_others_on_screen():
 def test_models_that_cannot_be_compared_are_refused(models, message):
     with pytest.raises(ValueError, match=message):
         sw.compare(models=models)
+
+
+def test_scale_is_another_gamma_for_a_model_that_standardises():
+    X, y = sw.dataset("stretched")
+    both = sw.compare(X, y, models=[make_pipeline(StandardScaler(), sw.SVC()), sw.SVC()])
+    titles = [column.heading.value for column in dashboard(both).columns]
+    gammas = [float(re.search(r"γ = ([^,]+)", title)[1].replace("−", "-")) for title in titles]
+    assert gammas == pytest.approx([0.5, 1 / (2 * X.var())], rel=0.01)
+    assert "gamma" not in dashboard(both).bar.inputs

@@ -127,5 +127,5 @@ def applicable(session: Session) -> list[str]:
         wanted = wanted - {"C", "lam"} | {NOTATIONS[session.display.notation].regulariser}
     wanted -= {name for name in SETTING_NAMES if not any(m.applies(name) for m in models)}
     if len(models) > 1:
-        wanted -= {"variant", *differences(models)}
+        wanted -= {"variant", *differences(session.experiments)}
     return [name for name in CONTROLS if name in wanted and CONTROLS[name].applies(session)]
