@@ -22,13 +22,14 @@ LINE = 17
 NOTE_SIZE, NOTE_LINES = 13, 3
 # On an axis up to this many of its lengths from 0, float32 is right to a tenth of a pixel.
 FLOAT32_OFFSET = 500
+# Narrow and wide letters, as shares of the font's size.
+WIDTHS = dict.fromkeys(" .,:;fijlrt", 0.33) | dict.fromkeys("mw○□◇", 0.97)
 
 
 def text_width(text: str, size: float = theme.FONT_SIZE) -> float:
     """A generous guess in pixels, since the browser's text cannot be measured from here."""
     return size * sum(
-        0.33 if char in " .,:;fijlrt" else 0.63 if char.islower() or char.isdigit() else 0.8
-        for char in text
+        WIDTHS.get(char, 0.63 if char.islower() or char.isdigit() else 0.8) for char in text
     )
 
 
