@@ -114,7 +114,7 @@ class Experiment:
         gamma = self.settings.gamma
         # Rounded, so that models with the same points agree on it to the last bit.
         value = rounded(self.value_of("gamma")) if isinstance(gamma, str) else gamma
-        return replace(self.settings, gamma=value)
+        return self.settings.changed(gamma=value)
 
     @cached_property
     def _kernel(self) -> Any:
