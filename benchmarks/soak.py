@@ -27,8 +27,9 @@ def census():
     import asyncio, gc, threading, ipywidgets, psutil
     gc.collect()
     widgets = [each for each in gc.get_objects() if issubclass(type(each), ipywidgets.Widget)]
-    # Our two pools, the kernel's subshells and pyzmq's and tqdm's own start on first use, and stay.
-    kept = ("svm-widgets,", "svm-widgets-still_", "SubshellThread", "GarbageCollector", "TMonitor")
+    # Our pools, the kernel's subshells and pyzmq's and tqdm's own start on first use, and stay.
+    kept = ("svm-widgets,", "svm-widgets_", "svm-widgets-still_")
+    kept += ("SubshellThread", "GarbageCollectorThread", "TMonitor")
     threads = [each for each in threading.enumerate() if not any(k in repr(each) for k in kept)]
     return {
         "widgets": sum(widget.comm is not None for widget in widgets),
