@@ -23,9 +23,10 @@ QUIET_SECONDS = 1.0
 
 # The picture hides while its widget lives anywhere on the page, whatever the host puts round the
 # two. Once the widget is gone, the error that ipywidgets leaves in the output above is hidden.
+# Inside :has(), a * would make the browser check the rule whenever any element is added.
 _STYLE = """<style>
-:root:has(.NAME > *) .NAME-still,
-:has(+ * > * > .NAME-still > *):not(:has(.svmw > *)) > .jupyter-widgets {display: none}
+:root:has(.NAME > .svmw-stage) .NAME-still,
+:has(+ div > div > .NAME-still > :is(img, p)):not(:has(.svmw-stage)) > .jupyter-widgets {display: none}
 </style>"""
 
 # One at a time, so that a notebook full of widgets leaves the other cores to the user.

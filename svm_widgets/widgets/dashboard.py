@@ -19,6 +19,7 @@ from svm_widgets.widgets.panels.data import DataPanel
 from svm_widgets.widgets.recipe import to_code
 from svm_widgets.widgets.toolkit import theme
 from svm_widgets.widgets.toolkit.browser import Viewport
+from svm_widgets.widgets.toolkit.courier import Courier
 from svm_widgets.widgets.toolkit.inputs import Kit, set_class, show_if
 
 # Nobody reads text that changes more often than this in a second.
@@ -50,7 +51,14 @@ class Dashboard:
         # and any drag from a control. So the rows are always there, and hidden when empty.
         rows = [self.bar.widget, self.tools.form_row, self.main, self.words, self.transport.widget]
         self.stage = kit.column(rows, "svmw-stage")
-        parts = [Viewport(layout=kit.layout), self.stage, self.below, self.code.widget]
+        self.courier = Courier(layout=kit.layout, _dom_classes=["svmw-hidden"])
+        parts = [
+            Viewport(layout=kit.layout),
+            self.stage,
+            self.below,
+            self.code.widget,
+            self.courier,
+        ]
         self.children = (theme.style_sheet(), *parts)
         self._written_at = 0.0
 
@@ -92,14 +100,18 @@ class Dashboard:
         """Bring up to date all that depends on the step."""
         player = self.controller.player
         fleeting = player.playing and player.rate() > READING_RATE
-        with theme.together():
+        with self.courier.frame(player.playing or self._is_dragged()):
             self.draw_charts(fleeting)
-        if not fleeting or time.monotonic() - self._written_at >= 1 / READING_RATE:
-            self._written_at = time.monotonic()
-            for display in self.displays:
-                display.write(self.session.remark if display is self.displays[0] else None)
-            self.transport.draw_position()
+            if not fleeting or time.monotonic() - self._written_at >= 1 / READING_RATE:
+                self._written_at = time.monotonic()
+                for display in self.displays:
+                    display.write(self.session.remark if display is self.displays[0] else None)
+                self.transport.draw_position()
         self._on_draw()
+
+    def _is_dragged(self) -> bool:
+        panels = (panel for display in self.displays for panel in display.panels.values())
+        return any(isinstance(each, DataPanel) and each.gestures.is_dragging for each in panels)
 
     def draw_charts(self, fleeting: bool) -> None:
         for display, experiment in zip(self.displays, self.session.experiments, strict=True):

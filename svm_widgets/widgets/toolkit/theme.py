@@ -5,8 +5,9 @@ fallback is its value on white paper.
 """
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -156,7 +157,7 @@ def put(widget: widgets.Widget, **traits: Any) -> None:
         for name, value in changed.items():
             setattr(widget, name, value)
         if (held := getattr(_thread, "held", None)) is not None:
-            held.append(hold.pop_all())
+            held.append((widget, hold.pop_all().close))
 
 
 def put_first(widget: widgets.Widget, name: str, value: Any) -> None:
@@ -164,25 +165,31 @@ def put_first(widget: widgets.Widget, name: str, value: Any) -> None:
     if getattr(widget, name) != value:
         put(widget, **{name: value})
         if (held := getattr(_thread, "held", None)) is not None:
-            held.insert(0, early := ExitStack())
-            early.callback(widget.send_state, name)
+            held.insert(0, (widget, lambda: widget.send_state([name])))
 
 
 @contextmanager
-def together() -> Iterator[None]:
-    """Keep back what `put` sends until the block ends, and then send it in order.
+def together(
+    send: Callable[[widgets.Widget, Iterable[str]], None] | None = None,
+) -> Iterator[None]:
+    """Keep back what `put` sends until the block ends, and then send it in order, or to `send`.
 
     Each message wakes the kernel's sending thread, which then competes with the drawing for the
     interpreter. A burst at the end avoids that, and the browser paints it as one picture.
     """
-    held: list[ExitStack] = []
+    held: list[tuple[widgets.Widget, Callable[[], None]]] = []
     outer, _thread.held = getattr(_thread, "held", None), held
     try:
         yield
     finally:
         _thread.held = outer
-        for hold in held:
-            hold.close()
+        for widget, release in held:
+            if send is not None:
+                widget.send_state = partial(send, widget)
+            try:
+                release()
+            finally:
+                vars(widget).pop("send_state", None)
 
 
 def clear(*marks: bq.Mark) -> None:
