@@ -26,7 +26,8 @@ QUIET_SECONDS = 1.0
 # Inside :has(), a * would make the browser check the rule whenever any element is added.
 _STYLE = """<style>
 :root:has(.NAME > .svmw-stage) .NAME-still,
-:has(+ div > div > .NAME-still > :is(img, p)):not(:has(.svmw-stage)) > .jupyter-widgets {display: none}
+:has(+ div > div > .NAME-still > :is(img, p)):not(:has(.svmw-stage)) > .jupyter-widgets
+{display: none}
 </style>"""
 
 # One at a time, so that a notebook full of widgets leaves the other cores to the user.

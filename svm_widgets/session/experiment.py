@@ -55,6 +55,7 @@ class Experiment:
             X, _ = data.X, data.X_held_out  # If the preprocessing refuses any, that is said now.
             posed = replace(posed, dataset=data.dataset)
             solved = trace(settings.model(), X, data.dataset.y, posed.classes, data.weight)
+            solved.preprocessing = data.inputs_of
             return replace(posed, trace=solved)
         except Unsolvable as refusal:
             # A new one, because the traceback of the first holds the solver's matrices.

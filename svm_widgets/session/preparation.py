@@ -169,6 +169,19 @@ class Preparation:
         """Raises `Unsolvable` for points on which the preprocessing is not defined."""
         return self._through_steps(encoding.features_at(self.points, X))
 
+    def inputs_of(self, X: Any) -> Floats:
+        """`transform`, for points that the user has typed, or rows of a table of the features."""
+        names = list(self.points.feature_names)
+        if isinstance(X, pd.DataFrame) and set(names) <= set(X.columns):
+            X = X[names]
+        X = _checked(X)
+        if X.shape[1] != len(names):
+            raise ValueError(
+                f"These points have {X.shape[1]} features, and the explorer's have {len(names)}; "
+                "give rows like those of its X."
+            )
+        return self.transform(X)
+
     @cached_property
     def _inputs(self) -> Floats:
         return self._through_steps(encoding.features_of(self.points))

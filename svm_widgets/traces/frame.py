@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from svm_widgets.arrays import Floats
+from svm_widgets.arrays import Floats, Points
 from svm_widgets.dual import Iterate, Readout
-from svm_widgets.estimators.inputs import check_points
 from svm_widgets.solvers import StepPlan, plan_step, solver_for
 from svm_widgets.solvers.accuracy import size_of_f
 from svm_widgets.solvers.log import Kind
@@ -183,10 +182,12 @@ class Frame(Snapshot):
         return caption(self)
 
     def decide(self, X: Any) -> Floats:
-        """The decision function of this iterate, at any points."""
-        return self.problem.decide(
-            [self.readout], check_points(self.trace.model, X, fitting=False)
-        )[0]
+        """The decision function of this iterate, at any points. An explorer's are like its `X`."""
+        return self.f_at(self.trace.inputs_of(X))
+
+    def f_at(self, inputs: Points) -> Floats:
+        """`decide`, for the SVM's own inputs."""
+        return self.problem.decide([self.readout], inputs)[0]
 
     def explain(self, x: Any) -> pd.DataFrame:
         """How f at one point `x` is made: the `term` column adds up to `decide([x])`.
@@ -194,9 +195,12 @@ class Frame(Snapshot):
         Each support vector has a row under its row number, the largest term first, with
         term = coefficient × kernel. The terms that belong to no point come last.
         """
-        trace, support = self.trace, self.iterate.beta.nonzero()[0]
         rows = x.to_frame().T if isinstance(x, pd.Series) else x if np.ndim(x) == 2 else [x]
-        X = check_points(trace.model, rows, fitting=False)
+        return self.terms_at(self.trace.inputs_of(rows))
+
+    def terms_at(self, X: Points) -> pd.DataFrame:
+        """`explain`, for one row of the SVM's own inputs."""
+        trace, support = self.trace, self.iterate.beta.nonzero()[0]
         if X.shape[0] != 1:
             raise ValueError(f"x has {X.shape[0]:,} rows; explain one point at a time.")
         kernel = trace.given_kernel
@@ -204,7 +208,7 @@ class Frame(Snapshot):
         coefficients = self._decision.gain * self.iterate.beta[support]
         terms = coefficients * values
         others = {"−k(x, x)": -kernel.diagonal(X)[0]} if self._decision.spherical else {}
-        others["b"] = self.decide(rows)[0] - terms.sum() - sum(others.values())
+        others["b"] = self.f_at(X)[0] - terms.sum() - sum(others.values())
         columns = {"coefficient": coefficients, "kernel": values, "term": terms}
         table = pd.DataFrame(columns, trace.rows[support])
         table = table.sort_values("term", key=np.abs, ascending=False, kind="stable")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import itertools
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, overload
@@ -18,6 +18,7 @@ from svm_widgets.dual import Iterate, Readout, cold_start, read_out
 from svm_widgets.errors import Unsolvable
 from svm_widgets.estimators import KernelMachine, fresh_copy
 from svm_widgets.estimators.fits import Fit
+from svm_widgets.estimators.inputs import check_points
 from svm_widgets.estimators.problems import Problem
 from svm_widgets.kernels import Kernel
 from svm_widgets.kernels.linear import Linear
@@ -103,6 +104,12 @@ class Trace(Sequence[Frame]):
         self._start = cold_start(self.dual, self.gram)
         self._checkpoints: dict[int, Iterate] = {}
         self._recent: dict[int, Iterate] = {}
+        self.preprocessing: Callable[[Any], Any] | None = None
+        """What made the SVM's inputs from the points that the user knows."""
+
+    def inputs_of(self, X: Any) -> Points:
+        X = self.preprocessing(X) if self.preprocessing else X
+        return check_points(self.model, X, fitting=False)
 
     def __len__(self) -> int:
         return len(self._ends)
@@ -248,7 +255,7 @@ class Trace(Sequence[Frame]):
         fits = list(self._fits)
         fits[self._position] = Fit.of(self.problem, solution)
         picked = [*(pick for pick in self.hand_picked if pick[0] < step), (step, plan.variables)]
-        return Trace(
+        branched = Trace(
             self._unfitted,
             self.all_points,
             fits,
@@ -258,3 +265,5 @@ class Trace(Sequence[Frame]):
             log,
             picked,
         )
+        branched.preprocessing = self.preprocessing
+        return branched

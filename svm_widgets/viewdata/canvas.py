@@ -154,7 +154,7 @@ class Canvas:
     @cached_property
     def values(self) -> Floats:
         """f at `inputs`."""
-        return self.frame.decide(self.inputs)
+        return self.frame.f_at(self.inputs)
 
     @cached_property
     def paths(self) -> data.FitPaths:

@@ -85,7 +85,7 @@ def held_out_places(frame: Frame, window: Window, points: DrawnPoints) -> Floats
     if points.held_out is None or window.held_out_across is None:
         return None
     X, shown = points.data.transform(points.held_out.X), Shown(frame, window.notation)
-    upwards = frame.decide(X) if window.is_diagonal else heights(shown, X, points.held_out.y)
+    upwards = frame.f_at(X) if window.is_diagonal else heights(shown, X, points.held_out.y)
     return window.clip(np.column_stack([window.held_out_across, upwards]))
 
 

@@ -98,7 +98,7 @@ def matrix(trace: Trace, notation: Notation, signed: bool) -> Matrix:
 
 
 def term(frame: Frame, point: int, X: np.ndarray) -> np.ndarray:
-    """What one point adds to `frame.decide(X)`: its coefficient times its kernel."""
+    """What one point adds to `frame.f_at(X)`: its coefficient times its kernel."""
     trace = frame.trace
     coefficient = frame.variant.decision(frame.readout).gain * frame.iterate.beta[point]
     return coefficient * trace.kernel.matrix(X, trace.X[point : point + 1])[:, 0]

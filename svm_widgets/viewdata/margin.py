@@ -41,10 +41,10 @@ class LinearSpace:
         return step @ np.linalg.inv(self.matrix)
 
     def weights(self, frame: Frame) -> tuple[Floats, float]:
-        """The w and b of `frame.decide`."""
+        """The w and b of `frame.f_at`."""
         steps = _PROBES[1:3, : len(self.origin)] * self.plane.size[: len(self.origin)]
         steps = steps[: len(self.origin)] @ self.matrix
-        here, *there = frame.decide(np.vstack([self.origin, self.origin + steps]))
+        here, *there = frame.f_at(np.vstack([self.origin, self.origin + steps]))
         w = np.linalg.solve(steps, np.subtract(there, here))
         return w, float(here - w @ self.origin)
 

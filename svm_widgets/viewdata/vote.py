@@ -71,7 +71,7 @@ class Vote:
         cls, frame: Frame, notation: Notation, x: Floats, lines: int, rows: list[int] | None = None
     ) -> Vote:
         """At most `lines` terms. The points named are `rows`, or those with the largest terms."""
-        table, level = frame.explain(x), Shown(frame, notation).level
+        table, level = frame.terms_at(x), Shown(frame, notation).level
         table[["coefficient", "term"]] *= level
         is_point = table["kernel"].notna()
         points, constants = table[is_point], table["term"][~is_point]

@@ -346,3 +346,16 @@ def test_names_and_labels_stay_text_in_every_widget_and_export(tmp_path):
     explorer.views = ["data"]
     assert MARKUP not in explorer.save(tmp_path / "a.html", steps=[0]).read_text()
     assert MARKUP not in explorer.save(tmp_path / "a.svg").read_text()
+
+
+def test_a_frame_decides_and_explains_in_the_units_of_the_table():
+    X, y = sw.dataset("moons")
+    table = pd.DataFrame({"mass": 4000 + 500 * X[:, 0], "length": 0.01 * X[:, 1], "kind": y})
+    explorer = sw.explore(table, "kind", solver="smo")
+    expected = explorer.model.decision_function(table)
+    for frame in (explorer.frame, explorer.trace.branch(0, explorer.trace[1].moved)[-1]):
+        np.testing.assert_allclose(frame.decide(explorer.X), expected, atol=5e-3)
+        np.testing.assert_allclose(frame.decide(table.iloc[:, ::-1]), expected, atol=5e-3)
+        assert frame.explain(explorer.X[3]).term.sum() == pytest.approx(expected[3], abs=5e-3)
+    with pytest.raises(ValueError, match="give rows like those of its X"):
+        explorer.frame.decide([[1.0, 2.0, 3.0]])

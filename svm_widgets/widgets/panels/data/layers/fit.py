@@ -90,4 +90,4 @@ class Check(Layer):
     def draw(self, canvas: Canvas) -> None:
         check = canvas.scene.check
         if check is not None and self.is_new(check.trace, canvas.plane):
-            set_paths(self.line, canvas.outline(check.decide(canvas.inputs)))
+            set_paths(self.line, canvas.outline(check.f_at(canvas.inputs)))

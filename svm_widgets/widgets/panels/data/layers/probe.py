@@ -27,7 +27,7 @@ class Probe(Layer):
         place = plane.projection.coordinates(features).tolist()
         if len(place) == 1:
             # It rides on the curve of f.
-            place.append(canvas.frame.decide(canvas.points.data.transform(features[None]))[0])
+            place.append(canvas.frame.decide([features])[0])
         self.handles = plane.clip(np.array([place]))
         set_points(self.marker, self.handles)
         set_labels(self.label, [(x, y, "probe") for x, y in self.handles])
