@@ -6,7 +6,6 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
@@ -48,8 +47,9 @@ def warm_up(large: bool = False) -> None:
         for kernel in (Formula("rbf"), Linear()):
             _solve(kernel.gram(many, threads=2))
         # A start away from 0 takes a float32 product, and few free variables get an exact finish.
-        capped = replace(_dual(len(many)), upper=np.ones(len(many)), ridge=np.zeros(len(many)))
-        solve(replace(capped, total=2.0), Formula("rbf").gram(many), SolverOptions())
+        ones, zeros = np.ones(len(many)), np.zeros(len(many))
+        one_class = Dual(len(many), ones, zeros, ones, zeros, balanced=False, total=5.0)
+        solve(one_class, Formula("rbf", 0.1).gram(many), SolverOptions())
 
 
 def _compile_steps() -> None:

@@ -21,7 +21,8 @@ def assert_hides_beside_its_own_widget_in_any_host(lab, notebook_page):
     classes = notebook_page.locator(".svmw").get_attribute("class")
     page = lab.browser.new_page(offline=True)
     for root, is_shown in ((classes, False), ("svmw svmw-another", True)):
-        page.set_content(f'<ul><li><div class="{root}"><p>Live</div></ul><hr><main>{still}</main>')
+        live = f'<div class="{root}"><div class="svmw-stage">Live</div></div>'
+        page.set_content(f"<ul><li>{live}</ul><hr><main>{still}</main>")
         assert page.locator("img").is_visible() == is_shown
     page.close()
 

@@ -91,5 +91,6 @@ def test_an_explorer_has_the_slider_the_trait_the_loss_and_the_code():
 
 def test_a_comparison_names_the_quantile_even_if_only_one_model_has_one():
     comparison = sw.compare("line", models=["epsilon-svr", sw.QuantileSVR(quantile=0.9)])
-    assert "B: Quantile SVR, γ = scale, τ = 0.9" in dashboard(comparison).columns[1].heading.value
+    title = f"B: Quantile SVR, γ = {1 / comparison.X.var():.3g}, τ = 0.9"
+    assert title in dashboard(comparison).columns[1].heading.value
     comparison.close()

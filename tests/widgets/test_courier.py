@@ -7,7 +7,7 @@ from svm_widgets.widgets.toolkit.courier import Courier
 
 @pytest.fixture
 def sent(monkeypatch):
-    """The state in each message, from now on."""
+    """A function that gives the state in each message since its last call."""
     states = []
     monkeypatch.setattr(widgets.Widget, "_send", lambda _, message, buffers: states.append(message))
     return lambda: [states.pop(0)["state"] for _ in list(states)]
@@ -21,6 +21,7 @@ def draw(courier, labels, text, is_moving):
 
 def test_a_moving_frame_is_one_message_and_is_sent_again_once_the_picture_rests(sent):
     courier, labels = Courier(is_ready=True), [widgets.Label(), widgets.Label()]
+    sent()
     draw(courier, labels, "a", is_moving=True)
     assert sent() == [{"parcels": [(label.model_id, {"value": "a"}) for label in labels]}]
     draw(courier, labels[:1], "b", is_moving=False)
@@ -28,5 +29,7 @@ def test_a_moving_frame_is_one_message_and_is_sent_again_once_the_picture_rests(
 
 
 def test_until_the_browser_is_ready_each_change_has_its_own_message(sent):
-    draw(Courier(), [widgets.Label(), widgets.Label()], "a", is_moving=True)
+    courier = Courier()
+    sent()
+    draw(courier, [widgets.Label(), widgets.Label()], "a", is_moving=True)
     assert sent() == [{"value": "a"}, {"value": "a"}]

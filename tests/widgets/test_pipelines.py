@@ -80,7 +80,7 @@ def test_a_moved_point_stays_where_it_was_put_and_out_of_the_search(table):
     explorer.add_point(place, 1)
     explorer.split = 0.25
     assert explorer.X[[0, -1]].tolist() == [place, place]
-    assert "leaves out moved and added" in session(explorer).experiments[0].notes[-1]
+    assert "leaves out moved and added" in session(explorer).experiments[0].data.notes[-1]
     assert explorer.to_code().count("move_point") == 1
     searched = explorer.panel("search").search.best_estimator_[-1].shape_fit_[0]
     assert searched == len(set(explorer.trace.rows) - {0, 60})

@@ -97,7 +97,7 @@ COLUMNS = make_column_transformer(
 )
 RACERS = [sw.SVC(solver="smo"), sw.SVC(solver="frank-wolfe")]
 OPENINGS = {
-    "explorer": (partial(sw.explore, "five-points"), 900),
+    "explorer": (partial(sw.explore, "five-points"), 1200),
     "pipeline": (partial(sw.explore, *TABLES[6], make_pipeline(COLUMNS, svm.SVC())), 400),
     "comparison": (partial(sw.compare, "five-points", models=RACERS), 400),
 }
