@@ -137,7 +137,9 @@ class Chart:
     widget: widgets.DOMWidget
     """The figure, or a box that holds it and listens for gestures."""
 
-    def __init__(self) -> None:
+    def __init__(self, corner: float = 0.0) -> None:
+        """The note leaves `corner` pixels free at its right, for a button."""
+        self._corner = corner
         self.scales, self.shares = theme.scales(), theme.scales()
         """Those of the axes, and a pair that runs from 0 to 1 across the plot."""
         self.x_axis = theme.axis(self.scales["x"])
@@ -218,7 +220,7 @@ class Chart:
     def _wrapped(self, entries: Entries) -> list[list[tuple[float, str, str]]]:
         """Lines of (start in pixels, text, colour). An entry is split only if no line holds it."""
         lines: list[list[tuple[float, str, str]]] = []
-        start, room = math.inf, self._width - 4
+        start, room = math.inf, self._width - self._corner - 4
         for entry, color in entries:
             for text in wrapped(entry, room, NOTE_SIZE):
                 if start + text_width(text, NOTE_SIZE) > room:

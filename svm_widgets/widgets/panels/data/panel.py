@@ -25,7 +25,7 @@ from svm_widgets.widgets.toolkit.chart import NARROW, AxisSpec, Chart, Entries
 Kind = TypeVar("Kind", bound=Layer)
 # A window is kept through an edit while the points would fill this share of it.
 LEAST_FILLED = 0.75
-PIXELS_PER_LETTER = 8
+PIXELS_PER_LETTER, ENLARGE_BUTTON = 8, 30
 
 
 class DataPanel(View):
@@ -37,7 +37,7 @@ class DataPanel(View):
     """The last draw."""
 
     def build(self) -> None:
-        self.chart = Chart()
+        self.chart = Chart(corner=ENLARGE_BUTTON)
         self.remarks = Remarks(self.chart)
         redraw = partial(self.host.post, self._draw_again, key=self)
         # All at once: bqplot overlooks marks that arrive while it first draws a figure.
