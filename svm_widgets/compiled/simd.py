@@ -284,6 +284,13 @@ def total(_: Any, strip: Any) -> Any:
     return strip.dtype(strip), generate
 
 
+def _polynomial(builder: Any, coefficients: list[Any], x: Any) -> Any:
+    value = coefficients[-1]
+    for coefficient in coefficients[-2::-1]:
+        value = builder.fadd(builder.fmul(value, x, flags=_FUSE), coefficient, flags=_FUSE)
+    return value
+
+
 @intrinsic
 def exp2(_: Any, strip: Any) -> Any:
     """2**t to the last bit or two, for t up to 100. Very negative t gives a tiny value, not 0.
@@ -304,10 +311,11 @@ def exp2(_: Any, strip: Any) -> Any:
         shifter = _filled(t.type, 1.5 * 2.0**number.nmant)
         shifted = builder.fadd(t, shifter)
         fraction = builder.fsub(t, builder.fsub(shifted, shifter))
-        power = _filled(t.type, coefficients[-1])
-        for coefficient in coefficients[-2::-1]:
-            power = builder.fmul(power, fraction, flags=_FUSE)
-            power = builder.fadd(power, _filled(t.type, coefficient), flags=_FUSE)
+        terms = [_filled(t.type, coefficient) for coefficient in coefficients]
+        if number.bits == 64:  # The even and the odd terms make two chains of half the length.
+            square = builder.fmul(fraction, fraction)
+            terms = [_polynomial(builder, terms[first::2], square) for first in (0, 1)]
+        power = _polynomial(builder, terms, fraction)
         bits = ir.VectorType(ir.IntType(number.bits), t.type.count)
         exponent = builder.shl(builder.bitcast(shifted, bits), _filled(bits, number.nmant))
         return builder.bitcast(builder.add(builder.bitcast(power, bits), exponent), t.type)

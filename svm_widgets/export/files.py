@@ -61,12 +61,12 @@ def steps_to_show(steps: Iterable[int] | None, last_step: int) -> list[int]:
     return shown
 
 
-def with_progress(items: Sequence[Item], path: Path) -> Iterator[Item]:
+def with_progress(items: Sequence[Item]) -> Iterator[Item]:
     """The bar is text: a widget would leave an error behind in the saved notebook."""
     from tqdm import tqdm
 
-    name = f"Saving {path.name}"
-    yield from tqdm(items, name, unit="frame", leave=False, delay=0.5, file=sys.stdout)
+    # Not the file's name, which a Windows console may be unable to print.
+    yield from tqdm(items, "Saving", unit="frame", leave=False, delay=0.5, file=sys.stdout)
 
 
 def write(path: Path, content: bytes) -> None:

@@ -100,7 +100,7 @@ class Saver:
         steps = files.steps_to_show(self.request.steps, self.session.last_step)
         last = sheet(max(steps))
         sizes = [[picture.size for picture in column] for column in last.columns]
-        sheets = (sheet(step, sizes) for step in files.with_progress(steps, self.path))
+        sheets = (sheet(step, sizes) for step in files.with_progress(steps))
         return gif(sheets, last, self.request.speed)
 
     def _player(self) -> bytes:
@@ -108,7 +108,7 @@ class Saver:
 
         steps = files.steps_to_show(self.request.steps, self.session.last_step)
         names = [f"step {step:,} of {self.session.last_step:,}" for step in steps]
-        states = (self.studio.setups(step) for step in files.with_progress(steps, self.path))
+        states = (self.studio.setups(step) for step in files.with_progress(steps))
         dial = Dial("Step of the solve", names, len(steps) - 1)
         return web_page(self._web_sheets(states, True), [dial], self.request.speed)
 
@@ -126,7 +126,7 @@ class Saver:
             for name, values in grid.items()
         ]
         cells = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-        states = (self.studio.refitted(**cell) for cell in files.with_progress(cells, self.path))
+        states = (self.studio.refitted(**cell) for cell in files.with_progress(cells))
         hidden = {*grid, *(["C", "lam"] if grid.keys() & {"C", "lam"} else [])}
         return web_page(self._web_sheets(states, False, hidden), dials)
 

@@ -35,9 +35,10 @@ class Leap(NamedTuple):
 
 
 def pays_early(dual: Dual, gram: Gram) -> bool:
-    """Whether a leap beats one block even on a few hundred points: it is short, or K is dear."""
-    is_plain = isinstance(gram, LinearGram) and dual.total is None and not dual.balanced
-    return is_plain and (dual.squared or sp.issparse(gram.X))  # type: ignore[attr-defined]
+    """Whether a leap beats one block on a few hundred points, as all but a dense hinge do."""
+    if not isinstance(gram, LinearGram) or dual.total is not None or dual.balanced:
+        return False
+    return dual.squared or dual.paired or sp.issparse(gram.X)
 
 
 def rows_for(dual: Dual, gram: Gram, most_bytes: float, is_near: bool) -> Rows | None:
