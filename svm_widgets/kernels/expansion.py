@@ -16,8 +16,8 @@ from svm_widgets.kernels.tiles import EXP2, MANHATTAN, TANH, TILE_ROWS, Form
 VALUES_AT_ONCE = 2**20
 # Up to this many rows take a way of their own, where each needs this many multiplications.
 FEW_ROWS, DEAR_ROW = 2, 20_000
-# Below this many kernel values, float32 saves less time than its error bound takes.
-FEW_VALUES = 100_000
+# Below this many kernel values, in all or for a row, float32 saves less than its bound costs.
+FEW_VALUES, FEW_PER_ROW = 100_000, 64
 # Reading a basis of this many numbers takes longer than that too, and float32 halves it.
 BULKY_BASIS = 400_000
 UNIT_ROUNDOFF = 2.0**-24
@@ -52,7 +52,7 @@ class TiledExpansion(Expansion):
         return self._in_batches(sums, X, self.n_outputs)
 
     def roughly(self, X: Points, threads: int = 1) -> tuple[Floats, Floats]:
-        is_small = X.shape[0] * len(self._sources) < FEW_VALUES
+        is_small = len(self._sources) < max(FEW_VALUES / max(X.shape[0], 1), FEW_PER_ROW)
         is_bulky = isinstance(self.basis, np.ndarray) and self.basis.size > BULKY_BASIS
         if (is_small and not is_bulky) or not self._suits_float32:
             return super().roughly(X, threads)

@@ -14,6 +14,8 @@ from svm_widgets.kernels.rows import Rows
 
 DOT_PRODUCT = Formula("poly", gamma=1.0, degree=1)
 FAR_FROM_ORIGIN = 100
+# From here on, compiled dot products repay the time that it takes to call them.
+MANY_VALUES = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +86,9 @@ class Linear(Kernel):
             return _dense(X @ weights.T).T
         if len(weights) > 2 and not sp.issparse(X):
             return DOT_PRODUCT.matrix(np.ascontiguousarray(weights), X)
+        if len(weights) and not sp.issparse(X) and X.size > MANY_VALUES:
+            rows, everyone = Rows.dense(X), np.arange(len(X))
+            return np.array([rows.times(np.append(w, 0.0), everyone) for w in weights])
         return _times(X, weights).T
 
 
