@@ -111,6 +111,19 @@ HARD_CASES = [
         partial(KernelRidge, alpha=1 / 2000, kernel="rbf", gamma=1 / 8),
     ),
 ]
+SMALL_CASES = [
+    *(
+        Case(f"{name}, {title}", data, ("fit",), *both(name))
+        for title, made in {
+            "400 × 10": partial(dense, 400, 10),
+            "5,000 × 20": partial(dense, 5000, 20),
+            "text of 500 rows": partial(text, 500, 20_000),
+            "text of 10,000 rows": partial(text, 10_000, 20_000),
+        }.items()
+        for name, data in (("LinearSVC", lambda made=made: labelled(made())), ("LinearSVR", made))
+    ),
+    Case("Hashed, 100 rows, rbf", lambda: labelled(text(100, 2**20)), (1,)),
+]
 
 
 def call_of(model, job, X, y):
@@ -197,4 +210,9 @@ def memory(_):
         tracemalloc.stop()
 
 
-SECTIONS = {"hard": hard_cases, "linear": linear_models, "memory": memory}
+SECTIONS = {
+    "hard": hard_cases,
+    "small": partial(hard_cases, cases=SMALL_CASES),
+    "linear": linear_models,
+    "memory": memory,
+}
