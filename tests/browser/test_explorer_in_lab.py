@@ -217,3 +217,16 @@ def test_a_comparison_plays_all_its_models(notebook):
     notebook.settle()
     assert len(solved) == 2
     assert not set(solved) & set(output.locator(BOUNDARY).evaluate_all(outlines))
+
+
+def test_played_frames_come_by_courier_and_are_painted(notebook):
+    output = notebook.run("import svm_widgets as sw\nex = sw.explore('spiral', solver='smo')\nex")
+    notebook.execute("ex.play(); courier = ex._lifetime.dashboard.courier")
+    for _ in range(2):
+        notebook.wait_until("courier.parcels")
+        shape = output.locator(BOUNDARY).first.get_attribute("d")
+        changed = "([path, old]) => document.querySelector(path)?.getAttribute('d') !== old"
+        notebook.page.wait_for_function(changed, arg=[BOUNDARY, shape], timeout=10_000)
+    assert notebook.value("ex.playing")
+    notebook.execute("ex.pause()")
+    assert not notebook.value("courier.parcels")

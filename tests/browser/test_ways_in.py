@@ -108,6 +108,8 @@ def test_the_course_tile_copies_the_lessons_and_keeps_an_edited_one(lab):
     with visit(lab, f"{lab.url}lab/workspaces/course-tile?token={lab.token}") as page:
         click_tile(page, "SVM Course")
         page.locator(".svmw .dot").first.wait_for(state="attached")
+        # The picture comes once the explorer is quiet. Until then the page sends to the kernel.
+        page.locator(".svmw-still img").first.wait_for(state="attached")
         shut_down_kernel(page)
         copied = sorted(path.name for path in first.parent.glob("*.ipynb"))
         assert copied == [lesson.name for lesson in course_notebooks()]

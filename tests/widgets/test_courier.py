@@ -32,4 +32,4 @@ def test_until_the_browser_is_ready_each_change_has_its_own_message(sent):
     courier = Courier()
     sent()
     draw(courier, [widgets.Label(), widgets.Label()], "a", is_moving=True)
-    assert sent() == [{"value": "a"}, {"value": "a"}]
+    assert sent() == [{"asked": 1}, {"value": "a"}, {"value": "a"}]

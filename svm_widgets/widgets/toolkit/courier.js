@@ -17,10 +17,11 @@ function initialize({ model }) {
       .catch(console.error);
   };
   model.on("change:parcels", () => model.get("parcels").forEach(deliver));
-  if (manager?.get_model) {
-    model.set("is_ready", true);
+  // Only when asked, since by the time that this script has loaded the kernel may be gone.
+  model.on("change:asked", () => {
+    model.set("is_ready", Boolean(manager?.get_model));
     model.save_changes();
-  }
+  });
 }
 
 export default patient({ initialize });

@@ -20,7 +20,8 @@ from svm_widgets.widgets.toolkit.browser import script
 class Courier(anywidget.AnyWidget):
     _esm = script("courier.js")
     is_ready = traitlets.Bool(False).tag(sync=True)
-    """Set by the browser, once it can hand a change to another widget."""
+    """Set by the browser when `asked` changes, if it can hand a change to another widget."""
+    asked = traitlets.Int(0).tag(sync=True)
     parcels = traitlets.Any(()).tag(sync=True)
     """The last frame: each widget's id with its new state."""
 
@@ -32,6 +33,7 @@ class Courier(anywidget.AnyWidget):
     def frame(self, is_moving: bool) -> Iterator[None]:
         """`theme.together`, and in one message while the picture `is_moving`."""
         if not (is_moving and self.is_ready):
+            self.asked += is_moving
             self._confirm()
             with theme.together():
                 yield
