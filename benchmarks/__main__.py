@@ -38,6 +38,7 @@ def main():
         cure = "add --release" if name == "release" else f"choose from {', '.join(sections)}"
         parser.error(f"cannot run the section {name!r}; {cure}")
     warnings.filterwarnings("ignore", category=FutureWarning)
+    warnings.filterwarnings("ignore", "Liblinear failed to converge")
     blas = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
     build = os.environ.get("NUMBA_CPU_NAME", "this processor")
     print(f"{usable_cores()} {platform.machine()} cores; BLAS kernels: {', '.join(blas)}")

@@ -179,6 +179,7 @@ def tracing(folder):
     row("Slowest of three far seeks in it", f"{milliseconds(max(seeks))} ms")
 
     waits = []
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     for (X, y), model in [
         (workloads.generated(200_000, 10, 2), sw.SVC()),
         (workloads.generated(2500, 6, 0), sw.SVR(C=1e6)),
