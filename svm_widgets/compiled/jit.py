@@ -41,17 +41,14 @@ def jit_brief(function: Callable[..., Any]) -> Any:
     return jit(function, nogil=False)
 
 
-def inlined(function: Callable[..., Any]) -> Any:
+def inlined(function: Callable[..., Any], **options: Any) -> Any:
     """A part of other compiled functions. Called from Python, it runs as it is written."""
-    return numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function)
+    return numba.extending.register_jitable(forceinline=True, **_OPTIONS, **options)(function)
 
 
 def reordered(function: Callable[..., Any]) -> Any:
     """`inlined`, for a plain sum that the compiler may take in any order, and so vectorise."""
-    liberties = {"reassoc", "contract"}
-    return numba.extending.register_jitable(forceinline=True, fastmath=liberties, **_OPTIONS)(
-        function
-    )
+    return inlined(function, fastmath={"reassoc", "contract"})
 
 
 def intrinsic(definition: Callable[..., Any]) -> Any:

@@ -15,9 +15,9 @@ import numpy as np
 from svm_widgets.arrays import Floats, Indices
 from svm_widgets.compiled.jit import inlined
 from svm_widgets.compiled.simd import (
-    STRIP_BYTES,
     if_greater,
     lane_numbers,
+    lanes_of,
     largest,
     load,
     maximum,
@@ -64,14 +64,14 @@ def update_and_rank(
     i, j = moves[1], moves[3]
     best_up = best_down = spread(-np.inf, scan)
     where_up = where_down = here = spread(0, scan)
-    for k in range(0, width, STRIP_BYTES // scan.itemsize):
+    for k in range(0, width, lanes_of(scan)):
         change = load(scan, G_CHANGE, k) + shift_i * load(K, i, k) + shift_j * load(K, j, k)
         store(scan, G_CHANGE, k, change)
         up, down = load(scan, RATE + lane, k) - change, load(scan, RATE + lane + 1, k) + change
         where_up = if_greater(up, best_up, here, where_up)
         where_down = if_greater(down, best_down, here, where_down)
         best_up, best_down = maximum(up, best_up), maximum(down, best_down)
-        here += STRIP_BYTES // scan.itemsize
+        here += lanes_of(scan)
     top_up, top_down = largest(best_up), largest(best_down)
     rates[lane], rates[lane + 1] = top_up + levels[lane], top_down + levels[lane + 1]
     points[lane] = first_with(top_up, best_up, where_up, scan)
@@ -110,14 +110,14 @@ def second_order(
             own_rate -= (size + abs(scan[RATE + first, i])) * noise
         direction, own_rate = 1.0 - 2 * (lane % 2), own_rate + levels[lane]
         best = where = here = spread(0, scan)
-        for j in range(0, width, STRIP_BYTES // scan.itemsize):
+        for j in range(0, width, lanes_of(scan)):
             slope = load(scan, RATE + lane, j) - direction * load(scan, G_CHANGE, j) + own_rate
             slope = maximum(slope, 0)
             curvature = own_curvature + load(scan, OWN_CURVATURE, j) + coupling * load(K, i, j)
             gain = slope * slope / maximum(curvature, flat)
             where = if_greater(gain, best, here, where)
             best = maximum(gain, best)
-            here += STRIP_BYTES // scan.itemsize
+            here += lanes_of(scan)
         top = largest(best)
         if top > most:
             most, j = top, first_with(top, best, where, scan)

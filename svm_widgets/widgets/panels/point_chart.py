@@ -55,10 +55,7 @@ class PointChart(SideView):
         note = [*key, (sample_note(len(self._drawn), len(self.rows)), theme.MUTED)]
         size = self.arrange(self.chart)
         if self.is_new("axes", size, self.limits, x_label, y_label, note):
-            x, y = (
-                AxisSpec(self.limits[0], x_label),
-                AxisSpec(self.limits[1], y_label),
-            )
+            x, y = AxisSpec(self.limits[0], x_label), AxisSpec(self.limits[1], y_label)
             self.chart.lay_out(size, x, y, note, top=27)
 
     def place(
