@@ -30,7 +30,6 @@ class ConvergencePanel(SideView):
     name = "convergence"
     title = "Convergence"
     is_shared = True
-    refresh_limit = 12  # Only its cursor moves, but the browser paints whole charts.
 
     def build(self) -> None:
         self.chart, self.gap = StepChart(), GapChart()

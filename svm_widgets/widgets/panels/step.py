@@ -142,7 +142,6 @@ class ClearanceChart(Chart):
 class StepPanel(SideView):
     name = "step"
     title = "This step"
-    refresh_limit = 12  # Its axes change with each step, and nobody reads them faster.
 
     def build(self) -> None:
         self.box, self.line, self.clearance = BoxChart(), ParabolaChart(), ClearanceChart()
